@@ -1,0 +1,156 @@
+//! Properties, and the faces that cards can have.
+
+use super::Checker;
+use super::names::Meaning;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::model::world::{Face, Property, PropertyValue};
+use crate::model::{Kind, Type, Value};
+use crate::syntax::ast::{self, CardList, Name, Namespace};
+
+impl Checker<'_> {
+    pub fn new_property(&mut self, name: &Name, plain_numbers: bool) -> usize {
+        let property = self.world.properties.len();
+        let kind = if plain_numbers { Kind::Number } else { Kind::Value(property) };
+        self.world.properties.push(Property {
+            name: name.text.clone(),
+            kind,
+            numeric: plain_numbers,
+            values: Vec::new(),
+        });
+        self.declare(name, Meaning::Property(property));
+        property
+    }
+
+    pub fn find_property(&self, name: &str) -> Option<usize> {
+        self.world.properties.iter().position(|property| property.name == name)
+    }
+
+    pub fn declare_property(&mut self, name: &Name, values: &[ast::PropertyValue]) {
+        let property = self.new_property(name, false);
+        for value in values {
+            let added = match value {
+                ast::PropertyValue::Named { name, spellings } => self.add_value(property, name, spellings).map(drop),
+                ast::PropertyValue::Range(first, last) => match (first.text.parse::<u16>(), last.text.parse::<u16>()) {
+                    (Ok(from), Ok(to)) if from <= to => (from..=to).try_for_each(|number| {
+                        self.add_value(
+                            property,
+                            &Name { text: number.to_string(), span: first.span.to(last.span) },
+                            &[],
+                        )
+                        .map(drop)
+                    }),
+                    _ => Err(Diagnostic::error(
+                        first.span.to(last.span),
+                        "a range goes from a lower number to a higher one",
+                    )
+                    .hint("for example: `2..10`")),
+                },
+            };
+            self.errors.extend(added.err());
+        }
+    }
+
+    /// A number is its own value. A word counts on from the value before it.
+    pub fn add_value(&mut self, property: usize, name: &Name, spellings: &[Name]) -> Result<i64, Diagnostic> {
+        let declared = &mut self.world.properties[property];
+        let number = name.text.parse::<i64>().ok();
+        let value = number.unwrap_or(declared.values.last().map_or(1, |last| last.value + 1));
+        if !(0..limits::SET_SIZE as i64).contains(&value) {
+            return Err(Diagnostic::error(
+                name.span,
+                format!("the values of a property go from 0 to {}", limits::SET_SIZE - 1),
+            ));
+        }
+        if let Some(other) = declared.values.iter().find(|other| other.value == value || other.name == name.text) {
+            return Err(Diagnostic::error(
+                name.span,
+                format!("`{}` already has this value, as `{}`", declared.name, other.name),
+            ));
+        }
+        declared.numeric |= number.is_some();
+        let written = if spellings.is_empty() { std::slice::from_ref(name) } else { spellings };
+        declared.values.push(PropertyValue {
+            name: name.text.clone(),
+            spellings: written.iter().map(|one| one.text.clone()).collect(),
+            value,
+        });
+        for name in std::iter::once(name).chain(spellings) {
+            self.declare(name, Meaning::Constant(Value::One(value), Type::One(Kind::Value(property))));
+        }
+        Ok(value)
+    }
+
+    pub fn declare_cards(&mut self, name: &Name, list: &CardList, is_piece: bool) {
+        let mut faces = Vec::new();
+        let outcome = match list {
+            CardList::Names(names) => names.iter().try_for_each(|name| {
+                faces.push((
+                    self.add_face(Face { spellings: vec![name.text.clone()], values: Vec::new(), is_piece }, name)?,
+                    1,
+                ));
+                Ok(())
+            }),
+            CardList::Product(properties) => self.product(name, properties, &mut faces),
+            CardList::Table(text) => self.table(*text, true, &mut faces),
+            CardList::File(path) => self.table(self.bundle.tables[&path.span], false, &mut faces),
+        };
+        self.errors.extend(outcome.err());
+        if !is_piece {
+            self.declare(name, Meaning::CardList(self.card_lists.len()));
+        }
+        self.card_lists.push(faces);
+    }
+
+    pub fn add_face(&mut self, face: Face, declared: &Name) -> Result<usize, Diagnostic> {
+        let name = &face.spellings[0];
+        if self.world.find_face(name).is_some() {
+            return Err(Diagnostic::error(declared.span, format!("there is already a card called `{name}`"))
+                .hint("for some of the existing cards, write `define NAME = [...]`; for copies, write `holds 2 of ...` or add a `copies` column"));
+        }
+        if self.world.faces.len() == limits::SET_SIZE {
+            return Err(too_many(declared));
+        }
+        self.world.faces.push(face);
+        Ok(self.world.faces.len() - 1)
+    }
+
+    /// One face for each combination of values, named by joining their spellings.
+    fn product(
+        &mut self,
+        name: &Name,
+        properties: &[Name],
+        listed: &mut Vec<(usize, usize)>,
+    ) -> Result<(), Diagnostic> {
+        const MOST_SPELLINGS: usize = 16;
+        let mut faces = vec![Face { spellings: vec![String::new()], values: Vec::new(), is_piece: false }];
+        for word in properties {
+            let property =
+                self.find_property(&word.text).ok_or_else(|| self.book.unknown(Namespace::Property, word))?;
+            self.used.extend(self.book.get(Namespace::Property, &word.text).map(|entry| entry.name.span));
+            let values = &self.world.properties[property].values;
+            if faces.len() * values.len() > limits::SET_SIZE {
+                return Err(too_many(name));
+            }
+            let extend = |face: &Face, value: &PropertyValue| Face {
+                spellings: face
+                    .spellings
+                    .iter()
+                    .flat_map(|start| value.spellings.iter().map(move |end| format!("{start}{end}")))
+                    .take(MOST_SPELLINGS)
+                    .collect(),
+                values: face.values.iter().copied().chain([(property, value.value)]).collect(),
+                is_piece: false,
+            };
+            faces = values.iter().flat_map(|value| faces.iter().map(move |face| extend(face, value))).collect();
+        }
+        for face in faces {
+            listed.push((self.add_face(face, name)?, 1));
+        }
+        Ok(())
+    }
+}
+
+fn too_many(name: &Name) -> Diagnostic {
+    Diagnostic::error(name.span, format!("a game can have at most {} different cards", limits::SET_SIZE))
+}

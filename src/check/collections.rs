@@ -1,0 +1,264 @@
+//! Going through collections: `where`, `for`, `by`, and the built-ins that take them.
+
+use super::Checker;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::model::{Expr, Fold, Kind, Local, Node, Prim, Stmt, StmtKind, Type};
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Name, Operator};
+
+/// A collection, and the local that stands for each member in turn.
+pub struct Binder {
+    pub name: Name,
+    pub local: Local,
+    pub things: Expr,
+}
+
+impl Checker<'_> {
+    /// Checks `name in things where ...` and brings the name into scope. Without `name in`, it is `it`.
+    pub fn binder(&mut self, formula: &ast::Expr, wanted: Option<Type>) -> Binder {
+        let (name, things) = match &formula.kind {
+            ExprKind::Binary(Operator::Where, left, condition) => {
+                let binder = self.binder(left, wanted);
+                let condition = applied(self, condition, &binder.name);
+                let condition = self.without_chance(|checker| checker.present(&condition, Type::TRUTH));
+                let ty = binder.things.ty;
+                return Binder {
+                    things: Expr::each(Fold::Filter, binder.local, binder.things, condition, ty, formula.span),
+                    ..binder
+                };
+            }
+            ExprKind::Binary(Operator::Otherwise, left, fallback) if left.bound_name().is_some() => {
+                let first = self.scoped(|checker| checker.binder(left, wanted));
+                (first.name, self.fall_back(first.things, fallback))
+            }
+            ExprKind::Binary(Operator::In, left, things) if let Some(name) = left.as_name() => {
+                (name.clone(), self.collection(things, wanted))
+            }
+            _ => (Name { text: "it".to_string(), span: formula.span }, self.collection(formula, wanted)),
+        };
+        let (local, member) = self.new_local(&name.text, things.ty.member().unwrap_or(Type::Unknown), false, name.span);
+        self.bind(&name, member);
+        Binder { name, local, things }
+    }
+
+    /// The things that a binder goes through.
+    pub fn things(&mut self, formula: &ast::Expr) -> Expr {
+        self.scoped(|checker| checker.binder(formula, None).things)
+    }
+
+    /// Checks a binder, and a value for each of its members.
+    fn keyed(&mut self, binder: &ast::Expr, value: &ast::Expr) -> (Binder, Expr) {
+        self.scoped(|checker| {
+            let binder = checker.binder(binder, None);
+            let value = applied(checker, value, &binder.name);
+            (binder, checker.without_chance(|checker| checker.formula(&value, None)))
+        })
+    }
+
+    /// `value for binder`, as a collection of the values.
+    pub fn comprehension(&mut self, value: &ast::Expr, binder: &ast::Expr, span: Span) -> Expr {
+        let (binder, value) = self.keyed(binder, value);
+        let Some(ty) = value.ty.plural().filter(|ty| *ty != Type::Nothing) else {
+            let error = Diagnostic::error(span, "these values cannot be collected");
+            return self.fail_in_use(error.hint(
+                "to test a condition on each, put this inside `any(...)` or `all(...)`; to keep some, use `where`",
+            ));
+        };
+        let value = self.convert(value, ty);
+        Expr::each(
+            if ty.is_list() { Fold::Flatten } else { Fold::Gather },
+            binder.local,
+            binder.things,
+            value,
+            ty,
+            span,
+        )
+    }
+
+    pub fn is_empty(&mut self, things: Expr) -> Expr {
+        let span = things.span;
+        if !things.ty.is_list() {
+            return Expr::call(Prim::IsEmpty, [things], Type::TRUTH, span);
+        }
+        self.for_all_members(Fold::Any, things, Expr::truth(true, span), span).negated()
+    }
+
+    /// A fold whose value does not depend on the member.
+    fn for_all_members(&mut self, fold: Fold, things: Expr, value: Expr, span: Span) -> Expr {
+        let (local, _) = self.new_local("it", things.ty.member().unwrap_or(Type::Unknown), false, span);
+        let ty = value.ty;
+        Expr::each(fold, local, things, value, ty, span)
+    }
+
+    pub fn count(&mut self, things: Expr, span: Span) -> Expr {
+        if things.ty.is_list() {
+            return self.for_all_members(Fold::Sum, things, Expr::number(1, span), span);
+        }
+        Expr::call(Prim::Count, [things], Type::NUMBER, span)
+    }
+
+    pub fn nth(&mut self, things: Expr, index: Expr, span: Span) -> Expr {
+        match things.ty {
+            Type::CARDS => Expr::call(Prim::NthCard, [things, index], Type::CARD, span),
+            Type::Set(kind) => Expr::call(Prim::Nth, [things, index], Type::One(kind), span),
+            _ => self.mismatch(&things, "a zone or a set", None),
+        }
+    }
+
+    /// `any` and `all`.
+    pub fn quantify(&mut self, all: bool, argument: &ast::Expr, span: Span) -> Expr {
+        let ExprKind::For(condition, binder) = &argument.kind else {
+            if all {
+                return self.fail(
+                    Diagnostic::error(span, "`all` needs a condition and what to test it on")
+                        .hint("for example: `all(red(card) for card in me.hand)`"),
+                );
+            }
+            let things = self.things(argument);
+            return self.is_empty(things).negated().at(span);
+        };
+        let (binder, condition) = self.keyed(binder, condition);
+        let condition = self.convert(condition, Type::TRUTH).required().guarded();
+        let found = Expr::each(
+            Fold::Any,
+            binder.local,
+            binder.things,
+            if all { condition.negated() } else { condition },
+            Type::TRUTH,
+            span,
+        );
+        if all { found.negated() } else { found }
+    }
+
+    /// `sum`, `max` and `min`. Written with `for`, equal values each count.
+    pub fn total(&mut self, fold: Fold, arguments: &[ast::Expr], span: Span) -> Expr {
+        let (local, things, value) = match arguments {
+            [ast::Expr { kind: ExprKind::For(value, binder), .. }] => {
+                let (binder, value) = self.keyed(binder, value);
+                (binder.local, binder.things, value)
+            }
+            [things] => {
+                let things = self.things(things);
+                if things.ty == Type::CARDS {
+                    let error = Diagnostic::error(things.span, "expected numbers, but these are cards");
+                    return self.fail_in_use(
+                        error.hint("say which number each counts as, as in `card.rank for card in me.hand`"),
+                    );
+                }
+                let (local, member) =
+                    self.new_local("it", things.ty.member().unwrap_or(Type::Unknown), false, things.span);
+                (local, things, member)
+            }
+            _ => {
+                let numbers = arguments.iter().map(|argument| self.present(argument, Type::NUMBER)).collect();
+                let (local, member) = self.new_local("it", Type::NUMBER, false, span);
+                (local, Expr::new(Node::Call(Prim::List, numbers), Type::Numbers, span), member)
+            }
+        };
+        let value = self.convert(value, Type::NUMBER).required();
+        Expr::each(fold, local, things, value, Type::NUMBER, span)
+    }
+
+    fn by(&mut self, function: &str, argument: &ast::Expr) -> Option<(Binder, Expr)> {
+        let ExprKind::Binary(Operator::By, binder, key) = &argument.kind else {
+            let error = Diagnostic::error(argument.span, format!("`{function}` needs to know what to go by"));
+            self.report(error.hint(format!("for example: `{function}(card in me.hand by card.rank)`")));
+            return None;
+        };
+        let (binder, key) = self.keyed(binder, key);
+        (binder.things.ty != Type::Unknown && key.ty != Type::Unknown).then(|| (binder, key.required()))
+    }
+
+    /// `highest` and `lowest`: every member that ties for it.
+    pub fn extreme(&mut self, function: &str, argument: &ast::Expr, span: Span) -> Expr {
+        let Some((Binder { local, things, .. }, key)) = self.by(function, argument) else { return Expr::unknown(span) };
+        let key = if matches!(key.ty, Type::One(Kind::Value(_))) {
+            key.as_type(Type::NUMBER)
+        } else {
+            self.convert(key, Type::NUMBER)
+        };
+        let (ty, mut bindings) = (things.ty, Vec::new());
+        let things = self.share("it", things, &mut bindings);
+        let fold = if function == "highest" { Fold::Max } else { Fold::Min };
+        let key_everywhere = Expr::each(fold, local, self.duplicate(&things), self.duplicate(&key), Type::NUMBER, span);
+        let best = Expr::choose(self.is_empty(things.clone()), Expr::number(0, span), key_everywhere, span);
+        let best = self.share("best", best, &mut bindings);
+        Expr::each(Fold::Filter, local, things, Expr::call(Prim::Equal, [key, best], Type::TRUTH, span), ty, span)
+            .within(bindings)
+    }
+
+    /// `groups` and `runs`.
+    pub fn split(&mut self, function: &str, argument: &ast::Expr, span: Span) -> Expr {
+        let Some((Binder { local, things, .. }, key)) = self.by(function, argument) else { return Expr::unknown(span) };
+        if things.ty != Type::CARDS {
+            return self.mismatch(&things, "cards", None);
+        }
+        let (fold, key) = match (function, key.ty) {
+            ("groups", Type::One(_)) => (Fold::Groups, key),
+            (_, Type::One(Kind::Value(_))) => (Fold::Runs, key),
+            _ => (Fold::Runs, self.convert(key, Type::NUMBER)),
+        };
+        Expr::each(fold, local, things, key, Type::Groups, span)
+    }
+
+    pub fn subsets(&mut self, cards: &ast::Expr, sizes: Option<&ast::Expr>, span: Span) -> Expr {
+        let cards = self.things(cards);
+        let [least, most] = match sizes {
+            None => [1, limits::SET_SIZE as i64].map(|size| Expr::number(size, span)),
+            Some(ast::Expr { kind: ExprKind::Binary(Operator::Range, least, most), .. }) => {
+                [least, most].map(|size| self.present(size, Type::NUMBER))
+            }
+            Some(size) => {
+                let size = self.present(size, Type::NUMBER);
+                [self.duplicate(&size), size]
+            }
+        };
+        if cards.ty != Type::Groups {
+            return Expr::call(Prim::Subsets, [self.convert(cards, Type::CARDS), least, most], Type::Groups, span);
+        }
+        let (local, group) = self.new_local("group", Type::CARDS, false, span);
+        Expr::each(
+            Fold::Flatten,
+            local,
+            cards,
+            Expr::call(Prim::Subsets, [group, least, most], Type::Groups, span),
+            Type::Groups,
+            span,
+        )
+    }
+
+    /// Formulas involve no chance, so the pick becomes a statement of its own before this one.
+    pub fn random(&mut self, argument: &ast::Expr, span: Span) -> Expr {
+        let things = self.things(argument);
+        let (local, picked) = self.new_local("random", things.ty.member().unwrap_or(Type::Unknown), false, span);
+        match &mut self.hoisted {
+            Some(before) => before.push(Stmt { kind: StmtKind::Pick(local, things), span }),
+            None => {
+                let error = Diagnostic::error(span, "`random` cannot be used here")
+                    .label("this might be worked out many times, or never");
+                return self.fail_in_use(
+                    error.hint("pick first, in a statement of its own such as `let roll = random(1..6)`"),
+                );
+            }
+        }
+        picked
+    }
+}
+
+/// Reads `red and face_up` as `red(subject) and face_up(subject)`.
+fn applied(checker: &Checker, formula: &ast::Expr, subject: &Name) -> ast::Expr {
+    let inner = |part: &ast::Expr| Box::new(applied(checker, part, subject));
+    let kind = match &formula.kind {
+        ExprKind::Name(name) if checker.is_function(&name.text) => ExprKind::Call(
+            name.clone(),
+            vec![ast::Expr { kind: ExprKind::Name(Name { span: name.span, ..subject.clone() }), span: name.span }],
+        ),
+        ExprKind::Not(part) => ExprKind::Not(inner(part)),
+        ExprKind::Binary(operator @ (Operator::And | Operator::Or), left, right) => {
+            ExprKind::Binary(*operator, inner(left), inner(right))
+        }
+        other => other.clone(),
+    };
+    ast::Expr { kind, span: formula.span }
+}

@@ -1,0 +1,186 @@
+//! Where one type may stand for another: a zone for its cards, a card for a set, a rank for a number.
+
+use super::Checker;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Area, Expr, Fold, Kind, Node, Prim, Type, Value};
+use crate::syntax::ast;
+
+impl Checker<'_> {
+    /// Checks a formula as that type.
+    pub fn typed(&mut self, formula: &ast::Expr, ty: Type) -> Expr {
+        let checked = self.formula(formula, Some(ty));
+        self.convert(checked, ty)
+    }
+
+    /// The same, where `none` will not do.
+    pub fn present(&mut self, formula: &ast::Expr, ty: Type) -> Expr {
+        let checked = self.typed(formula, ty).required();
+        if ty == Type::TRUTH { checked.guarded() } else { checked }
+    }
+
+    pub fn is_numeric(&self, ty: Type) -> bool {
+        match ty {
+            Type::One(Kind::Value(property)) => self.world.properties[property].numeric,
+            _ => ty == Type::NUMBER,
+        }
+    }
+
+    pub fn converts(&self, from: Type, to: Type) -> bool {
+        let numbers = |ty: Type| self.is_numeric(ty.member().unwrap_or(ty));
+        match (from, to) {
+            (Type::Unknown, _) | (_, Type::Unknown) => true,
+            (Type::Nothing, _) => !matches!(to, Type::TRUTH | Type::PATTERN),
+            (Type::CELL | Type::ZONE | Type::CELLS | Type::ZONES, Type::CARDS)
+            | (Type::CARDS | Type::ZONE, Type::Groups) => true,
+            (Type::TEAM | Type::Set(Kind::Team), Type::PLAYERS) => true,
+            (Type::One(_), Type::NUMBER) | (Type::NUMBER, Type::One(_)) => numbers(from) && numbers(to),
+            (_, Type::Numbers) => numbers(from),
+            (Type::NUMBER | Type::Numbers, Type::Set(_)) => numbers(to),
+            _ => from == to || from.plural() == Some(to),
+        }
+    }
+
+    /// The type that both can stand for.
+    pub fn common_type(&self, a: Type, b: Type) -> Option<Type> {
+        if a == Type::Unknown || b == Type::Unknown {
+            return Some(Type::Unknown);
+        }
+        let mixed_numbers = a != b && a != Type::Nothing && b != Type::Nothing;
+        let numbers = [Type::NUMBER, Type::Numbers].into_iter().filter(|_| mixed_numbers);
+        let others = [Some(a), Some(b), a.plural(), b.plural()].into_iter().flatten();
+        numbers
+            .chain(others)
+            .find(|&ty| ty != Type::Nothing && self.converts(a, ty) && self.converts(b, ty))
+            .or((a == b).then_some(a))
+    }
+
+    pub fn convert(&mut self, expr: Expr, to: Type) -> Expr {
+        let (from, span) = (expr.ty, expr.span);
+        if from == to || from == Type::Unknown || to == Type::Unknown {
+            return expr;
+        }
+        if !self.converts(from, to) {
+            return self.mismatch(&expr, &self.world.type_name(to), Some(to));
+        }
+        let call = |prim, argument| Expr::call(prim, [argument], to, span);
+        match (from, to) {
+            (Type::Nothing, Type::One(_)) => Expr::constant(Value::NONE, to, span),
+            (Type::Nothing, Type::Set(_)) => Expr::constant(Value::EMPTY, to, span),
+            (Type::Nothing, _) => Expr::call(Prim::List, [], to, span),
+            (Type::CELL, Type::CARDS) => call(Prim::CardsIn(Area::Cell), expr.required()),
+            (Type::ZONE, Type::CARDS) => call(Prim::CardsIn(Area::Zone), expr.required()),
+            (Type::CELLS, Type::CARDS) => call(Prim::CardsInAll(Area::Cell), expr),
+            (Type::ZONES, Type::CARDS) => call(Prim::CardsInAll(Area::Zone), expr),
+            (_, Type::Groups) => call(Prim::List, self.convert(expr, Type::CARDS)),
+            (Type::TEAM, Type::PLAYERS) => {
+                let members: Vec<Value> = self.world.teams.iter().map(|team| team.members.into()).collect();
+                Expr::lookup(members, expr.required(), to, span)
+            }
+            (_, Type::NUMBER) => expr.as_type(to),
+            (Type::NUMBER, Type::One(kind)) => self.number_as(kind, expr),
+            (Type::NUMBER, Type::Set(kind)) => call(Prim::Single, self.number_as(kind, expr)),
+            (Type::One(_), Type::Numbers) => call(Prim::List, expr.required()),
+            (Type::One(_), _) => call(Prim::Single, expr),
+            _ => {
+                let (local, member) = self.new_local("it", from.member().unwrap_or(Type::Unknown), false, span);
+                let body = self.convert(member, to);
+                Expr::each(if to.is_list() { Fold::Flatten } else { Fold::Gather }, local, expr, body, to, span)
+            }
+        }
+    }
+
+    /// A number as a rank or the like: `none` if there is no such value, and an error if it is written out.
+    fn number_as(&mut self, kind: Kind, number: Expr) -> Expr {
+        let (ty, span, values) = (Type::One(kind), number.span, self.world.every(kind));
+        if let Node::Const(value) = &number.node {
+            if values.iter().any(|known| known == value.index()) {
+                return number.as_type(ty);
+            }
+            let name = self.world.kind_name(kind);
+            let known = self.world.describe(Type::Set(kind), &values.into());
+            return self.fail_in_use(
+                Diagnostic::error(span, format!("there is no {name} {}", value.one()))
+                    .hint(format!("the {name}s are {known}")),
+            );
+        }
+        let mut bindings = Vec::new();
+        let number = self.share("it", number, &mut bindings);
+        let known = Expr::call(
+            Prim::Contains,
+            [Expr::constant(values, Type::Set(kind), span), number.clone()],
+            Type::TRUTH,
+            span,
+        );
+        Expr::choose(known, number.as_type(ty), Expr::constant(Value::NONE, ty, span), span).within(bindings)
+    }
+
+    /// Reports that `found` is not what is `wanted` here.
+    pub fn mismatch(&mut self, found: &Expr, wanted: &str, wanted_type: Option<Type>) -> Expr {
+        if found.ty == Type::Unknown {
+            return Expr::unknown(found.span);
+        }
+        let (text, is) = (self.text(found.span), self.world.type_name(found.ty));
+        let text = if text.len() > 40 || text.contains('\n') { "..." } else { text };
+        let hint = match (found.ty, wanted_type.unwrap_or(Type::Unknown)) {
+            (Type::CELL | Type::ZONE, Type::CARD) => format!("for the card on top, write `{text}.top`"),
+            (Type::CARD, Type::CELL | Type::CELLS) => format!("for the cell that it lies in, write `{text}.cell`"),
+            (Type::CARD, Type::PLAYER | Type::PLAYERS) => {
+                format!("for the player that it belongs to, write `{text}.owner`")
+            }
+            (Type::CARD, Type::NUMBER | Type::One(Kind::Value(_))) if !self.world.properties.is_empty() => {
+                let named = self.world.properties.iter().find(|property| {
+                    wanted_type == Some(Type::One(property.kind))
+                        || (property.numeric && wanted_type == Some(Type::NUMBER))
+                });
+                format!("use one of its properties, as in `{text}.{}`", named.unwrap_or(&self.world.properties[0]).name)
+            }
+            (Type::PLAYERS, Type::PLAYER) if text == "opponents" => {
+                "with two players, `opponent` is the other one".to_string()
+            }
+            (Type::Set(_) | Type::ZONE, Type::NUMBER) => format!("for how many there are, write `count({text})`"),
+            (Type::Set(_) | Type::ZONE | Type::CELL, Type::TRUTH) => {
+                format!("to test whether there are any, write `any({text})` or `empty({text})`")
+            }
+            (Type::NUMBER, Type::TRUTH) => format!("compare it with something, as in `{text} > 0`"),
+            (Type::Set(kind), Type::One(other)) if kind == other => {
+                format!("take one with `first({text})` or `random({text})`, or go through them with `for`")
+            }
+            _ => String::new(),
+        };
+        let error = Diagnostic::error(found.span, format!("expected {wanted}, but this is {is}"));
+        self.fail_in_use(if hint.is_empty() { error } else { error.hint(hint) })
+    }
+
+    /// Checks a formula as something with members. A zone or a cell gives its cards.
+    pub fn collection(&mut self, formula: &ast::Expr, wanted: Option<Type>) -> Expr {
+        let checked = self.formula(formula, wanted);
+        self.as_collection(checked)
+    }
+
+    pub fn as_collection(&mut self, expr: Expr) -> Expr {
+        match expr.ty {
+            Type::ZONE | Type::CELL | Type::Nothing => self.convert(expr, Type::CARDS),
+            Type::TEAM => self.convert(expr, Type::PLAYERS),
+            ty if ty.member().is_some() => expr,
+            _ => self.mismatch(&expr, "several things, such as a zone, a region or a list", None),
+        }
+    }
+
+    /// Converts two formulas to the type that they have in common.
+    pub fn unify(&mut self, a: Expr, b: Expr, doing: &str) -> (Expr, Expr) {
+        match self.common_type(a.ty, b.ty) {
+            Some(Type::Unknown) => (Expr::unknown(a.span), Expr::unknown(b.span)),
+            Some(ty) => (self.convert(a, ty), self.convert(b, ty)),
+            None => {
+                let (first, second) = (self.world.type_name(a.ty), self.world.type_name(b.ty));
+                let mut error = Diagnostic::error(b.span, format!("cannot {doing} {first} and {second}"))
+                    .label(format!("this is {second}"))
+                    .also(a.span, format!("this is {first}"));
+                if let (Type::CARD, Type::One(kind @ Kind::Value(_))) = (a.ty, b.ty) {
+                    error = error.hint(format!("did you mean `{}.{}`?", self.text(a.span), self.world.kind_name(kind)));
+                }
+                (Expr::unknown(a.span), self.fail_in_use(error))
+            }
+        }
+    }
+}

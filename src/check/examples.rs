@@ -1,0 +1,176 @@
+//! Names and types in an `example`.
+
+use super::Checker;
+use crate::diagnostic::Diagnostic;
+use crate::model::example::{Example, Pile, Slot, Start, Step};
+use crate::model::world::NEXT_PLAYER;
+use crate::model::{Expr, Node, Type, Value};
+use crate::source::Span;
+use crate::syntax::ast::{self, Drawing, ExampleLine, ExampleLineKind, ExprKind, Fact, Name, Operator};
+
+impl Checker<'_> {
+    pub fn example(&mut self, lines: &[ExampleLine]) -> Example {
+        let mut example = Example::default();
+        for line in lines {
+            match &line.kind {
+                ExampleLineKind::Play(text) => example.steps.push((line.span, Step::Play(text.text.clone()))),
+                ExampleLineKind::Expect(fact) => {
+                    example.steps.extend(self.expectation(fact, line.span).map(|step| (line.span, step)))
+                }
+                _ if !example.steps.is_empty() => self.report(Diagnostic::error(
+                    line.span,
+                    "`with`, `set` and `given` come before the first `play` or `expect`",
+                )),
+                ExampleLineKind::Given(fact) => _ = self.given(fact, example.start.get_or_insert_default()),
+                ExampleLineKind::Switch(_) | ExampleLineKind::Set(..) => {}
+            }
+        }
+        example
+    }
+
+    fn player(&mut self, formula: &ast::Expr) -> Option<usize> {
+        self.fixed(formula, Type::PLAYER).map(|player| player.index())
+    }
+
+    fn given(&mut self, fact: &Fact, start: &mut Start) -> Option<()> {
+        match fact {
+            Fact::Board(drawing) => start.piles.extend(self.drawn_piles(drawing)?),
+            Fact::Rest(zone) => {
+                start.rest = Some(self.fixed(zone, Type::ZONE).map(|zone| self.world.zone_place(zone.index()))?)
+            }
+            Fact::ToPlay(player) => start.variables.push((NEXT_PLAYER, 0, self.player(player)?.into())),
+            Fact::Knows { player, cards, .. } => {
+                start.remembered.push((self.player(player)?, self.typed(cards, Type::CARDS)))
+            }
+            Fact::Pile(subject, items) if self.is_place(subject) => start.piles.push(self.pile(subject, items)?),
+            Fact::Pile(subject, items) => start.variables.push(self.given_value(subject, &as_list(subject, items))?),
+            Fact::Value(subject, value) => start.variables.push(self.given_value(subject, value)?),
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn is_place(&mut self, subject: &ast::Expr) -> bool {
+        let subject = self.formula(subject, Some(Type::ZONE));
+        matches!(subject.ty, Type::ZONE | Type::CELL | Type::Unknown)
+    }
+
+    fn given_value(&mut self, subject: &ast::Expr, value: &ast::Expr) -> Option<(usize, usize, Value)> {
+        let target = self.formula(subject, None);
+        let Node::Variable(variable, index) = &target.node else {
+            let error = Diagnostic::error(subject.span, "only a variable can be given a value")
+                .hint("cards go in square brackets, as in `a1 = [7H]`; a setting changes with `set NAME = VALUE`");
+            self.errors.extend((target.ty != Type::Unknown).then_some(error));
+            return None;
+        };
+        let index = index.as_ref().map_or(Some(0), |index| self.constant(index).map(|index| index.index()))?;
+        let value = self.typed(value, target.ty);
+        Some((*variable, index, self.constant(&if target.optional { value } else { value.required() })?))
+    }
+
+    fn expectation(&mut self, fact: &Fact, span: Span) -> Option<Step> {
+        Some(match fact {
+            Fact::Board(drawing) => Step::Board(self.drawn_piles(drawing)?),
+            Fact::ToPlay(player) => Step::ToPlay(self.player(player)?),
+            Fact::Knows { player, cards, knows } => {
+                Step::Knows { player: self.player(player)?, cards: self.typed(cards, Type::CARDS), knows: *knows }
+            }
+            Fact::Pile(subject, items) if self.is_place(subject) => Step::Pile(self.pile(subject, items)?),
+            Fact::Pile(subject, items) => {
+                let kind =
+                    ExprKind::Binary(Operator::Equal, Box::new(subject.clone()), Box::new(as_list(subject, items)));
+                Step::Holds(self.present(&ast::Expr { kind, span }, Type::TRUTH))
+            }
+            Fact::Legal { text, legal } => Step::Legal { text: text.text.clone(), legal: *legal },
+            Fact::NotOver => Step::NotOver,
+            Fact::Result { winners, reason } => Step::Result {
+                winners: winners.as_ref().map_or(Expr::constant(Value::EMPTY, Type::PLAYERS, span), |winners| {
+                    self.typed(winners, Type::PLAYERS)
+                }),
+                reason: reason.as_ref().map(|reason| reason.text.clone()),
+            },
+            Fact::Holds(condition) => Step::Holds(self.present(condition, Type::TRUTH)),
+            Fact::Rest(_) | Fact::Value(..) => return None,
+        })
+    }
+
+    fn pile(&mut self, subject: &ast::Expr, items: &[Name]) -> Option<Pile> {
+        let place = self.formula(subject, Some(Type::ZONE)).required();
+        let index = self.constant(&place)?.index();
+        let place = if place.ty == Type::ZONE { self.world.zone_place(index) } else { index };
+        Some(Pile {
+            place,
+            slots: items.iter().filter_map(|item| self.slot(&item.text, item.span, place)).collect(),
+            span: subject.span,
+        })
+    }
+
+    fn drawn_piles(&mut self, drawing: &Drawing) -> Option<Vec<Pile>> {
+        let (width, height) = self.measure(drawing)?;
+        let board = self.world.board.clone();
+        if (width, height) != (board.width, board.height) {
+            let message =
+                format!("this drawing is {width} by {height}, but the board is {} by {}", board.width, board.height);
+            self.report(Diagnostic::error(drawing.span, message));
+            return None;
+        }
+        let mut piles = Vec::new();
+        for (place, Name { text, span }) in drawing.rows.iter().rev().flatten().enumerate() {
+            let cards = text.split('+').filter(|_| !matches!(text.as_str(), "." | "-"));
+            let slots: Vec<Slot> = cards.filter_map(|card| self.slot(card, *span, place)).collect();
+            if board.cells.contains(place) {
+                piles.push(Pile { place, slots, span: *span });
+            } else if !slots.is_empty() {
+                self.report(Diagnostic::error(*span, format!("the board has a gap at {}", board.name(place))));
+            }
+        }
+        Some(piles)
+    }
+
+    /// `7H`, `(7H)` for face down, `?` for any card, and `player` or `player:7H` for whose it is.
+    fn slot(&mut self, text: &str, span: Span, place: usize) -> Option<Slot> {
+        let world = &self.world;
+        let bracketed = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
+        let inner = bracketed.unwrap_or(text);
+        let player = |name: &str| {
+            let by_initial = || {
+                (0..world.players.len()).filter(|&player| {
+                    !name.is_empty() && world.players[player].name.to_lowercase().starts_with(&name.to_lowercase())
+                })
+            };
+            world
+                .players
+                .iter()
+                .position(|player| player.name == name)
+                .or(by_initial().next().filter(|_| by_initial().count() == 1))
+        };
+        let face = |name: &str| if name == "?" { Some(None) } else { world.find_face(name).map(Some) };
+        let found = match inner.split_once(':') {
+            Some((owner, name)) => player(owner).map(Some).zip(face(name)),
+            None => face(inner).map(|face| (None, face)).or(player(inner).map(|owner| (Some(owner), None))),
+        };
+        let Some((owner, face)) = found else {
+            let known = world
+                .faces
+                .iter()
+                .map(|face| &face.spellings[0])
+                .filter(|_| inner.len() > 3)
+                .chain(world.players.iter().map(|player| &player.name));
+            let error = Diagnostic::error(span, format!("`{inner}` is not a card of this game")).suggest(inner, known);
+            self.report(error.hint("write a card's name, `(NAME)` if it is face down, `?` for any face-down card, or a player's name for a piece of theirs"));
+            return None;
+        };
+        let on_board = world.zone_at(place).is_none();
+        let face_up = if bracketed.is_some() { Some(false) } else { on_board.then_some(!inner.ends_with('?')) };
+        Some(Slot { face, owner, face_up, span })
+    }
+}
+
+/// Words in square brackets as a formula, where they turn out not to be a pile of cards.
+fn as_list(subject: &ast::Expr, items: &[Name]) -> ast::Expr {
+    let item = |name: &Name| ast::Expr {
+        kind: name.text.parse::<i32>().map_or(ExprKind::Name(name.clone()), |number| ExprKind::Number(number.into())),
+        span: name.span,
+    };
+    ast::Expr { kind: ExprKind::List(items.iter().map(item).collect()), span: subject.span }
+}

@@ -1,0 +1,286 @@
+//! Types of operators, lists and conditionals.
+
+use super::Checker;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Expr, Fold, Kind, Node, Prim, Type, Value};
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Operator};
+
+impl Checker<'_> {
+    /// Checks a formula. `wanted` only helps to choose between things of one name.
+    pub fn formula(&mut self, formula: &ast::Expr, wanted: Option<Type>) -> Expr {
+        let span = formula.span;
+        let checked = self.budgeted(span, |checker| match &formula.kind {
+            ExprKind::Number(number) => Expr::number(*number, span),
+            ExprKind::Name(name) => checker.name(name, wanted),
+            ExprKind::Call(name, arguments) => checker.call(name, arguments, wanted, span).guarded(),
+            ExprKind::Index(things, index) => {
+                let things = checker.collection(things, None);
+                let index = checker.present(index, Type::NUMBER);
+                checker.nth(things, index, span)
+            }
+            ExprKind::List(items) => checker.list(items, wanted, span),
+            ExprKind::Not(inner) => checker.present(inner, Type::TRUTH).negated().at(span),
+            ExprKind::Negate(inner) => match inner.kind {
+                ExprKind::Number(number) => Expr::number(-number, span),
+                _ => Expr::call(
+                    Prim::Subtract,
+                    [Expr::number(0, span), checker.present(inner, Type::NUMBER)],
+                    Type::NUMBER,
+                    span,
+                ),
+            },
+            ExprKind::If(condition, then, otherwise) => {
+                let condition = checker.present(condition, Type::TRUTH);
+                let (then, otherwise) = checker.without_chance(|checker| checker.pair(then, otherwise, wanted));
+                let (then, otherwise) = checker.unify(then, otherwise, "choose between");
+                Expr::choose(condition, then, otherwise, span)
+            }
+            ExprKind::For(value, binder) => checker.comprehension(value, binder, span),
+            ExprKind::Binary(operator, left, right) => {
+                checker.binary(*operator, left, right, formula, wanted).at(span).guarded()
+            }
+        });
+        checked.unwrap_or_else(|| Expr::unknown(span))
+    }
+
+    /// Checks two formulas that should be alike, letting each help to resolve the other.
+    fn pair(&mut self, left: &ast::Expr, right: &ast::Expr, wanted: Option<Type>) -> (Expr, Expr) {
+        let is_ambiguous =
+            left.as_name().is_some_and(|name| self.globals.get(&name.text).is_some_and(|meanings| meanings.len() > 1));
+        if is_ambiguous && wanted.is_none() {
+            let right = self.formula(right, None);
+            return (self.formula(left, Some(right.ty)), right);
+        }
+        let left = self.formula(left, wanted);
+        let right = self.formula(right, wanted.or(Some(left.ty)));
+        (left, right)
+    }
+
+    fn list(&mut self, items: &[ast::Expr], wanted: Option<Type>, span: Span) -> Expr {
+        let mut ty = Type::Nothing;
+        let mut checked: Vec<Expr> = Vec::new();
+        for item in items {
+            let item = self.formula(item, if ty == Type::Nothing { wanted } else { Some(ty) });
+            ty = match (self.common_type(ty, item.ty), checked.last()) {
+                (Some(common), _) => common,
+                (None, Some(earlier)) => self.unify(earlier.clone(), item.clone(), "list together").1.ty,
+                (None, None) => item.ty,
+            };
+            checked.push(item);
+        }
+        match ty.plural() {
+            None => self.mismatch(&checked[0], "something that can be listed", None),
+            Some(Type::Nothing | Type::Unknown) => Expr::constant(Value::NONE, ty, span),
+            Some(Type::Numbers) if ty == Type::NUMBER => {
+                let numbers = checked.into_iter().map(|item| self.convert(item, ty).required()).collect();
+                Expr::new(Node::Call(Prim::List, numbers), Type::Numbers, span)
+            }
+            Some(ty) => {
+                let parts = checked.into_iter().map(|item| self.convert(item, ty)).collect();
+                joined(parts, ty, span)
+            }
+        }
+    }
+
+    fn binary(
+        &mut self,
+        operator: Operator,
+        left: &ast::Expr,
+        right: &ast::Expr,
+        whole: &ast::Expr,
+        wanted: Option<Type>,
+    ) -> Expr {
+        let span = whole.span;
+        match operator {
+            Operator::And | Operator::Or => {
+                let left = self.present(left, Type::TRUTH);
+                let right = self.without_chance(|checker| checker.present(right, Type::TRUTH));
+                if operator == Operator::And { left.and(right) } else { left.or(right) }
+            }
+            Operator::Where => self.scoped(|checker| checker.binder(whole, wanted).things),
+            Operator::By => self.fail(
+                Diagnostic::error(span, "`by` belongs inside `highest`, `lowest`, `groups` or `runs`")
+                    .hint("to add things up, write `sum(card.rank for card in me.hand)`"),
+            ),
+            Operator::Otherwise => {
+                let first = self.formula(left, wanted);
+                self.fall_back(first, right)
+            }
+            Operator::In | Operator::NotIn => {
+                let (member, things) = self.pair(left, right, None);
+                let test = self.membership(member, things, span).guarded();
+                if operator == Operator::In { test } else { test.negated() }
+            }
+            Operator::Range => {
+                let ends = [left, right].map(|end| self.present(end, Type::NUMBER));
+                Expr::call(Prim::Range, ends, Type::Numbers, span)
+            }
+            Operator::Equal | Operator::NotEqual => {
+                let (left, right) = self.pair(left, right, None);
+                let equal = self.equality(left, right, span);
+                if operator == Operator::Equal { equal } else { equal.negated() }
+            }
+            Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual => {
+                let (left, right) = self.pair(left, right, None);
+                let ordered = left.ty == right.ty && matches!(left.ty, Type::One(Kind::Value(_)));
+                let [left, right] =
+                    [left, right].map(|side| if ordered { side } else { self.convert(side, Type::NUMBER) }.required());
+                let sides = if matches!(operator, Operator::Less | Operator::GreaterOrEqual) {
+                    [left, right]
+                } else {
+                    [right, left]
+                };
+                let less = Expr::call(Prim::Less, sides, Type::TRUTH, span);
+                if matches!(operator, Operator::Less | Operator::Greater) { less } else { less.negated() }
+            }
+            _ => {
+                let (left, right) = self.pair(left, right, wanted);
+                self.arithmetic(operator, left, right, span)
+            }
+        }
+    }
+
+    pub fn fall_back(&mut self, first: Expr, fallback: &ast::Expr) -> Expr {
+        let is_plain_zone = first.ty == Type::ZONE && !first.optional && !first.fallible;
+        let first = if is_plain_zone { self.as_collection(first) } else { first };
+        let fallback = self.without_chance(|checker| checker.formula(fallback, Some(first.ty)));
+        let (first, fallback) = self.unify(first, fallback, "choose between");
+        if !first.ty.is_list() {
+            return first.otherwise(fallback);
+        }
+        let (span, copy) = (first.span, self.duplicate(&first));
+        Expr::choose(self.is_empty(copy), fallback, first, span)
+    }
+
+    /// `+` and `-` also join and subtract collections, and `+` joins patterns.
+    pub fn arithmetic(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Expr {
+        let prim = match operator {
+            Operator::Add => Prim::Add,
+            Operator::Subtract => Prim::Subtract,
+            Operator::Multiply => Prim::Multiply,
+            Operator::Divide => Prim::Divide,
+            _ => Prim::Modulo,
+        };
+        if left.ty == Type::Unknown || right.ty == Type::Unknown {
+            return Expr::unknown(span);
+        }
+        if left.ty == Type::PATTERN && prim == Prim::Add {
+            let right = self.convert(right, Type::PATTERN);
+            return self.join_patterns(left, right, span);
+        }
+        let is_list = left.ty == Type::Numbers || right.ty == Type::Numbers;
+        let counts = left.ty == Type::NUMBER
+            || (self.is_numeric(left.ty) && !right.ty.is_set())
+            || (right.ty == Type::NUMBER && !left.ty.is_set());
+        if !matches!(prim, Prim::Add | Prim::Subtract) || (counts && !is_list) {
+            let sides = [left, right].map(|side| self.convert(side, Type::NUMBER).required());
+            return Expr::call(prim, sides, Type::NUMBER, span);
+        }
+        let (left, right) = self.unify(left, right, if prim == Prim::Add { "join" } else { "take the difference of" });
+        let Some(ty) = (if left.ty == Type::ZONE {
+            Some(Type::CARDS)
+        } else {
+            left.ty.plural().filter(|ty| *ty != Type::Nothing)
+        }) else {
+            return self.mismatch(&left, "a number or a set", None);
+        };
+        let (left, right) = (self.convert(left, ty), self.convert(right, ty));
+        match (prim, ty.member()) {
+            (Prim::Add, _) => joined(vec![left, right], ty, span),
+            (_, Some(member)) if ty.is_list() => {
+                let (local, item) = self.new_local("it", member, false, span);
+                let taken = self.contains(right, item, span);
+                Expr::each(Fold::Filter, local, left, taken.negated(), ty, span)
+            }
+            _ => Expr::call(Prim::Difference, [left, right], ty, span),
+        }
+    }
+
+    fn equality(&mut self, mut left: Expr, mut right: Expr, span: Span) -> Expr {
+        if matches!(left.node, Node::Const(_)) && !matches!(right.node, Node::Const(_)) {
+            std::mem::swap(&mut left, &mut right);
+        }
+        match (left.ty, right.ty, &right.node) {
+            // The name of a card that has copies.
+            (Type::CARD, Type::CARDS, Node::Const(_)) => return self.contains(right, left, span),
+            (Type::One(Kind::Value(_)), Type::NUMBER, Node::Const(_)) => right = self.convert(right, left.ty),
+            (Type::One(_), Type::Nothing, _) if left.fallible => {
+                left = left.clone().otherwise(Expr::constant(Value::NONE, left.ty, span))
+            }
+            (Type::One(kind), Type::Set(other), _) | (Type::Set(kind), Type::One(other), _) if kind == other => {
+                let error = Diagnostic::error(
+                    span,
+                    format!("this compares one {} with a set of them", self.world.kind_name(kind)),
+                );
+                return self.fail_in_use(error.hint("to test whether it is one of them, write `in` in place of `==`"));
+            }
+            _ => {}
+        }
+        let (left, right) = self.unify(left, right, "compare");
+        if left.ty.is_list() {
+            return self.mismatch(&left, "a single thing or a set", None);
+        }
+        Expr::call(Prim::Equal, [left, right], Type::TRUTH, span)
+    }
+
+    /// `member in things`. A set is in another if all of it is.
+    fn membership(&mut self, member: Expr, things: Expr, span: Span) -> Expr {
+        let things = match (member.ty, things.ty) {
+            (Type::Unknown, _) | (_, Type::Unknown) => return Expr::unknown(span),
+            (Type::CARD | Type::CARDS, Type::CARD | Type::CELLS | Type::ZONES) => self.convert(things, Type::CARDS),
+            (_, Type::Nothing) => return Expr::truth(false, span),
+            _ => self.as_collection(things),
+        };
+        if things.ty.is_set() && (member.ty == things.ty || (member.ty, things.ty) == (Type::ZONE, Type::CARDS)) {
+            let ty = things.ty;
+            let outside = Expr::call(Prim::Difference, [self.convert(member, ty), things], ty, span);
+            return Expr::call(Prim::IsEmpty, [outside], Type::TRUTH, span);
+        }
+        let member = self.convert(member, things.ty.member().unwrap_or(Type::Unknown));
+        self.contains(things, member, span)
+    }
+
+    pub fn contains(&mut self, things: Expr, member: Expr, span: Span) -> Expr {
+        let mut bindings = Vec::new();
+        let test = match things.node {
+            Node::Call(Prim::Range, ends) => {
+                let member = self.share("it", member.required(), &mut bindings);
+                let less = |a: &Expr, b: &Expr| Expr::call(Prim::Less, [a.clone(), b.clone()], Type::TRUTH, span);
+                less(&member, &ends[0]).negated().and(less(&ends[1], &member).negated())
+            }
+            Node::Each(Fold::Filter, local, source, condition) => {
+                let member = self.share("it", member, &mut bindings);
+                self.contains(*source, member.clone(), span).and(condition.within(vec![(local, member)]))
+            }
+            _ if things.ty.is_list() => {
+                let member = self.share("it", member, &mut bindings);
+                let (local, item) = self.new_local("it", member.ty, false, span);
+                Expr::each(
+                    Fold::Any,
+                    local,
+                    things,
+                    Expr::call(Prim::Equal, [item, member], Type::TRUTH, span),
+                    Type::TRUTH,
+                    span,
+                )
+            }
+            _ => Expr::call(Prim::Contains, [things, member], Type::TRUTH, span),
+        };
+        test.within(bindings).at(span)
+    }
+}
+
+/// Joins collections of one type, as a balanced tree so that a long list is not a deep one.
+pub fn joined(mut parts: Vec<Expr>, ty: Type, span: Span) -> Expr {
+    if parts.len() == 1 {
+        return parts.remove(0);
+    }
+    let later = parts.split_off(parts.len() / 2);
+    Expr::call(
+        if ty.is_list() { Prim::Concat } else { Prim::Union },
+        [joined(parts, ty, span), joined(later, ty, span)],
+        ty,
+        span,
+    )
+}

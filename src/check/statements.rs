@@ -1,0 +1,474 @@
+//! Types of statements. Shorthands become a few plain kinds.
+
+use super::names::parameters;
+use super::{Checker, Scope};
+use crate::compose::Entry;
+use crate::diagnostic::{Diagnostic, counted};
+use crate::model::rules::Ask;
+use crate::model::world::{ACTIVE, CANCELLED, NEXT_PLAYER};
+use crate::model::{Block, Expr, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Value};
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Name, Namespace, Operator, StmtKind as Written};
+
+impl<'a> Checker<'a> {
+    pub fn block(&mut self, written: &'a [ast::Stmt]) -> Block {
+        let outer = self.hoisted.take();
+        let mut block = Block::new();
+        self.scoped(|checker| {
+            for statement in written {
+                checker.hoisted = Some(Block::new());
+                let checked = checker.budgeted(statement.span, |checker| checker.statement(statement));
+                block.extend(checker.hoisted.take().into_iter().chain(checked).flatten());
+            }
+        });
+        self.hoisted = outer;
+        block
+    }
+
+    /// Checks a value that will be kept for later.
+    pub fn storable(&mut self, formula: &ast::Expr) -> Expr {
+        let value = self.formula(formula, None);
+        if value.ty.is_list() && value.reads_position() {
+            let error = Diagnostic::error(
+                value.span,
+                format!("{} that depends on the position cannot be kept", self.world.type_name(value.ty)),
+            );
+            return self.fail_in_use(error.hint("write it where it is used, or name it with `define`"));
+        }
+        value
+    }
+
+    fn statement(&mut self, statement: &'a ast::Stmt) -> Block {
+        let span = statement.span;
+        let kind = match &statement.kind {
+            Written::Step(step) => return self.written_step(step),
+            Written::Let(name, value) => {
+                let (value, mut bindings) = (self.storable(value), Vec::new());
+                let shared = self.share(&name.text, value, &mut bindings);
+                self.bind(name, shared);
+                return lets(bindings);
+            }
+            Written::Assign { target, operator, value } => return self.assignment(target, *operator, value, span),
+            Written::Call(call) => return self.procedure(call),
+            Written::If { condition, then, otherwise } => {
+                StmtKind::If(self.present(condition, Type::TRUTH), self.block(then), self.block(otherwise))
+            }
+            Written::While(condition, body) => StmtKind::While(
+                self.without_chance(|checker| checker.present(condition, Type::TRUTH)),
+                self.loop_body(body),
+            ),
+            Written::For { binder, start, body } => return self.for_loop(binder, start.as_ref(), body, span),
+            Written::Repeat(None, body) => StmtKind::While(Expr::truth(true, span), self.loop_body(body)),
+            Written::Repeat(Some(times), body) => {
+                let rounds = Expr::call(
+                    Prim::Range,
+                    [Expr::number(1, span), self.present(times, Type::NUMBER)],
+                    Type::Numbers,
+                    span,
+                );
+                StmtKind::For(self.new_local("round", Type::NUMBER, false, span).0, rounds, self.loop_body(body))
+            }
+            Written::Stop if self.scope.loops == 0 => {
+                return self.refuse(
+                    Diagnostic::error(span, "`stop` leaves a loop, but this is not in one")
+                        .hint("to end the game, use `win`, `lose` or `draw`"),
+                );
+            }
+            Written::Stop => StmtKind::Stop,
+            Written::Put { cards, place, under, face_up } => {
+                let (cards, place) = (self.card_or_cards(cards), self.formula(place, Some(Type::ZONE)));
+                StmtKind::Put { cards, place: self.place(place), under: *under, face_up: *face_up }
+            }
+            Written::Deal { count, from, to, face_up } => {
+                let (count, from, to, mut bindings) = (
+                    self.present(count, Type::NUMBER),
+                    self.present(from, Type::ZONE),
+                    self.formula(to, Some(Type::ZONE)),
+                    Vec::new(),
+                );
+                let (count, from) =
+                    (self.share("count", count, &mut bindings), self.share("from", from, &mut bindings));
+                let deal = self.for_each_of(to, span, |checker, to| StmtKind::Deal {
+                    count,
+                    from,
+                    to: checker.place(to),
+                    face_up: *face_up,
+                });
+                return lets(bindings).into_iter().chain([deal]).collect();
+            }
+            Written::Turn { cards, face_up } => StmtKind::Turn { cards: self.card_or_cards(cards), face_up: *face_up },
+            Written::Shuffle(zones) => {
+                let zones = self.formula(zones, Some(Type::ZONE));
+                return vec![self.for_each_of(zones, span, |checker, zone| {
+                    StmtKind::Shuffle(checker.convert(zone, Type::ZONE).required())
+                })];
+            }
+            Written::Show { cards, to } => {
+                let (cards, everyone) = (self.card_or_cards(cards), self.every(Kind::Player, span));
+                StmtKind::Show { cards, to: to.as_ref().map_or(everyone, |to| self.typed(to, Type::PLAYERS)) }
+            }
+            Written::Reveal(formula) => return self.reveal(formula, span),
+            Written::Ask { .. } => return self.ask(statement),
+            Written::Announce(event, values) => return self.announce(event, values, span),
+            Written::Cancel => StmtKind::Assign { variable: CANCELLED, index: None, value: Expr::truth(true, span) },
+            Written::Win(winners, reason) => {
+                StmtKind::End { winners: self.typed(winners, Type::PLAYERS), ending: self.ending(reason) }
+            }
+            Written::Lose(losers, reason) => {
+                let winners = Expr::call(
+                    Prim::Difference,
+                    [self.every(Kind::Player, span), self.typed(losers, Type::PLAYERS)],
+                    Type::PLAYERS,
+                    span,
+                );
+                StmtKind::End { winners, ending: self.ending(reason) }
+            }
+            Written::Draw(reason) => StmtKind::End {
+                winners: Expr::constant(Value::EMPTY, Type::PLAYERS, span),
+                ending: self.ending(reason),
+            },
+            Written::TakeTurn(_) if !self.may_take_turns => {
+                return self.refuse(
+                    Diagnostic::error(span, "`take turn` belongs in `play`, the order of play")
+                        .hint("to choose who goes next, write `next_player = PLAYER`"),
+                );
+            }
+            Written::TakeTurn(player) => {
+                let choose = player.as_ref().map(|player| StmtKind::Assign {
+                    variable: NEXT_PLAYER,
+                    index: None,
+                    value: self.present(player, Type::PLAYER),
+                });
+                return choose.into_iter().chain([StmtKind::TakeTurn]).map(|kind| Stmt { kind, span }).collect();
+            }
+            Written::Say(texts, values) => StmtKind::Say(
+                texts.clone(),
+                values.iter().map(|value| self.without_chance(|checker| checker.sayable(value))).collect(),
+            ),
+        };
+        vec![Stmt { kind, span }]
+    }
+
+    fn refuse(&mut self, error: Diagnostic) -> Block {
+        self.report(error);
+        Block::new()
+    }
+
+    fn sayable(&mut self, formula: &ast::Expr) -> Expr {
+        let value = self.formula(formula, None);
+        if value.ty.is_list() { self.mismatch(&value, "a single thing or a set", None) } else { value }
+    }
+
+    fn ending(&mut self, reason: &Name) -> usize {
+        self.endings.iter().position(|known| *known == reason.text).unwrap_or_else(|| {
+            self.endings.push(reason.text.clone());
+            self.endings.len() - 1
+        })
+    }
+
+    fn card_or_cards(&mut self, formula: &ast::Expr) -> Expr {
+        match self.formula(formula, Some(Type::CARDS)) {
+            card @ Expr { ty: Type::CARD, .. } => card.required(),
+            cards => self.convert(cards, Type::CARDS),
+        }
+    }
+
+    fn place(&mut self, place: Expr) -> Expr {
+        match place.ty {
+            Type::CELL | Type::ZONE => place.required(),
+            Type::ZONES => self.mismatch(&place, "one zone or cell", Some(Type::ZONE)),
+            _ => self.mismatch(&place, "one zone or cell", Some(Type::CELL)),
+        }
+    }
+
+    /// One statement for a single thing, or a loop of it for a set.
+    fn for_each_of(&mut self, things: Expr, span: Span, each: impl FnOnce(&mut Self, Expr) -> StmtKind) -> Stmt {
+        let Type::Set(kind) = things.ty else { return Stmt { kind: each(self, things), span } };
+        let (local, member) = self.new_local("it", Type::One(kind), false, things.span);
+        Stmt { kind: StmtKind::For(local, things, vec![Stmt { kind: each(self, member), span }]), span }
+    }
+
+    fn loop_body(&mut self, body: &'a [ast::Stmt]) -> Block {
+        self.scope.loops += 1;
+        let block = self.block(body);
+        self.scope.loops -= 1;
+        block
+    }
+
+    fn for_loop(&mut self, binder: &ast::Expr, start: Option<&ast::Expr>, body: &'a [ast::Stmt], span: Span) -> Block {
+        if binder.bound_name().is_none() {
+            return self.refuse(
+                Diagnostic::error(binder.span, "`for` needs a name and what it goes through")
+                    .hint("for example: `for card in me.hand: ...`"),
+            );
+        }
+        let start = start.map(|start| self.present(start, Type::PLAYER));
+        let (binder, body) = self.scoped(|checker| (checker.binder(binder, None), checker.loop_body(body)));
+        match start {
+            None => vec![Stmt { kind: StmtKind::For(binder.local, binder.things, body), span }],
+            Some(start) => {
+                let players = self.convert(binder.things, Type::PLAYERS);
+                self.round_the_table(binder.local, players, start, body, span)
+            }
+        }
+    }
+
+    /// Runs `body` for each of `players`, going left from `start`.
+    fn round_the_table(&mut self, local: Local, players: Expr, start: Expr, body: Block, span: Span) -> Block {
+        let (count, mut bindings) = (self.world.players.len(), Vec::new());
+        let (players, start) =
+            (self.share("players", players, &mut bindings), self.share("start", start, &mut bindings));
+        let (offset_local, offset) = self.new_local("offset", Type::NUMBER, false, span);
+        let seats: Vec<Value> = (0..2 * count).map(|seat| (seat % count).into()).collect();
+        let player =
+            Expr::lookup(seats, Expr::call(Prim::Add, [start, offset], Type::NUMBER, span), Type::PLAYER, span);
+        let included = match &players.node {
+            Node::Const(set) if set.set().len() == count => Expr::truth(true, span),
+            _ => Expr::call(
+                Prim::Contains,
+                [players, Expr::new(Node::Local(local), Type::PLAYER, span)],
+                Type::TRUTH,
+                span,
+            ),
+        };
+        let round =
+            [StmtKind::Let(local, player), StmtKind::If(included, body, Block::new())].map(|kind| Stmt { kind, span });
+        let offsets =
+            Expr::call(Prim::Range, [0, count as i64 - 1].map(|end| Expr::number(end, span)), Type::Numbers, span);
+        lets(bindings)
+            .into_iter()
+            .chain([Stmt { kind: StmtKind::For(offset_local, offsets, round.into()), span }])
+            .collect()
+    }
+
+    /// A step where it is written, unless it has been moved.
+    fn written_step(&mut self, step: &'a ast::Item) -> Block {
+        match self
+            .book
+            .lookup(Namespace::Step, &step.name.text)
+            .filter(|entry| std::ptr::eq(entry.original().item, step))
+        {
+            Some(entry) if self.book.step_anchor(entry).is_some() => Block::new(),
+            Some(entry) => self.step(entry),
+            // A later layer has given this name to a step of its own.
+            None => self.block(step.body().map_or(&[], Vec::as_slice)),
+        }
+    }
+
+    /// A step, between those that were added before and after it. A removed step keeps its place.
+    fn step(&mut self, entry: &'a Entry<'a>) -> Block {
+        let book = self.book;
+        let mut neighbours: Vec<(bool, &'a Entry<'a>)> = book
+            .known(Namespace::Step)
+            .filter_map(|other| {
+                Some((book.step_anchor(other).filter(|anchor| anchor.target.text == entry.name.text)?.after, other))
+            })
+            .collect();
+        neighbours.sort_by_key(|(after, other)| (*after, other.original().origin.layer, &other.name.text));
+        let mut block = Block::new();
+        let beside = |checker: &mut Self, side: bool| -> Block {
+            neighbours
+                .iter()
+                .filter(|(after, _)| *after == side)
+                .flat_map(|(_, other)| {
+                    checker.budgeted(other.name.span, |checker| checker.step(other)).unwrap_or_default()
+                })
+                .collect()
+        };
+        block.extend(beside(self, false));
+        if let Some(body) = entry.item.body().filter(|_| !entry.removed) {
+            self.used.extend(entry.versions().map(|version| version.name.span));
+            // `previous` in a step as first written still means the rule around it.
+            let scope = Scope {
+                entry: entry.previous.as_ref().map_or(self.scope.entry, |_| Some(entry)),
+                ..self.scope.clone()
+            };
+            let body = self.in_scope(scope, |checker| checker.block(body));
+            block.push(Stmt { kind: StmtKind::Step(entry.name.text.clone(), body), span: entry.name.span });
+        }
+        block.extend(beside(self, true));
+        block
+    }
+
+    fn procedure(&mut self, call: &ast::Expr) -> Block {
+        let (name, written) = match &call.kind {
+            ExprKind::Name(name) => (name, &[][..]),
+            ExprKind::Call(name, arguments) => (name, arguments.as_slice()),
+            _ => return self.refuse(Diagnostic::error(call.span, "this is a value, and does nothing on its own")),
+        };
+        let passes_on = name.text == "previous" && written.is_empty();
+        let Some(entry) =
+            self.definition(&name.text).filter(|entry| passes_on || parameters(entry).len() == written.len())
+        else {
+            if self.formula(call, None).ty != Type::Unknown {
+                self.report(
+                    Diagnostic::error(call.span, "this is a value, and does nothing on its own")
+                        .hint("a statement begins with a word such as `put`, `deal`, `ask` or `if`"),
+                );
+            }
+            return Block::new();
+        };
+        let arguments = if passes_on {
+            self.scope.arguments.clone()
+        } else {
+            written.iter().map(|argument| self.storable(argument)).collect()
+        };
+        self.expand_procedure(entry, arguments, call.span)
+    }
+
+    fn assignment(&mut self, target: &ast::Expr, operator: Option<Operator>, value: &ast::Expr, span: Span) -> Block {
+        let (name, subject) = match &target.kind {
+            ExprKind::Name(name) => (name, None),
+            ExprKind::Call(name, arguments) if arguments.len() == 1 => (name, Some(&arguments[0])),
+            _ => return self.refuse(Diagnostic::error(target.span, "only a variable can be changed")),
+        };
+        let is_local = subject.is_none() && self.local(&name.text).is_some();
+        let found = self
+            .find_variable(&name.text, subject.is_some())
+            .or((name.text == "next_player" && subject.is_none()).then_some(NEXT_PLAYER));
+        let Some(variable) = found.filter(|_| !is_local) else {
+            if let (Some(cards), "owner", None) = (subject, name.text.as_str(), operator) {
+                let (cards, owner, mut bindings) =
+                    (self.card_or_cards(cards), self.typed(value, Type::PLAYER), Vec::new());
+                let owner = self.share("owner", owner, &mut bindings);
+                return lets(bindings)
+                    .into_iter()
+                    .chain([self.for_each_of(cards, span, |_, card| StmtKind::SetOwner { card, owner })])
+                    .collect();
+            }
+            return self.unassignable(target, name, is_local);
+        };
+        let (ty, optional, per) = {
+            let declared = &self.world.variables[variable];
+            (declared.ty, declared.optional, declared.per)
+        };
+        let (value, mut bindings) = (self.formula(value, Some(ty)), Vec::new());
+        if value.ty == Type::Nothing && !optional && !ty.is_set() {
+            let hint = format!("to allow it, declare the variable by its kind, as in `variable {}: player`", name.text);
+            return self.refuse(Diagnostic::error(value.span, format!("`{}` cannot be `none`", name.text)).hint(hint));
+        }
+        let assign = |checker: &mut Self, index: Option<Expr>, mut value: Expr| {
+            if let Some(operator) = operator {
+                let current = checker.variable(variable, index.clone(), target.span);
+                value = checker.arithmetic(operator, current, value, span);
+            }
+            let value = checker.convert(value, ty);
+            StmtKind::Assign { variable, index, value: if optional { value } else { value.required() } }
+        };
+        let Some((subject, per)) = subject.zip(per) else {
+            return vec![Stmt { kind: assign(self, None, value), span }];
+        };
+        let mut subjects = self.formula(subject, Some(Type::One(per)));
+        if (subjects.ty, per) == (Type::PLAYER, Kind::Team) {
+            subjects = self.team_of(subjects.required());
+        }
+        let value = if subjects.ty.is_set() { self.share("value", value, &mut bindings) } else { value };
+        let statement = self.for_each_of(subjects, span, |checker, index| {
+            let index = checker.convert(index, Type::One(per)).required();
+            assign(checker, Some(index), value)
+        });
+        lets(bindings).into_iter().chain([statement]).collect()
+    }
+
+    fn unassignable(&mut self, target: &ast::Expr, name: &Name, is_local: bool) -> Block {
+        let errors = self.errors.len();
+        let ty = self.formula(target, None).ty;
+        let declare = format!(
+            "declare it at the top level with `variable {} = ...`, or name a passing value with `let`",
+            name.text
+        );
+        if let Some(unknown) = self.errors.get_mut(errors).filter(|error| error.hints.is_empty()) {
+            unknown.hints.push(declare);
+            return Block::new();
+        }
+        let hint = match ty {
+            Type::Unknown => return Block::new(),
+            _ if is_local => format!(
+                "a name given by `let`, `for` or a choice keeps its value; for one that changes, declare `variable {} = ...`",
+                name.text
+            ),
+            _ if self.book.get(Namespace::Setting, &name.text).is_some() => {
+                "a setting is fixed for the whole game; declare it as a `variable` to change it in play".to_string()
+            }
+            Type::CARD | Type::ZONE | Type::CELL => "cards move with `put CARD on PLACE`".to_string(),
+            _ => "only a `variable`, a `score`, `next_player` and a card's `owner` can change".to_string(),
+        };
+        self.refuse(Diagnostic::error(target.span, format!("`{}` cannot be changed", name.text)).hint(hint))
+    }
+
+    fn reveal(&mut self, formula: &ast::Expr, span: Span) -> Block {
+        match self.things(formula) {
+            Expr {
+                ty: Type::CARDS,
+                node: Node::Each(fold @ crate::model::Fold::Filter, local, cards, condition),
+                ..
+            } => {
+                let matching = Expr::each(fold, local, self.every(Kind::Card, span), *condition, Type::CARDS, span);
+                vec![Stmt { kind: StmtKind::Reveal { cards: *cards, matching }, span }]
+            }
+            Expr { ty: Type::Unknown, .. } => Block::new(),
+            _ => self.refuse(
+                Diagnostic::error(formula.span, "`reveal` needs cards and a condition")
+                    .hint("for example: `reveal card in me.hand where red(card)`; to show them all, use `show`"),
+            ),
+        }
+    }
+
+    fn ask(&mut self, statement: &'a ast::Stmt) -> Block {
+        let (Written::Ask { who, actions, may_pass, at_once, otherwise }, span) = (&statement.kind, statement.span)
+        else {
+            return Block::new();
+        };
+        let who = self.formula(who, Some(Type::PLAYER));
+        let one_by_one = !at_once && who.ty != Type::PLAYER;
+        if otherwise.is_some() && (*at_once || one_by_one) && who.ty != Type::Unknown {
+            self.report(
+                Diagnostic::error(who.span, "`otherwise` goes with asking one player")
+                    .hint("ask them one by one: `for player in players: ask player to ...`"),
+            );
+        }
+        let mut ask = Ask {
+            who: Expr::unknown(span),
+            actions: self.actions_named(actions),
+            may_pass: *may_pass,
+            at_once: *at_once,
+            otherwise: otherwise.as_ref().map(|body| self.block(body)),
+        };
+        let who = if who.ty == Type::PLAYER && !at_once { who.required() } else { self.convert(who, Type::PLAYERS) };
+        if !one_by_one {
+            return vec![Stmt { kind: StmtKind::Ask(Ask { who, ..ask }), span }];
+        }
+        let (local, player) = self.new_local("player", Type::PLAYER, false, span);
+        ask.who = player;
+        let start = self.variable(ACTIVE, None, span).otherwise(Expr::constant(0, Type::PLAYER, span));
+        self.round_the_table(local, who, start, vec![Stmt { kind: StmtKind::Ask(ask), span }], span)
+    }
+
+    fn announce(&mut self, name: &Name, values: &[ast::Expr], span: Span) -> Block {
+        let Some(event) = self.find_event(name) else { return Block::new() };
+        let types = self.events[event].values.clone();
+        if types.len() != values.len() {
+            let error = Diagnostic::error(
+                span,
+                format!(
+                    "`{}` comes with {}, but this gives {}",
+                    name.text,
+                    counted(types.len(), "value"),
+                    values.len()
+                ),
+            );
+            return self.refuse(
+                self.events[event]
+                    .span
+                    .into_iter()
+                    .fold(error, |error, declared| error.also(declared, "the event is declared here")),
+            );
+        }
+        let values = values.iter().zip(types).map(|(value, ty)| self.present(value, ty)).collect();
+        vec![Stmt { kind: StmtKind::Announce(event, values), span }]
+    }
+}
+
+pub fn lets(bindings: Vec<(Local, Expr)>) -> Block {
+    bindings.into_iter().map(|(local, value)| Stmt { span: value.span, kind: StmtKind::Let(local, value) }).collect()
+}

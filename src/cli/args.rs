@@ -1,0 +1,169 @@
+//! Commands and flags.
+
+use clap::{Args, Parser, Subcommand, value_parser};
+use rand::TryRng;
+
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::engine::Limits;
+use crate::game::{Game, Options, Rules};
+use crate::limits;
+use crate::load::store::Disk;
+use crate::load::text::normalise;
+use crate::lower::Passes;
+
+/// A rules engine for card and board games: write a rule file, switch house rules on and off, and see what they do.
+#[derive(Parser)]
+#[command(name = "houserule", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report errors and warnings in rule files, without playing
+    Check(super::check::CheckArgs),
+    /// Play a game at random and tell what happens
+    Run(super::run::RunArgs),
+    /// Play many games on all cores and report on them
+    Sim(super::sim::SimArgs),
+    /// Run the examples written in rule files
+    Test(super::test::TestArgs),
+    /// Count the move sequences of a given length
+    Perft(super::perft::PerftArgs),
+    /// List the shipped games
+    List(super::list::ListArgs),
+}
+
+#[derive(Args)]
+pub struct RuleFlags {
+    /// House rules to switch on
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    with: Vec<String>,
+    /// House rules to switch off, where the file switches them on
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    without: Vec<String>,
+    /// Change a setting
+    #[arg(long, value_name = "NAME=VALUE", value_parser = name_and_value)]
+    set: Vec<(String, String)>,
+    /// Switch optimiser passes off. This changes speed, never a game
+    #[arg(long, value_delimiter = ',', value_name = "PASS,PASS", value_parser = pass_names(), hide_short_help = true)]
+    no_pass: Vec<String>,
+}
+
+fn name_and_value(text: &str) -> Result<(String, String), String> {
+    text.split_once('=')
+        .map(|(name, value)| (normalise(name), value.to_string()))
+        .ok_or("expected NAME=VALUE".to_string())
+}
+
+fn pass_names() -> Vec<&'static str> {
+    Passes::default().switches().into_iter().map(|(name, _)| name).chain(["all"]).collect()
+}
+
+impl RuleFlags {
+    pub fn options(&self) -> Options {
+        let names = |list: &[String]| list.iter().map(|name| normalise(name)).filter(|name| !name.is_empty()).collect();
+        let mut passes = Passes::default();
+        passes
+            .switches()
+            .into_iter()
+            .for_each(|(name, on)| *on = !self.no_pass.iter().any(|off| off == name || off == "all"));
+        Options {
+            with: names(&self.with),
+            without: names(&self.without),
+            settings: self.set.clone(),
+            example: None,
+            passes,
+        }
+    }
+}
+
+/// What `run` and `sim` share: which game, from where, and for how long.
+#[derive(Args)]
+pub struct PlayFlags {
+    /// A rule file, or the name of a shipped game
+    #[arg(value_name = "GAME")]
+    pub name: String,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// Start at the position of the example with these words in its title
+    #[arg(long, value_name = "EXAMPLE")]
+    from: Option<String>,
+    /// One seed always gives the same games [default: chosen at random]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// One bot for each player, or one for all
+    #[arg(long, value_delimiter = ',', value_name = "A,B", value_parser = ["random"])]
+    bots: Vec<String>,
+    /// Cut a game off, unfinished, after this many turns
+    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_TURNS, value_parser = value_parser!(u64).range(..=i32::MAX as u64))]
+    max_turns: u64,
+    /// Cut a game off, unfinished, after this many moves
+    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_MOVES, value_parser = value_parser!(u64).range(..=i32::MAX as u64))]
+    max_moves: u64,
+    /// Write JSON, and nothing else, to standard output
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl PlayFlags {
+    pub fn game(&self) -> Result<Game, Problems> {
+        let game = Rules::load(&Disk, &self.name)?
+            .build(&Options { example: self.from.as_deref().map(normalise), ..self.rules.options() })?;
+        let players = game.model().world.players.len();
+        if self.bots.len() > 1 && self.bots.len() != players {
+            let error = Diagnostic::unplaced(format!(
+                "this game has {players} players, but {} bots are named",
+                self.bots.len()
+            ));
+            return Err(error.hint("name one bot for each player, or one for all").into());
+        }
+        Ok(game)
+    }
+
+    /// A chosen seed is below 2^53, so that it survives any JSON reader.
+    pub fn seed(&self) -> anyhow::Result<u64> {
+        Ok(self.seed.map_or_else(|| rand::rngs::SysRng.try_next_u64().map(|bits| bits >> 11), Ok)?)
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits { turns: self.max_turns, moves: self.max_moves }
+    }
+
+    /// The command that plays game `number` of this run again.
+    pub fn replay_command(&self, seed: u64, number: u64) -> String {
+        let mut words = vec!["houserule".to_string(), "run".to_string(), self.name.clone()];
+        let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
+        for (name, list) in [("with", &self.rules.with), ("without", &self.rules.without)] {
+            (!list.is_empty()).then(|| flag(name, list.join(",")));
+        }
+        self.rules.set.iter().for_each(|(name, value)| flag("set", format!("{name}={value}")));
+        self.from.iter().for_each(|example| flag("from", example.clone()));
+        for (name, value, usual) in [
+            ("max-turns", self.max_turns, limits::DEFAULT_MAX_TURNS),
+            ("max-moves", self.max_moves, limits::DEFAULT_MAX_MOVES),
+        ] {
+            (value != usual).then(|| flag(name, value.to_string()));
+        }
+        flag("seed", seed.to_string());
+        flag("game", number.to_string());
+        crate::source::printable(&words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
+    }
+}
+
+fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./,=:".contains(c));
+    if is_plain { word.to_string() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// The game's title, with the house rules that are on.
+pub fn heading(game: &Game) -> String {
+    let model = game.model();
+    let title = crate::tell::board::styled(crate::tell::board::BOLD, &model.world.title);
+    if model.houses.is_empty() {
+        title
+    } else {
+        format!("{title} with {}", crate::diagnostic::listed(&model.houses, "and"))
+    }
+}

@@ -1,0 +1,41 @@
+//! `houserule list`: the shipped games.
+
+use clap::Args;
+use serde_json::json;
+
+use super::{Output, write_json};
+use crate::game::Rules;
+use crate::load::store::{Disk, shipped_games};
+use crate::tell::board::{BOLD, padded, styled};
+
+#[derive(Args)]
+pub struct ListArgs {
+    /// Write JSON, and nothing else, to standard output
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn list(args: &ListArgs, out: Output) -> anyhow::Result<bool> {
+    let names = shipped_games();
+    let width = names.iter().map(|name| name.len()).max().unwrap_or(0);
+    let mut games = Vec::new();
+    for name in names {
+        let rules = Rules::load(&Disk, name)?;
+        let Some(header) = rules.bundle.units.last().and_then(|unit| unit.file.header.as_ref()) else { continue };
+        let (title, summary) = (&header.title.text, header.summary.as_ref().map(|summary| &summary.text));
+        let houses: Vec<&String> = rules.houses().all.iter().map(|(house, _)| &house.name.text).collect();
+        games.push(json!({ "name": name, "title": title, "summary": summary, "house_rules": houses }));
+        if !args.json {
+            writeln!(
+                out,
+                "{}  {title}{}",
+                styled(BOLD, padded(name, width)),
+                summary.map_or(String::new(), |summary| format!(": {summary}"))
+            )?;
+        }
+    }
+    if args.json {
+        write_json(out, &json!({ "format": crate::tell::json::FORMAT, "games": games }))?;
+    }
+    Ok(true)
+}

@@ -1,0 +1,64 @@
+//! The `houserule` command.
+
+mod args;
+mod check;
+mod list;
+mod perft;
+mod run;
+mod sim;
+mod test;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::diagnostic::Problems;
+use crate::source::printable;
+use args::{Cli, Command};
+
+type Output<'a> = &'a mut dyn Write;
+
+/// Runs the command line of this process. The status is 0 for success, 1 for wrong input and 2 for a wrong call.
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let colour = anstream::AutoStream::choice(&io::stdout());
+    let mut out = anstream::AutoStream::new(Box::new(io::BufWriter::new(io::stdout())) as Box<dyn Write>, colour);
+    let result = match command {
+        Command::Check(args) => check::check(&args, &mut out),
+        Command::Run(args) => run::run(&args, &mut out),
+        Command::Sim(args) => sim::sim(&args, &mut out),
+        Command::Test(args) => test::test(&args, &mut out),
+        Command::Perft(args) => perft::perft(&args, &mut out),
+        Command::List(args) => list::list(&args, &mut out),
+    };
+    let flushed = out.flush();
+    let error = match result.and_then(|passed| Ok(flushed.map(|()| passed)?)) {
+        Ok(passed) => return if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE },
+        Err(error) => error,
+    };
+    // Whoever was reading has all that they wanted.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    remark(
+        &error
+            .downcast_ref::<Problems>()
+            .map_or_else(|| format!("error: {}", printable(&format!("{error:#}"))), |problems| problems.render(true)),
+    );
+    ExitCode::FAILURE
+}
+
+/// Writes to standard error. If that fails too, there is nobody left to tell.
+fn remark(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+fn write_lines(out: Output, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+/// Writes one line of JSON, in ASCII where a terminal would obey the character.
+fn write_json(out: Output, value: &serde_json::Value) -> io::Result<()> {
+    writeln!(out, "{}", value.to_string().replace(|c: char| c.is_control(), "\u{fffd}"))
+}

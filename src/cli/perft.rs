@@ -1,0 +1,45 @@
+//! `houserule perft`: counts move sequences.
+
+use clap::Args;
+
+use super::Output;
+use super::args::RuleFlags;
+use crate::diagnostic::Diagnostic;
+use crate::engine::Table;
+use crate::engine::chance::Stream;
+use crate::game::Rules;
+use crate::load::store::Disk;
+use crate::lower::op::Op;
+
+#[derive(Args)]
+pub struct PerftArgs {
+    /// A rule file, or the name of a shipped game
+    #[arg(value_name = "GAME")]
+    name: String,
+    /// The number of moves in each sequence
+    depth: u32,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// Fixes the shuffles and rolls. A game with chance needs it
+    #[arg(long)]
+    seed: Option<u64>,
+}
+
+pub fn perft(args: &PerftArgs, out: Output) -> anyhow::Result<bool> {
+    let game = Rules::load(&Disk, &args.name)?.build(&args.rules.options())?;
+    let code = &game.program.quiet;
+    let chance = code.ops.iter().position(|op| matches!(op, Op::Shuffle { .. } | Op::Pick { .. } | Op::Roll { .. }));
+    if let (Some(at), None) = (chance, args.seed) {
+        let error = Diagnostic::error(
+            game.program.sites[code.sites[at] as usize].span,
+            "this game has chance in it, so the count depends on the deal",
+        );
+        return Err(game.problems(vec![error.hint("fix the deal with `--seed N`")]).into());
+    }
+    let mut table = Table::quiet(&game.program);
+    table.begin(Some(Stream::for_chance(args.seed.unwrap_or(0), 1)));
+    let count = crate::lab::perft::perft(&mut table, args.depth)
+        .map_err(|failure| game.problems(vec![failure.explain(&game.program, &game.sources)]))?;
+    writeln!(out, "{count}")?;
+    Ok(true)
+}

@@ -1,0 +1,128 @@
+//! Which house rules a game has, and which of them are on.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::load::Bundle;
+use crate::syntax::ast::{Change, House, Name, Namespace};
+
+pub struct Houses<'a> {
+    /// In the order of their declaration, each with the unit that declares it.
+    pub all: Vec<(&'a House, usize)>,
+    /// Those that a later file removed or replaced. Their names stay known.
+    pub retired: Vec<&'a House>,
+    pub on_by_default: BTreeSet<&'a str>,
+}
+
+impl<'a> Houses<'a> {
+    pub fn collect(bundle: &'a Bundle, errors: &mut Vec<Diagnostic>) -> Self {
+        let mut houses = Self { all: Vec::new(), retired: Vec::new(), on_by_default: BTreeSet::new() };
+        for (index, unit) in bundle.units.iter().enumerate() {
+            for house in &unit.file.houses {
+                errors.extend(houses.declare(house, index).err());
+            }
+            for change in &unit.file.changes {
+                if let Change::Remove(Namespace::House, name) = change {
+                    match houses.position(name) {
+                        Ok(position) => houses.retired.push(houses.all.remove(position).0),
+                        Err(error) => errors.push(error),
+                    }
+                    houses.on_by_default.remove(name.text.as_str());
+                }
+            }
+            for switch in &unit.file.switches {
+                match houses.position(&switch.house) {
+                    Ok(_) if switch.on => drop(houses.on_by_default.insert(&switch.house.text)),
+                    Ok(_) => drop(houses.on_by_default.remove(switch.house.text.as_str())),
+                    Err(error) => errors.push(error),
+                }
+            }
+        }
+        let still_known = |name: &&Name| !houses.retired.iter().any(|house| house.name.text == name.text);
+        for (house, _) in &houses.all {
+            let named = house.needs.iter().chain(house.excludes.iter().filter(still_known));
+            errors.extend(named.filter_map(|name| houses.position(name).err()));
+        }
+        houses
+    }
+
+    fn declare(&mut self, house: &'a House, unit: usize) -> Result<(), Diagnostic> {
+        let name = &house.name;
+        match (self.position(name), house.replaces) {
+            (Ok(position), true) => self.retired.push(std::mem::replace(&mut self.all[position], (house, unit)).0),
+            (Ok(position), false) => {
+                return Err(Diagnostic::error(
+                    name.span,
+                    format!("there is already a house rule called `{}`", name.text),
+                )
+                .also(self.all[position].0.name.span, "it is here")
+                .hint("choose another name, or write `replace house` to take its place"));
+            }
+            (Err(error), true) => return Err(error),
+            (Err(_), false) if self.all.len() == limits::HOUSE_RULES => {
+                return Err(Diagnostic::error(
+                    name.span,
+                    format!("a game can have at most {} house rules", limits::HOUSE_RULES),
+                ));
+            }
+            (Err(_), false) => self.all.push((house, unit)),
+        }
+        Ok(())
+    }
+
+    fn find(&self, name: &str) -> Result<usize, Diagnostic> {
+        let names = || self.all.iter().map(|(house, _)| &house.name.text);
+        names().position(|known| known == name).ok_or_else(|| {
+            Diagnostic::unplaced(format!("there is no house rule called `{name}`")).suggest_or_list(
+                name,
+                "house rules",
+                names(),
+            )
+        })
+    }
+
+    pub fn position(&self, name: &Name) -> Result<usize, Diagnostic> {
+        self.find(&name.text).map_err(|error| error.also(name.span, ""))
+    }
+
+    /// The house rules that are on, by name, together with those that they need.
+    pub fn select(&self, with: &[String], without: &[String]) -> Result<BTreeMap<&'a str, &'a House>, Diagnostic> {
+        for name in with.iter().chain(without) {
+            self.find(name)?;
+        }
+        if let Some(both) = with.iter().find(|name| without.contains(name)) {
+            return Err(Diagnostic::unplaced(format!("the house rule `{both}` is switched both on and off")));
+        }
+        let defaults = self.on_by_default.iter().copied().filter(|name| !without.iter().any(|off| off == name));
+        let mut wanted: Vec<&str> = defaults.chain(with.iter().map(String::as_str)).collect();
+        let mut on = BTreeMap::new();
+        while let Some(name) = wanted.pop() {
+            let house = self.all[self.find(name)?].0;
+            if on.insert(house.name.text.as_str(), house).is_some() {
+                continue;
+            }
+            if let Some(needed) = house.needs.iter().find(|needed| without.contains(&needed.text)) {
+                return Err(Diagnostic::error(
+                    needed.span,
+                    format!("`{name}` needs `{}`, which is switched off", needed.text),
+                ));
+            }
+            wanted.extend(house.needs.iter().map(|needed| needed.text.as_str()));
+        }
+        for (name, house) in &on {
+            if let Some((excluded, other)) =
+                house.excludes.iter().find_map(|other| Some((other, on.get(other.text.as_str())?)))
+            {
+                return Err(Diagnostic::error(
+                    excluded.span,
+                    format!("`{name}` and `{}` cannot both be on", excluded.text),
+                )
+                .label(format!("`{name}` excludes it"))
+                .also(other.name.span, "this is on too")
+                .hint("leave one out, with `--without` if the file turns it on"));
+            }
+        }
+        Ok(on)
+    }
+}

@@ -1,0 +1,108 @@
+//! What happened in a watched game, with who knew which cards at the time.
+
+use super::offers::Move;
+use crate::bits::Bits;
+use crate::model::{Type, Value};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Happening {
+    pub what: What,
+    /// The rule that did it.
+    pub span: Span,
+    /// For each player, the cards that they could name just afterwards.
+    pub known: Vec<Bits>,
+}
+
+pub type Values = Vec<(Type, Value)>;
+
+#[derive(Clone, Debug)]
+pub enum What {
+    Turn {
+        number: i64,
+        player: usize,
+    },
+    /// `words` are the choices as the mover says them, and `seen` the cards that each player saw being chosen.
+    Decided {
+        player: usize,
+        chosen: Move,
+        words: Vec<String>,
+        seen: Vec<Bits>,
+        sealed: bool,
+    },
+    /// A choice made at once with others is carried out.
+    Unsealed {
+        player: usize,
+    },
+    Cancelled {
+        action: usize,
+    },
+    /// Each card with the place that it came from.
+    Moved {
+        cards: Vec<(usize, usize)>,
+        to: usize,
+        face_up: bool,
+    },
+    /// Each card with its place.
+    Turned {
+        cards: Vec<(usize, usize)>,
+        face_up: bool,
+    },
+    Shuffled {
+        zone: usize,
+        order: Vec<usize>,
+    },
+    Picked(Type, Value),
+    Shown {
+        cards: Vec<(usize, usize)>,
+        to: Bits,
+    },
+    Assigned {
+        variable: usize,
+        index: usize,
+        value: Value,
+    },
+    Captured {
+        card: usize,
+        place: usize,
+        owner: Option<usize>,
+    },
+    Said {
+        texts: Vec<String>,
+        values: Values,
+    },
+    Step(String),
+    Event {
+        event: usize,
+        values: Values,
+    },
+    Waits {
+        effect: usize,
+        values: Values,
+    },
+    Phase(usize),
+    Effect {
+        effect: usize,
+        values: Values,
+    },
+    EffectDone,
+}
+
+impl What {
+    /// The cards that onlookers could watch this happen to.
+    pub fn cards(&self) -> Bits {
+        match self {
+            What::Moved { cards, .. } | What::Turned { cards, .. } | What::Shown { cards, .. } => {
+                cards.iter().map(|(card, _)| *card).collect()
+            }
+            _ => Bits::EMPTY,
+        }
+    }
+}
+
+impl Happening {
+    /// The cards that may be named to `viewer`, or all of them to no one in particular.
+    pub fn known_to(&self, viewer: Option<usize>) -> Bits {
+        viewer.map_or(Bits([u64::MAX; _]), |viewer| self.known[viewer])
+    }
+}

@@ -1,0 +1,100 @@
+//! What each player knows: for every position, the cards that it could hold.
+//!
+//! A position is named by the card that really lies there, so it follows that card when it moves.
+
+use crate::bits::Bits;
+use crate::lower::layout::Layout;
+use crate::model::World;
+
+#[derive(Clone, Debug)]
+pub struct Knowledge {
+    pub minds: Vec<Mind>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mind {
+    pub could: Vec<Bits>,
+    /// The positions whose face is certain.
+    pub known: Bits,
+    /// Cards held up to this player since the last move.
+    pub on_show: Bits,
+}
+
+impl Knowledge {
+    /// Before the first shuffle, everyone knows where everything is.
+    pub fn new(world: &World) -> Self {
+        let cards = world.cards.len();
+        let mind =
+            Mind { could: (0..cards).map(Bits::single).collect(), known: Bits::below(cards), on_show: Bits::EMPTY };
+        Self { minds: vec![mind; world.players.len()] }
+    }
+
+    pub fn save(&self, width: usize, words: &mut Vec<u64>) {
+        for mind in &self.minds {
+            [&mind.known, &mind.on_show].into_iter().chain(&mind.could).for_each(|set| words.extend(&set.0[..width]));
+        }
+    }
+
+    pub fn load(layout: &Layout, words: &[u64]) -> Self {
+        let sets: Vec<Bits> = words.chunks(layout.width).map(Bits::from_words).collect();
+        Self {
+            minds: sets
+                .chunks(layout.cards + 2)
+                .map(|sets| Mind { known: sets[0], on_show: sets[1], could: sets[2..].to_vec() })
+                .collect(),
+        }
+    }
+}
+
+impl Mind {
+    pub fn see(&mut self, twins: &[Bits], cards: Bits) {
+        let fresh = cards - self.known;
+        if !fresh.is_empty() {
+            fresh.iter().for_each(|card| self.could[card] &= twins[card]);
+            self.deduce(twins);
+        }
+    }
+
+    /// Learns that none of these positions holds any of `absent`.
+    pub fn rule_out(&mut self, twins: &[Bits], positions: Bits, absent: Bits) {
+        for card in (positions - absent).iter() {
+            self.could[card] -= absent;
+        }
+        self.deduce(twins);
+    }
+
+    /// Loses track of which of these cards is where. Cards with different backs stay apart.
+    pub fn mix(&mut self, twins: &[Bits], mut cards: Bits, back: impl Fn(usize) -> [Option<usize>; 2]) {
+        while let Some(first) = cards.first() {
+            let alike: Bits = cards.iter().filter(|&card| back(card) == back(first)).collect();
+            let could = alike.iter().fold(Bits::EMPTY, |all, card| all | self.could[card]);
+            alike.iter().for_each(|card| self.could[card] = could);
+            self.known -= if (could - twins[first]).is_empty() { Bits::EMPTY } else { alike };
+            cards -= alike;
+        }
+    }
+
+    /// Strikes out every card that no complete deal could put at a position.
+    ///
+    /// A position can hold another's card only if a ring of such exchanges leads back to it.
+    fn deduce(&mut self, twins: &[Bits]) {
+        let mut classes: Vec<(Bits, Bits)> = Vec::new();
+        for (card, &could) in self.could.iter().enumerate().filter(|&(card, &could)| could != Bits::single(card)) {
+            match classes.iter_mut().find(|(shared, _)| *shared == could) {
+                Some((_, positions)) => positions.insert(card),
+                None => classes.push((could, Bits::single(card))),
+            }
+        }
+        let mut reach: Vec<Bits> = classes.iter().map(|(could, _)| *could).collect();
+        for (via, (_, positions)) in classes.iter().enumerate() {
+            let onward = reach[via];
+            reach.iter_mut().filter(|reach| !(**reach & *positions).is_empty()).for_each(|reach| *reach |= onward);
+        }
+        for (could, positions) in &classes {
+            let leading_back = classes.iter().zip(&reach).filter(|(_, reach)| !(**reach & *positions).is_empty());
+            let ring = leading_back.fold(Bits::EMPTY, |all, ((_, others), _)| all | *others);
+            positions.iter().for_each(|card| self.could[card] = *could & ring);
+        }
+        self.known = (0..self.could.len()).filter(|&card| (self.could[card] - twins[card]).is_empty()).collect();
+    }
+}

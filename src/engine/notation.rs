@@ -1,0 +1,141 @@
+//! Moves as text: the action's name, and then each choice.
+
+use super::offers::Move;
+use super::table::{Status, Table};
+use crate::load::text::normalise;
+use crate::model::{Kind, Type, Value};
+
+impl Table {
+    /// A card as `player` can refer to it: by name, with `/2` for a second copy, or else by where it lies.
+    fn card_word(&self, card: usize, player: usize) -> String {
+        let (layout, world, known) = (&self.program.layout, &self.program.model.world, self.known_to(Some(player)));
+        let place = self.memory.place_of(card);
+        let namesakes = known & world.cards_where(|other| other.face == world.cards[card].face);
+        if known.contains(card) && namesakes.len() == 1 {
+            return world.card_name(card).to_string();
+        }
+        let pile: Vec<usize> = self.memory.pile(layout, place).collect();
+        let height = pile.iter().position(|&other| other == card).unwrap_or(0) + 1;
+        if place < layout.cells || !known.contains(card) {
+            return if height == pile.len() && place < layout.cells {
+                world.place_name(place)
+            } else {
+                format!("{}/{height}", world.place_name(place))
+            };
+        }
+        // Copies in the player's own zones come first, so that the plain name usually serves.
+        let mut places: Vec<usize> = (layout.cells..world.places()).collect();
+        places.sort_by_key(|&place| world.zone_at(place).and_then(|zone| zone.owner) != Some(player));
+        let mut copies = places
+            .into_iter()
+            .flat_map(|place| self.memory.pile(layout, place))
+            .filter(|&other| namesakes.contains(other));
+        match copies.position(|other| other == card) {
+            Some(later @ 1..) => format!("{}/{}", world.card_name(card), later + 1),
+            _ => world.card_name(card).to_string(),
+        }
+    }
+
+    pub(super) fn words_for(&self, chosen: &Move, player: usize) -> Vec<String> {
+        let model = &self.program.model;
+        let Some(action) = chosen.action.map(|action| &model.actions[action]) else { return vec!["pass".to_string()] };
+        let word = |ty: Type, value: &Value| match ty {
+            Type::CARD => self.card_word(value.index(), player),
+            Type::CARDS if value.set().is_empty() => "none".to_string(),
+            Type::CARDS => {
+                let known = self.known_to(Some(player));
+                let mut cards: Vec<(Option<usize>, String)> = value
+                    .set()
+                    .iter()
+                    .map(|card| {
+                        (known.contains(card).then(|| model.world.cards[card].face), self.card_word(card, player))
+                    })
+                    .collect();
+                cards.sort();
+                cards.into_iter().map(|(_, word)| word).collect::<Vec<_>>().join("+")
+            }
+            _ => model.world.describe(ty, value),
+        };
+        let choices =
+            action.choices.iter().zip(&chosen.choices).map(|(choice, value)| word(model.type_of(choice.local), value));
+        std::iter::once(action.name.clone()).chain(choices).collect()
+    }
+
+    /// The text of each legal move, in the order that [`Self::play`] numbers them.
+    ///
+    /// That order can depend on hidden cards, so sort the texts before showing them to a player.
+    pub fn move_texts(&self) -> Vec<String> {
+        let Status::Decision(player) = self.status else { return Vec::new() };
+        self.moves().iter().map(|chosen| self.words_for(chosen, player).join(" ")).collect()
+    }
+
+    /// What a word of a move stands for, as that type. Case does not matter, and a card may have any of its spellings.
+    pub fn read_choice(&self, word: &str, ty: Type, player: usize) -> Option<Value> {
+        let world = &self.program.model.world;
+        let same = |text: &str| text.to_lowercase() == word.to_lowercase();
+        match ty {
+            Type::NUMBER => word.parse::<i32>().ok().map(|number| Value::One(number.into())),
+            Type::CARDS if same("none") => Some(Value::EMPTY),
+            Type::CARDS => word
+                .split('+')
+                .map(|card| Some(self.read_choice(card, Type::CARD, player)?.index()))
+                .collect::<Option<_>>()
+                .map(Value::Set),
+            Type::CARD => {
+                let (name, copy) = word.split_at(word.find('/').unwrap_or(word.len()));
+                let face = world.find_face(name);
+                let usual = face.map(|face| format!("{}{copy}", world.faces[face].spellings[0]));
+                let says = |card: &usize| {
+                    let said = self.card_word(*card, player);
+                    Some(&said) == usual.as_ref() || same(&said)
+                };
+                (0..world.cards.len()).find(says).map(Value::from)
+            }
+            Type::One(kind) => {
+                let spellings = |index: usize| match kind {
+                    Kind::Value(property) => world.properties[property]
+                        .values
+                        .iter()
+                        .find(|value| value.value == index as i64)
+                        .map_or(&[][..], |value| &value.spellings),
+                    _ => &[],
+                };
+                let is_it = |&index: &usize| {
+                    same(&world.describe(ty, &index.into())) || spellings(index).iter().any(|spelling| same(spelling))
+                };
+                world.every(kind).iter().find(is_it).map(Value::from)
+            }
+            _ => None,
+        }
+    }
+
+    /// The number of the legal move with that text.
+    pub fn find_move(&self, text: &str) -> Option<usize> {
+        let (Status::Decision(player), model, text) = (&self.status, &self.program.model, normalise(text)) else {
+            return None;
+        };
+        let (name, words) = text
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .split_first()
+            .map(|(name, words)| (name.to_lowercase(), words.to_vec()))?;
+        let read = |action: usize| {
+            let choices = &model.actions[action].choices;
+            let values = choices
+                .iter()
+                .zip(&words)
+                .map(|(choice, word)| self.read_choice(word, model.type_of(choice.local), *player));
+            Some(Move {
+                action: Some(action),
+                choices: values.collect::<Option<_>>().filter(|_| words.len() == choices.len())?,
+            })
+        };
+        let named = (0..model.actions.len())
+            .filter(|&action| model.actions[action].name.to_lowercase() == name)
+            .filter_map(read);
+        let meant: Vec<Move> = named
+            .chain((name == "pass" && words.is_empty()).then_some(Move { action: None, choices: Vec::new() }))
+            .collect();
+        self.moves().iter().position(|legal| meant.contains(legal))
+    }
+}

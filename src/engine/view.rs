@@ -1,0 +1,121 @@
+//! What one player may be shown. Every output meant for a player comes through this file.
+
+use super::history::{Happening, What};
+use super::table::Table;
+use super::watch::in_sight;
+use crate::bits::Bits;
+use crate::model::{Kind, Model, NONE, Type, Value, World};
+
+/// The table as one player knows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    /// Each place's cards, from bottom to top.
+    pub piles: Vec<Vec<CardView>>,
+    /// Each variable's values in words, each with what it is kept for, if anything.
+    pub variables: Vec<Vec<(String, String)>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CardView {
+    /// A card with this face, if the player knows it. Which of several copies it is stays unsaid.
+    pub card: Option<usize>,
+    pub face_up: bool,
+    /// Whether the player may look at it now, rather than only remember it.
+    pub in_sight: bool,
+    pub owner: Option<usize>,
+}
+
+impl Table {
+    /// The cards that `viewer` can name where they lie. At a quiet table, only those in sight.
+    pub fn known_to(&self, viewer: Option<usize>) -> Bits {
+        match (viewer, &self.watch) {
+            (None, _) => Bits::below(self.program.layout.cards),
+            (Some(player), Some(watch)) => watch.knowledge.minds[player].known,
+            (Some(player), None) => in_sight(&self.program, &self.memory, player),
+        }
+    }
+
+    /// The table as `viewer` knows it, or with nothing hidden.
+    pub fn view(&self, viewer: Option<usize>) -> View {
+        let (world, position, known) = (&self.program.model.world, self.position(), self.known_to(viewer));
+        let held_up =
+            |player: usize| self.watch.as_ref().map_or(Bits::EMPTY, |watch| watch.knowledge.minds[player].on_show);
+        let visible = viewer.map_or(known, |player| in_sight(&self.program, &self.memory, player) | held_up(player));
+        let first_copy =
+            |card: usize| self.watch.as_ref().map_or_else(|| world.twins(card), |watch| watch.twins[card]).first();
+        let card = |&card: &usize| CardView {
+            card: first_copy(card).filter(|_| known.contains(card)),
+            face_up: position.face_up.contains(card),
+            in_sight: visible.contains(card),
+            owner: position.owners[card],
+        };
+        let variables = world.variables.iter().zip(&position.variables).map(|(variable, values)| {
+            let indices: Vec<usize> = match variable.per {
+                None => vec![0],
+                Some(Kind::Card) => position.piles.concat(),
+                Some(kind) => world.every(kind).iter().collect(),
+            };
+            let subject = |index: usize| {
+                variable.per.map_or(String::new(), |kind| words(world, Type::One(kind), &index.into(), known))
+            };
+            indices
+                .into_iter()
+                .map(|index| (subject(index), words(world, variable.ty, &values[index], known)))
+                .collect()
+        });
+        View {
+            piles: position.piles.iter().map(|pile| pile.iter().map(card).collect()).collect(),
+            variables: variables.collect(),
+        }
+    }
+}
+
+/// A value in words, with `?` for each card that is not `known`.
+pub fn words(world: &World, ty: Type, value: &Value, known: Bits) -> String {
+    match ty {
+        Type::CARD if value.one() != NONE && !known.contains(value.index()) => "?".to_string(),
+        Type::CARDS => {
+            let named = (value.set() & known).iter().map(|card| world.card_name(card));
+            format!("[{}]", named.chain((value.set() - known).iter().map(|_| "?")).collect::<Vec<_>>().join(", "))
+        }
+        _ => world.describe(ty, value),
+    }
+}
+
+/// The text of a move as `viewer` saw it. `history` begins with the decision.
+///
+/// A chosen card is named if it was in sight, or came into sight before the turn or move was over.
+/// A choice made at once with others stays secret unless it is `unsealed`.
+pub fn move_as_seen(
+    model: &Model,
+    history: &[Happening],
+    viewer: Option<usize>,
+    unsealed: Option<&[Happening]>,
+) -> String {
+    let Some(What::Decided { player, chosen, words, seen, sealed }) = history.first().map(|first| &first.what) else {
+        return String::new();
+    };
+    let (Some(viewer), true) = (viewer, viewer != Some(*player)) else { return words.join(" ") };
+    if *sealed && unsealed.is_none() {
+        return "?".to_string();
+    }
+    let sequel = unsealed.unwrap_or(&history[1..]).iter().take_while(|later| {
+        !matches!(later.what, What::Turn { .. } | What::Decided { .. } | What::Unsealed { .. } | What::Shuffled { .. })
+    });
+    let known = sequel.fold(seen[viewer], |known, later| known | (later.what.cards() & later.known[viewer]));
+    let choices = chosen.action.map_or(&[][..], |action| &model.actions[action].choices);
+    let word = |((choice, value), said): ((&crate::model::rules::Choice, &Value), &String)| match model
+        .type_of(choice.local)
+    {
+        Type::CARD | Type::CARDS => {
+            let cards = value.members();
+            let named = (cards & known).iter().map(|card| model.world.card_name(card));
+            named.chain((cards - known).iter().map(|_| "?")).collect::<Vec<_>>().join("+")
+        }
+        _ => said.clone(),
+    };
+    std::iter::once(words[0].clone())
+        .chain(choices.iter().zip(&chosen.choices).zip(&words[1..]).map(word))
+        .collect::<Vec<_>>()
+        .join(" ")
+}

@@ -1,0 +1,410 @@
+//! The loop that runs the bytecode.
+
+use super::chance::{Chance, Luck, Stream};
+use super::failure::{Cause, Failure};
+use super::piles::Piles;
+use super::table::{Outcome, Status, Table};
+use crate::bits::Bits;
+use crate::limits::{LEGAL_MOVES, STEPS_PER_MOVE, WAITING_WORDS};
+use crate::lower::layout::{self, VARIABLES, entry};
+use crate::lower::op::{Label, Op, Reg};
+use crate::lower::program::Program;
+use crate::model::eval::{Fault, arithmetic, next_subset};
+use crate::model::world::{ACTIVE, NEXT_PLAYER, TURN_NUMBER};
+use crate::model::{Area, NONE, Prim};
+
+/// Where the loop begins.
+#[derive(Clone, Copy)]
+pub enum Start {
+    Label(Label),
+    /// With this move of those on offer.
+    Move(usize),
+    /// Just after a note, with this many steps left.
+    Offset(usize, i64),
+}
+
+pub enum Stop {
+    Status(Status),
+    /// A note for the watcher, and how to go on after it.
+    Note(u32, Start),
+}
+
+impl Table {
+    /// Runs until something needs the outside world. With `bots`, each player picks at random from their stream.
+    pub(super) fn execute(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
+        #[cfg(target_arch = "x86_64")]
+        if program.layout.width == 1
+            && is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+        {
+            // SAFETY: the processor has just been found to have every feature that the function is compiled for.
+            return unsafe { self.run_with_bit_instructions(program, start, bots) };
+        }
+        match program.layout.width {
+            1 => self.run_portably::<1>(program, start, bots),
+            2 => self.run_portably::<2>(program, start, bots),
+            _ => self.run_portably::<{ crate::limits::SET_WORDS }>(program, start, bots),
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "popcnt,bmi1,bmi2")]
+    fn run_with_bit_instructions(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
+        self.run::<1>(program, start, bots)
+    }
+
+    #[inline(never)]
+    fn run_portably<const W: usize>(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
+        self.run::<W>(program, start, bots)
+    }
+
+    #[inline(always)]
+    fn run<const W: usize>(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
+        let code = if self.watch.is_some() { &program.watched } else { &program.quiet };
+        let (ops, layout) = (code.ops.as_slice(), &program.layout);
+        let mut m = Piles::<W> { words: &mut self.memory.0, program };
+        let offset = |label: Label| code.labels[label as usize] as usize;
+        let (mut pc, mut fuel) = match start {
+            Start::Label(label) => (offset(label), STEPS_PER_MOVE),
+            Start::Move(index) => (offset(self.offers.choose(&mut m, index)), STEPS_PER_MOVE),
+            Start::Offset(pc, fuel) => (pc, fuel),
+        };
+        let over = |outcome| Stop::Status(Status::Over(outcome));
+        macro_rules! fail {
+            ($cause:expr) => {
+                return over(Outcome::Failed(Failure { cause: $cause, site: code.sites[pc - 1] }))
+            };
+        }
+        macro_rules! jump_if {
+            ($condition:expr, $target:expr) => {
+                if $condition {
+                    pc = $target as usize;
+                }
+            };
+        }
+        // A loop that must end runs on credit, so that the blame falls on one around it that need not.
+        macro_rules! again {
+            ($target:expr) => {{
+                fuel -= 1;
+                if fuel < -STEPS_PER_MOVE {
+                    fail!(Cause::Formula(Fault::OutOfSteps));
+                }
+                pc = $target as usize;
+            }};
+        }
+        macro_rules! pause {
+            ($resume:expr, $status:expr) => {{
+                m.put(layout::RESUME, $resume.into());
+                return Stop::Status($status);
+            }};
+        }
+        macro_rules! luck {
+            ($resume:expr, $chance:expr, $draw:expr) => {
+                match (&mut self.chance, self.luck.take()) {
+                    (_, Some(Luck::Value(value))) => value as u64,
+                    (Some(stream), _) => $draw(stream),
+                    _ => pause!($resume, Status::Chance($chance)),
+                }
+            };
+        }
+        loop {
+            let op = &ops[pc];
+            pc += 1;
+            match *op {
+                Op::Copy { to, from } => m.put(to, m.get(from)),
+                Op::CopySet { to, from } => m.put_set(to, m.set(from)),
+                Op::Add { to, a, b } => match arithmetic(Prim::Add, m.number(a), m.number(b)) {
+                    Ok(sum) => m.put(to, sum as u64),
+                    Err(fault) => fail!(Cause::Formula(fault)),
+                },
+                Op::Arithmetic { prim, to, a, b } => match arithmetic(prim, m.number(a), m.number(b)) {
+                    Ok(result) => m.put(to, result as u64),
+                    Err(fault) => fail!(Cause::Formula(fault)),
+                },
+                Op::Load { to, base, index, stride } => m.put(to, m.get(entry(base, m.index(index), stride.into()))),
+                Op::LoadSet { to, base, index } => m.put_set(to, m.set(entry(base, m.index(index), W))),
+                Op::Store { base, index, from } => m.put(entry(base, m.index(index), 1), m.get(from)),
+                Op::StoreSet { base, index, from } => m.put_set(entry(base, m.index(index), W), m.set(from)),
+                Op::Table { to, index, table } => m.put(to, program.tables[table as usize + m.index(index)]),
+                Op::TableSet { to, index, table } => m.put_set(to, table_set(program, table, m.index(index))),
+                Op::Grid { to, row, column, columns, table } => {
+                    m.put_set(to, table_set(program, table, m.index(row) * usize::from(columns) + m.index(column)))
+                }
+
+                Op::And { to, a, b } => m.put_set(to, m.set(a) & m.set(b)),
+                Op::Or { to, a, b } => m.put_set(to, m.set(a) | m.set(b)),
+                Op::Minus { to, a, b } => m.put_set(to, m.set(a) - m.set(b)),
+                Op::Gate { to, set, test, when } => {
+                    m.put_set(to, if m.set(test).is_empty() == when { m.set(set) } else { Bits::EMPTY })
+                }
+                Op::Single { to, member } => {
+                    m.put_set(to, if m.index(member) < W * 64 { Bits::single(m.index(member)) } else { Bits::EMPTY })
+                }
+                Op::Insert { set, member } => m.mark(set, m.index(member), true),
+                Op::Count { to, set } => m.put(to, m.set(set).len() as u64),
+                Op::Gather { to, base, indices } => m.put_set(
+                    to,
+                    m.set(indices).iter().fold(Bits::EMPTY, |all, index| all | m.set(entry(base, index, W))),
+                ),
+                Op::Nth { to, set, index, cards, target } => {
+                    let (set, skip) = (m.set(set), m.index(index).wrapping_sub(1));
+                    if skip >= set.len() {
+                        pc = target as usize;
+                    } else if cards && set.len() > 1 {
+                        m.in_order(set, &mut self.order);
+                        m.put(to, self.order[skip].into());
+                    } else {
+                        m.put(to, set.nth(skip) as u64);
+                    }
+                }
+
+                Op::End { to, base, place, target } => match m.get(entry(base, m.index(place), layout::NODE_WORDS)) {
+                    card if card < layout.cards as u64 => m.put(to, card),
+                    _ => pc = target as usize,
+                },
+                Op::PlaceOf { to, card, area } => {
+                    let place = m.place_of(m.index(card));
+                    let is_there = (place < layout.cells) == (area == Area::Cell);
+                    m.put(to, if is_there { (place - layout.first_place(area)) as u64 } else { NONE as u64 });
+                }
+                Op::Above { to, card } => m.put_set(to, m.above(m.index(card))),
+                Op::Topped { to, cards } => m.put_set(to, m.topped(m.set(cards))),
+                Op::Spread { to, pattern, cells } => m.put_set(to, m.spread(m.index(pattern), m.set(cells))),
+                Op::Slide { to, pattern, cell, open } => {
+                    let world = &program.model.world;
+                    m.put_set(
+                        to,
+                        world
+                            .board
+                            .slide(m.index(cell), &world.patterns[m.index(pattern)], Bits::from_words(&m.set(open).0))
+                            .narrowed(),
+                    );
+                }
+                Op::Connected { to, pattern, start, cells } => {
+                    m.put_set(to, m.connected(m.index(pattern), m.set(start), m.set(cells)))
+                }
+                Op::Line { to, cell, cells } => m.put(to, m.line(m.index(cell), m.set(cells)) as u64),
+                Op::CellAt { to, column, row } => {
+                    let [x, y] = [column, row].map(|reg| (m.number(reg) as i32).saturating_sub(1));
+                    m.put(to, program.model.world.board.at((x, y)).map_or(NONE as u64, |cell| cell as u64));
+                }
+
+                Op::Jump { target } => pc = target as usize,
+                Op::IfEqual { a, b, when, target } => jump_if!((m.get(a) == m.get(b)) == when, target),
+                Op::IfLess { a, b, when, target } => jump_if!((m.number(a) < m.number(b)) == when, target),
+                Op::IfSameSet { a, b, when, target } => jump_if!((m.set(a) == m.set(b)) == when, target),
+                Op::IfContains { set, member, when, target } => {
+                    jump_if!(((m.index(member) < W * 64) & m.has(set, m.index(member))) == when, target)
+                }
+                Op::IfEmpty { set, when, target } => jump_if!(m.set(set).is_empty() == when, target),
+                Op::IfDisjoint { a, b, when, target } => jump_if!((m.set(a) & m.set(b)).is_empty() == when, target),
+                Op::Switch { value, first, .. } => pc = offset(first + m.get(value) as Label),
+                Op::SwitchNext { set, first, .. } => {
+                    if let Some(member) = m.set(set).first() {
+                        m.mark(set, member, false);
+                        pc = offset(first + member as Label);
+                    }
+                }
+
+                Op::First { to, rest, set, target } => jump_if!(!take_first(&mut m, set, to, rest), target),
+                Op::Next { to, rest, target } => {
+                    if take_first(&mut m, rest, to, rest) {
+                        again!(target);
+                    }
+                }
+                Op::NextCard { to, rest, target } => {
+                    if let Some(card) = m.first_card(m.set(rest)) {
+                        m.mark(rest, card, false);
+                        m.put(to, card as u64);
+                        again!(target);
+                    }
+                }
+                Op::NextNumber { counter, last, target } => {
+                    if m.number(counter) < m.number(last) {
+                        m.put(counter, (m.number(counter) + 1) as u64);
+                        again!(target);
+                    }
+                }
+                Op::NextSubset { subset, cards, sizes, target } => {
+                    if let Some(next) = next_subset(m.set(cards), m.set(subset), m.number(sizes), m.number(sizes + 1)) {
+                        m.put_set(subset, next);
+                        again!(target);
+                    }
+                }
+                Op::Spend => {
+                    fuel -= 1;
+                    if fuel < 0 {
+                        fail!(Cause::Formula(Fault::OutOfSteps));
+                    }
+                }
+                Op::Call { link, back, target } => {
+                    m.put(link, back.into());
+                    pc = target as usize;
+                }
+                Op::Return { link } => pc = offset(m.get(link) as Label),
+                Op::Fail(fault) => fail!(Cause::Formula(fault)),
+
+                Op::Push { record, from, once } => {
+                    fuel -= self.waiting.push(program, record, &m.words[from as usize..], once);
+                    if self.waiting.0.len() > WAITING_WORDS {
+                        fail!(Cause::TooMuchWaiting);
+                    }
+                }
+                Op::Take { record, to, oldest } => {
+                    fuel -= self.waiting.take(program, record, &mut m.words[to as usize..], oldest)
+                }
+                Op::CountRecords { to, record } => m.put(to, self.waiting.of_kind(program, record).count() as u64),
+
+                Op::PutOnCell { card, cell, facing } => m.put_on(m.index(card), m.index(cell), true, facing),
+                Op::PutInZone { card, zone, facing } => {
+                    m.put_on(m.index(card), layout.cells + m.index(zone), false, facing)
+                }
+                Op::PutAll { cards, place, area, facing, under } => {
+                    m.put_all(m.set(cards), layout.first_place(area) + m.index(place), facing, under, &mut self.order)
+                }
+                Op::Deal { count, from, place, area, facing, target } => {
+                    let (from, place, wanted) = (
+                        layout.cells + m.index(from),
+                        layout.first_place(area) + m.index(place),
+                        m.number(count).max(0),
+                    );
+                    let dealt = wanted.min(m.set(m.contents(from)).len() as i64);
+                    for _ in 0..dealt {
+                        m.put_on(m.top(from), place, area == Area::Cell, facing);
+                    }
+                    m.put(count, (wanted - dealt) as u64);
+                    jump_if!(dealt == wanted, target);
+                }
+                Op::Turn { cards, up } => m.turn(m.set(cards), up),
+                Op::SetOwner { card, owner } => m.set_owner(m.index(card), m.get(owner)),
+                Op::Shuffle { zone, resume } => {
+                    let (zone, order) = (m.index(zone), &mut self.order);
+                    order.clear();
+                    match (&mut self.chance, self.luck.take()) {
+                        (_, Some(Luck::Order(given))) => order.extend(given.into_iter().map(|card| card as u16)),
+                        (Some(stream), _) => {
+                            order.extend(m.set(m.contents(layout.cells + zone)).iter().map(|card| card as u16));
+                            stream.shuffle(order);
+                        }
+                        _ => pause!(resume, Status::Chance(Chance::Shuffle { zone })),
+                    }
+                    m.restack(layout.cells + zone, order);
+                }
+                Op::Pick { to, set, cards, resume } => {
+                    let set = m.set(set);
+                    let chance = || Chance::Pick { options: Bits::from_words(&set.0), cards };
+                    let picked = luck!(resume, chance(), |stream: &mut Stream| set
+                        .nth(stream.below(set.len() as u64) as usize)
+                        as u64);
+                    m.put(to, picked);
+                }
+                Op::Roll { to, least, most, resume } => {
+                    let (least, most) = (m.number(least), m.number(most));
+                    let rolled = luck!(resume, Chance::Roll { least, most }, |stream: &mut Stream| (least
+                        + stream.below((most - least + 1) as u64) as i64)
+                        as u64);
+                    m.put(to, rolled);
+                }
+
+                Op::BeginTurn { player, next } => {
+                    let turns = m.get(VARIABLES + TURN_NUMBER as Reg);
+                    if turns >= self.limits.turns {
+                        return over(Outcome::Unfinished);
+                    }
+                    if turns == 0 {
+                        m.put(layout::FIRST_PLAYER, u64::from(player) + 1);
+                    }
+                    m.put(VARIABLES + TURN_NUMBER as Reg, turns + 1);
+                    m.put(VARIABLES + ACTIVE as Reg, player.into());
+                    m.put(VARIABLES + NEXT_PLAYER as Reg, next.into());
+                }
+                Op::Offer { offer, outer, inner } => {
+                    fuel -= self.offers.add(&m, offer, m.set(outer), m.set(inner));
+                    if self.offers.total > LEGAL_MOVES {
+                        fail!(Cause::TooManyMoves);
+                    }
+                }
+                Op::Ask { .. } if self.offers.total == 0 => {}
+                Op::Ask { player, resume } => {
+                    let (made, total) = (m.get(layout::MOVES_MADE), self.offers.total as u64);
+                    if made >= self.limits.moves {
+                        return over(Outcome::Unfinished);
+                    }
+                    let Some(bot) = bots.get_mut(usize::from(player)) else {
+                        pause!(resume, Status::Decision(player.into()))
+                    };
+                    m.put(layout::MOVES_MADE, made + 1);
+                    m.put(layout::MOVES_OFFERED, m.get(layout::MOVES_OFFERED) + total);
+                    pc = offset(self.offers.choose(&mut m, bot.below(total) as usize));
+                    fuel = STEPS_PER_MOVE;
+                }
+                Op::Stuck { player } => {
+                    return over(Outcome::Stuck { player: player.into(), site: code.sites[pc - 1] });
+                }
+                Op::Finish { winners, ending } => {
+                    return over(Outcome::Ended { winners: m.get(winners) as u16, ending: ending.into() });
+                }
+                Op::NoResult => fail!(Cause::NoResult),
+                Op::Note(note) => return Stop::Note(note, Start::Offset(pc, fuel)),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn table_set<const W: usize>(program: &Program, table: u32, index: usize) -> Bits<W> {
+    Bits(std::array::from_fn(|word| program.tables[table as usize + index * W + word]))
+}
+
+/// Puts the least member of `set` in `to` and the others in `rest`, if there is one.
+#[inline(always)]
+fn take_first<const W: usize>(m: &mut Piles<W>, set: Reg, to: Reg, rest: Reg) -> bool {
+    let mut set = m.set(set);
+    let Some(member) = set.pop_first() else { return false };
+    m.put(to, member as u64);
+    m.put_set(rest, set);
+    true
+}
+
+/// Waiting effects and interrupted frames, oldest first. Each is its kind and then its words.
+#[derive(Clone, Default)]
+pub struct Records(pub Vec<u64>);
+
+impl Records {
+    /// Each record's kind and where its words start.
+    pub fn iter(&self, program: &Program) -> impl Iterator<Item = (usize, usize)> {
+        let mut at = 0;
+        std::iter::from_fn(move || {
+            let (kind, start) = (*self.0.get(at)? as usize, at + 1);
+            at = start + program.records[kind].words;
+            Some((kind, start))
+        })
+    }
+
+    fn of_kind(&self, program: &Program, record: u16) -> impl Iterator<Item = usize> {
+        self.iter(program).filter(move |&(kind, _)| kind == usize::from(record)).map(|(_, start)| start)
+    }
+
+    /// These two give the steps to charge, since a long list is slow to search.
+    #[inline(never)]
+    fn push(&mut self, program: &Program, record: u16, words: &[u64], once: bool) -> i64 {
+        let words = &words[..program.records[usize::from(record)].words];
+        if !(once && self.of_kind(program, record).any(|start| self.0[start..].starts_with(words))) {
+            self.0.push(record.into());
+            self.0.extend(words);
+        }
+        self.0.len() as i64 / 64
+    }
+
+    #[inline(never)]
+    fn take(&mut self, program: &Program, record: u16, words: &mut [u64], oldest: bool) -> i64 {
+        let length = program.records[usize::from(record)].words;
+        let found = if oldest { self.of_kind(program, record).next() } else { self.of_kind(program, record).last() };
+        if let Some(start) = found {
+            words[..length].copy_from_slice(&self.0[start..start + length]);
+            self.0.drain(start - 1..start + length);
+        }
+        self.0.len() as i64 / 64
+    }
+}

@@ -1,0 +1,220 @@
+//! Follows the notes of the watched code, to keep knowledge and history.
+
+use super::history::{Happening, What};
+use super::knowledge::Knowledge;
+use super::memory::Memory;
+use super::offers::Move;
+use crate::bits::Bits;
+use crate::lower::layout::FACE_UP;
+use crate::lower::program::{Note, Program, Slot};
+use crate::model::World;
+use crate::model::world::{ACTIVE, TURN_NUMBER};
+use crate::source::Span;
+
+/// Enough for any real move. A rule that loops for ever must not fill the memory before it is stopped.
+const MOST_HAPPENINGS: usize = 20_000;
+
+pub struct Watch {
+    pub knowledge: Knowledge,
+    pub history: Vec<Happening>,
+    pub twins: Vec<Bits>,
+    /// The cards about to be moved or turned, each with its place, and whether they were chosen for what they are.
+    taken: Vec<(usize, usize)>,
+    chosen: bool,
+    was_up: Bits,
+}
+
+/// The cards that a player may look at right now.
+pub fn in_sight(program: &Program, memory: &Memory, player: usize) -> Bits {
+    let (layout, world) = (&program.layout, &program.model.world);
+    let own_zones = (0..world.zones.len()).filter(|&zone| world.zones[zone].viewers.contains(player));
+    own_zones.fold(memory.set(layout, FACE_UP), |all, zone| all | memory.cards_in(layout, world.zone_place(zone)))
+}
+
+fn as_they_lie(program: &Program, memory: &Memory, cards: Bits) -> Vec<(usize, usize)> {
+    let mut places: Vec<usize> = cards.iter().map(|card| memory.place_of(card)).collect();
+    places.sort_unstable();
+    places.dedup();
+    let in_place = |place: usize| {
+        memory.pile(&program.layout, place).filter(move |&card| cards.contains(card)).map(move |card| (card, place))
+    };
+    places.into_iter().flat_map(in_place).collect()
+}
+
+impl Watch {
+    pub fn new(world: &World) -> Self {
+        let twins = (0..world.cards.len()).map(|card| world.twins(card)).collect();
+        Self {
+            knowledge: Knowledge::new(world),
+            history: Vec::new(),
+            twins,
+            taken: Vec::new(),
+            chosen: false,
+            was_up: Bits::EMPTY,
+        }
+    }
+
+    pub fn start_from(&mut self, program: &Program, memory: &Memory, remembered: &[(usize, Bits)]) {
+        for player in 0..program.layout.players {
+            let recalled =
+                remembered.iter().filter(|(who, _)| *who == player).fold(Bits::EMPTY, |all, (_, cards)| all | *cards);
+            self.mix(
+                program,
+                memory,
+                player,
+                Bits::below(program.layout.cards) - in_sight(program, memory, player) - recalled,
+            );
+        }
+    }
+
+    fn mix(&mut self, program: &Program, memory: &Memory, player: usize, cards: Bits) {
+        self.knowledge.minds[player]
+            .mix(&self.twins, cards, |card| [program.model.world.cards[card].owner, memory.owner(card)]);
+    }
+
+    fn record(&mut self, what: What, span: Span) {
+        if self.history.len() < MOST_HAPPENINGS {
+            self.history.push(Happening {
+                what,
+                span,
+                known: self.knowledge.minds.iter().map(|mind| mind.known).collect(),
+            });
+        }
+    }
+
+    pub fn decided(
+        &mut self,
+        program: &Program,
+        memory: &Memory,
+        player: usize,
+        chosen: &Move,
+        words: &[String],
+        sealed: bool,
+    ) {
+        self.knowledge.minds.iter_mut().for_each(|mind| mind.on_show = Bits::EMPTY);
+        // Everyone sees which cell a card is chosen from, so those who know that card know the choice.
+        let on_board = memory.set(&program.layout, crate::lower::layout::ON_BOARD);
+        let seen = (0..program.layout.players)
+            .map(|viewer| in_sight(program, memory, viewer) | (self.knowledge.minds[viewer].known & on_board))
+            .collect();
+        let span = chosen.action.map_or(program.model.turn.span, |action| program.model.actions[action].span);
+        self.record(What::Decided { player, chosen: chosen.clone(), words: words.to_vec(), seen, sealed }, span);
+    }
+
+    pub fn note(&mut self, program: &Program, memory: &Memory, number: u32) {
+        let (layout, (note, span)) = (&program.layout, &program.notes[number as usize]);
+        let values = |slots: &[Slot]| slots.iter().map(|&slot| (slot.ty, memory.read(layout, slot))).collect();
+        let face_up = memory.set(layout, FACE_UP);
+        let what = match note {
+            Note::Taking { cards, chosen } => {
+                (self.taken, self.chosen, self.was_up) =
+                    (as_they_lie(program, memory, memory.read(layout, *cards).members()), *chosen, face_up);
+                return;
+            }
+            Note::Dealing { count, from } => {
+                let place = layout.cells + memory[*from] as usize;
+                let pile: Vec<usize> = memory.pile(layout, place).collect();
+                self.taken = pile
+                    .into_iter()
+                    .rev()
+                    .take((memory[*count] as i64).max(0) as usize)
+                    .map(|card| (card, place))
+                    .collect();
+                (self.chosen, self.was_up) = (false, face_up);
+                return;
+            }
+            Note::Moved | Note::Turned | Note::Show { .. } if self.taken.is_empty() => return,
+            Note::Moved => {
+                let cards = self.observe(program, memory, Bits::EMPTY);
+                What::Moved { to: memory.place_of(cards[0].0), face_up: face_up.contains(cards[0].0), cards }
+            }
+            Note::Turned => {
+                let was_up = self.was_up;
+                self.taken.retain(|(card, _)| was_up.contains(*card) != face_up.contains(*card));
+                let cards = self.observe(program, memory, Bits::EMPTY);
+                let Some(&(first, _)) = cards.first() else { return };
+                What::Turned { face_up: face_up.contains(first), cards }
+            }
+            Note::Show { to } => What::Shown {
+                cards: self.observe(program, memory, memory.set(layout, *to)),
+                to: memory.set(layout, *to),
+            },
+            Note::Reveal { cards, matching } => {
+                let (cards, matching, everyone) =
+                    (memory.set(layout, *cards), memory.set(layout, *matching), Bits::below(layout.players));
+                (self.taken, self.chosen, self.was_up) =
+                    (as_they_lie(program, memory, cards & matching), true, face_up);
+                let shown = self.observe(program, memory, everyone);
+                self.knowledge.minds.iter_mut().for_each(|mind| mind.rule_out(&self.twins, cards, matching));
+                What::Shown { cards: shown, to: everyone }
+            }
+            Note::Shuffled { zone } => {
+                let zone = memory[*zone] as usize;
+                for player in 0..layout.players {
+                    self.mix(
+                        program,
+                        memory,
+                        player,
+                        memory.cards_in(layout, layout.cells + zone) - in_sight(program, memory, player),
+                    );
+                    self.knowledge.minds[player].on_show -= memory.cards_in(layout, layout.cells + zone);
+                }
+                What::Shuffled { zone, order: memory.pile(layout, layout.cells + zone).collect() }
+            }
+            Note::Picked(slot) => What::Picked(slot.ty, memory.read(layout, *slot)),
+            Note::Assigned { variable, index } => {
+                let index = memory[*index] as usize;
+                What::Assigned { variable: *variable, index, value: memory.variable(program, *variable, index) }
+            }
+            Note::Captured { card } => {
+                let card = memory[*card] as usize;
+                What::Captured { card, place: memory.place_of(card), owner: memory.owner(card) }
+            }
+            Note::Turn => What::Turn {
+                number: memory.variable(program, TURN_NUMBER, 0).one(),
+                player: memory.variable(program, ACTIVE, 0).index(),
+            },
+            Note::Step(name) => What::Step(name.clone()),
+            Note::Unsealed { player } => What::Unsealed { player: *player },
+            Note::Cancelled { action } => What::Cancelled { action: *action },
+            Note::Event { event, values: slots } => What::Event { event: *event, values: values(slots) },
+            Note::Waits { effect, values: slots } => What::Waits { effect: *effect, values: values(slots) },
+            Note::Phase(phase) => What::Phase(*phase),
+            Note::Effect { effect, values: slots } => What::Effect { effect: *effect, values: values(slots) },
+            Note::EffectDone => What::EffectDone,
+            Note::Say { texts, values: slots } => What::Said { texts: texts.clone(), values: values(slots) },
+        };
+        self.record(what, *span);
+    }
+
+    /// Updates every player for the cards just taken, which are also held up to `shown_to`.
+    fn observe(&mut self, program: &Program, memory: &Memory, shown_to: Bits) -> Vec<(usize, usize)> {
+        let (taken, world) = (std::mem::take(&mut self.taken), &program.model.world);
+        let cards: Bits = taken.iter().map(|(card, _)| *card).collect();
+        let mut places: Vec<usize> = taken.iter().map(|(_, place)| *place).collect();
+        places.dedup();
+        for player in 0..world.players.len() {
+            let held_up = if shown_to.contains(player) { cards } else { Bits::EMPTY };
+            let now_seen = in_sight(program, memory, player) | held_up;
+            for &place in &places {
+                // Taking from a hand, or searching a pile, hides which position was taken.
+                if !world
+                    .zone_at(place)
+                    .is_some_and(|zone| !zone.viewers.contains(player) && (self.chosen || !zone.viewers.is_empty()))
+                {
+                    continue;
+                }
+                let mind = &self.knowledge.minds[player];
+                let gone: Bits = taken.iter().filter(|(_, from)| *from == place).map(|(card, _)| *card).collect();
+                let unseen = |cards: Bits| cards - self.was_up - mind.on_show;
+                if !(unseen(gone) - (now_seen & mind.known)).is_empty() {
+                    self.mix(program, memory, player, unseen(memory.cards_in(&program.layout, place) | gone));
+                }
+            }
+            let mind = &mut self.knowledge.minds[player];
+            mind.see(&self.twins, now_seen);
+            mind.on_show |= held_up;
+        }
+        taken
+    }
+}

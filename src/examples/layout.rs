@@ -1,0 +1,86 @@
+//! Turns an example's `given` lines into a whole position.
+
+use crate::bits::Bits;
+use crate::diagnostic::Diagnostic;
+use crate::engine::chance::Stream;
+use crate::game::Game;
+use crate::model::eval::Evaluator;
+use crate::model::example::{Slot, Start};
+use crate::model::world::Sight;
+use crate::model::{Position, World};
+
+/// The position, and the cards that each player remembers in it.
+pub fn lay_out(game: &Game, start: &Start, chance: &mut Stream) -> Result<(Position, Vec<(usize, Bits)>), Diagnostic> {
+    let world = &game.model().world;
+    let mut position =
+        Position { piles: vec![Vec::new(); world.places()], face_up: Bits::EMPTY, ..Position::start(world) };
+    let mut spare: Vec<usize> = (0..world.cards.len()).collect();
+    chance.shuffle(&mut spare);
+    // A later line for the same place overrules an earlier one.
+    let piles: Vec<_> = start
+        .piles
+        .iter()
+        .enumerate()
+        .filter(|(index, pile)| start.piles[index + 1..].iter().all(|later| later.place != pile.place))
+        .map(|(_, pile)| pile)
+        .collect();
+    let mut slots: Vec<(usize, usize, &Slot)> = piles
+        .iter()
+        .flat_map(|pile| pile.slots.iter().enumerate().map(|(height, slot)| (pile.place, height, slot)))
+        .collect();
+    piles.iter().for_each(|pile| position.piles[pile.place] = vec![0; pile.slots.len()]);
+    // Named cards go first, so that no `?` takes one of them.
+    slots.sort_by_key(|(_, _, slot)| (slot.face.is_none(), slot.owner.is_none()));
+    let is_open = |place: usize| world.zone_at(place).is_none_or(|zone| zone.sight == Sight::Open);
+    for (place, height, slot) in slots {
+        let card = take_card(world, &mut spare, slot, place)?;
+        position.piles[place][height] = card;
+        position.owners[card] = slot.owner.or(position.owners[card]);
+        position.face_up |= if slot.face_up.unwrap_or(is_open(place)) { Bits::single(card) } else { Bits::EMPTY };
+    }
+    for card in spare {
+        let place = start.rest.unwrap_or(world.zone_place(world.cards[card].home));
+        if let Some(pile) = piles.iter().find(|pile| pile.place == place && pile.slots.is_empty()) {
+            let error = Diagnostic::error(
+                pile.span,
+                format!(
+                    "the cards that this example does not name go to `{}`, so it cannot be empty",
+                    world.place_name(place)
+                ),
+            );
+            return Err(error.hint("send them elsewhere with `given the rest in ZONE`"));
+        }
+        position.piles[place].insert(0, card);
+        position.face_up |= if is_open(place) { Bits::single(card) } else { Bits::EMPTY };
+    }
+    for (variable, index, value) in &start.variables {
+        position.variables[*variable][*index] = value.clone();
+    }
+    let recall = |(player, cards): &(usize, _)| match Evaluator::new(world, Some(&position)).eval(cards) {
+        Ok(cards) => Ok((*player, cards.set())),
+        Err((fault, span)) => Err(Diagnostic::error(span, fault.explain(game.sources.text(span)))),
+    };
+    let remembered = start.remembered.iter().map(recall).collect::<Result<_, _>>()?;
+    Ok((position, remembered))
+}
+
+/// Takes a card that fits the slot, preferring one of the player whose card or zone it is.
+fn take_card(world: &World, spare: &mut Vec<usize>, slot: &Slot, place: usize) -> Result<usize, Diagnostic> {
+    let owner = slot.owner.or(world.zone_at(place).and_then(|zone| zone.owner));
+    let fits = |card: &usize| slot.face.is_none_or(|face| world.cards[*card].face == face);
+    let own = spare.iter().position(|card| fits(card) && (owner.is_none() || world.cards[*card].owner == owner));
+    match own.or_else(|| spare.iter().position(fits)) {
+        Some(found) => Ok(spare.remove(found)),
+        None => Err(Diagnostic::error(
+            slot.span,
+            match slot
+                .face
+                .map(|face| (&world.faces[face].spellings[0], world.cards_where(|card| card.face == face).len()))
+            {
+                Some((name, 0)) => format!("no zone holds `{name}`, so it is not in this game"),
+                Some((name, copies)) => format!("this example has more of `{name}` than the {copies} in the game"),
+                None => "this example has more cards than the game".to_string(),
+            },
+        )),
+    }
+}

@@ -1,0 +1,160 @@
+//! An example's moves and expectations, and what to say when one is not met.
+
+use crate::diagnostic::Diagnostic;
+use crate::engine::{Outcome, Status, Table};
+use crate::game::Game;
+use crate::model::eval::Evaluator;
+use crate::model::example::{Pile, Slot, Step};
+use crate::model::{Expr, Node, Position, Prim, Value, World};
+use crate::source::Span;
+use crate::tell;
+
+pub fn refuse_failure(game: &Game, table: &Table, span: Span) -> Result<(), Diagnostic> {
+    match table.outcome() {
+        Some(Outcome::Failed(failure)) => {
+            Err(failure.explain(&game.program, &game.sources).also(span, "in this example"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn take(game: &Game, table: &mut Table, step: &Step, span: Span) -> Result<(), Diagnostic> {
+    let (world, position) = (&game.model().world, table.position());
+    let value = |expr: &Expr| {
+        Evaluator::new(world, Some(&position))
+            .eval(expr)
+            .map_err(|(fault, span)| Diagnostic::error(span, fault.explain(game.sources.text(span))))
+    };
+    let unmet = |actual: String| {
+        Err(Diagnostic::error(span, "this is not what happened").label(format!("expected this, but {actual}")))
+    };
+    let now = tell::status(game, table);
+    match step {
+        Step::Play(text) | Step::Legal { text, legal: true } => match table.find_move(text) {
+            Some(index) if matches!(step, Step::Play(_)) => table.play(index),
+            Some(_) => {}
+            None => return Err(tell::refusal(game, table, text).at(span)),
+        },
+        Step::Legal { text, .. } if table.find_move(text).is_some() => return unmet("the move is legal".to_string()),
+        Step::Legal { text, .. } => {
+            // A misspelt move is illegal too, and would pass for the wrong reason.
+            if let refusal @ tell::Refusal { is_nonsense: true, .. } = tell::refusal(game, table, text) {
+                return Err(refusal.at(span));
+            }
+        }
+        Step::Board(piles) if !piles.iter().all(|pile| matches(world, &position, pile)) => {
+            return Err(boards_differ(game, &position, piles, span));
+        }
+        Step::Pile(pile) if !matches(world, &position, pile) => {
+            return unmet(format!(
+                "{} = [{}]",
+                world.place_name(pile.place),
+                written(world, &position, pile.place).join(", ")
+            ));
+        }
+        Step::ToPlay(player) if *table.status() != Status::Decision(*player) => return unmet(now),
+        Step::NotOver if table.outcome().is_some() => return unmet(now),
+        Step::Knows { player, cards, knows } => {
+            let (cards, known) = (value(cards)?.set(), table.known_to(Some(*player)));
+            let wrong = if *knows { cards - known } else { cards & known };
+            if cards.is_empty() {
+                return unmet("there is no card there".to_string());
+            } else if let Some(card) = wrong.first() {
+                let verb = if *knows { "does not know" } else { "knows" };
+                return unmet(format!(
+                    "{} {verb} {} in {}",
+                    world.players[*player].name,
+                    world.card_name(card),
+                    world.place_name(position.locate(card).0)
+                ));
+            }
+        }
+        Step::Result { winners, reason } => {
+            let expected = value(winners)?.set();
+            let is_so = |outcome: Outcome| matches!(outcome, Outcome::Ended { ending, .. } if reason.as_ref().is_none_or(|reason| *reason == game.model().endings[ending]));
+            if !table.outcome().is_some_and(|outcome| is_so(outcome) && outcome.winners() == expected) {
+                return unmet(now);
+            }
+        }
+        Step::Holds(condition) if !value(condition)?.is_true() => {
+            let shown = sides(condition).into_iter().map(|side| {
+                format!(
+                    "`{}` is {}",
+                    game.sources.text(side.span),
+                    value(side).map_or("missing".to_string(), |value| world.describe(side.ty, &value))
+                )
+            });
+            return unmet(shown.reduce(|all, side| format!("{all}, and {side}")).unwrap_or("it is false".to_string()));
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The parts of a comparison whose values are worth showing.
+fn sides(condition: &Expr) -> Vec<&Expr> {
+    match &condition.node {
+        Node::Not(inner) | Node::Guard(inner) => sides(inner),
+        Node::And(a, b) | Node::Or(a, b) => [sides(a), sides(b)].concat(),
+        Node::Call(Prim::Equal | Prim::Less | Prim::Contains | Prim::IsEmpty, parts) => parts
+            .iter()
+            .filter(|part| {
+                !matches!(part.node, Node::Const(Value::One(_) | Value::Set(_)) | Node::Call(Prim::FaceUp, _))
+            })
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// A hand matches in any order, and everything else from bottom to top.
+fn matches(world: &World, position: &Position, pile: &Pile) -> bool {
+    let fits = |slot: &Slot, card: usize| {
+        slot.face.is_none_or(|face| face == world.cards[card].face)
+            && slot.owner.is_none_or(|owner| Some(owner) == position.owners[card])
+            && slot.face_up.is_none_or(|up| up == position.face_up.contains(card))
+    };
+    let mut cards = position.piles[pile.place].clone();
+    if cards.len() != pile.slots.len() || world.zone_at(pile.place).is_none_or(|zone| zone.viewers.is_empty()) {
+        return cards.len() == pile.slots.len() && pile.slots.iter().zip(cards).all(|(slot, card)| fits(slot, card));
+    }
+    let mut named = pile.slots.iter().filter(|slot| slot.face.is_some());
+    named.all(|slot| cards.iter().position(|&card| fits(slot, card)).map(|found| cards.remove(found)).is_some())
+}
+
+/// A place's cards as an example would write them.
+fn written(world: &World, position: &Position, place: usize) -> Vec<String> {
+    let is_open = world.zone_at(place).is_none_or(|zone| zone.sight == crate::model::world::Sight::Open);
+    let word = |&card: &usize| {
+        let name = match position.owners[card] {
+            Some(owner) if world.face(card).is_piece => &world.players[owner].name,
+            _ => world.card_name(card),
+        };
+        if is_open && !position.face_up.contains(card) { format!("({name})") } else { name.to_string() }
+    };
+    position.piles[place].iter().map(word).collect()
+}
+
+fn boards_differ(game: &Game, position: &Position, piles: &[Pile], span: Span) -> Diagnostic {
+    let world = &game.model().world;
+    let marks = |cell: usize| match piles.iter().find(|pile| pile.place == cell) {
+        Some(pile) => [
+            game.sources.text(pile.span).to_string(),
+            Some(written(world, position, cell).join("+")).filter(|text| !text.is_empty()).unwrap_or(".".to_string()),
+        ],
+        None => ["-".to_string(), "-".to_string()],
+    };
+    let marks: Vec<[String; 2]> = (0..world.board.size()).map(marks).collect();
+    let width = marks.iter().flatten().map(|mark| mark.chars().count() + 1).max().unwrap_or(0);
+    let half = (width * world.board.width).max("expected ".len());
+    let side =
+        |row: &[[String; 2]], side: usize| row.iter().map(|mark| format!("{:width$}", mark[side])).collect::<String>();
+    let rows =
+        marks.chunks(world.board.width).rev().map(|row| format!("{:half$}| {}", side(row, 0), side(row, 1).trim_end()));
+    let wrong: Vec<&Pile> = piles.iter().filter(|pile| !matches(world, position, pile)).collect();
+    let cells: Vec<String> = wrong.iter().map(|pile| world.place_name(pile.place)).collect();
+    let error = Diagnostic::error(
+        wrong.first().map_or(span, |pile| pile.span),
+        format!("the board differs at {}", crate::diagnostic::listed(&cells, "and")),
+    );
+    Diagnostic { details: std::iter::once(format!("{:half$}| actual", "expected")).chain(rows).collect(), ..error }
+}

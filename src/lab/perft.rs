@@ -1,0 +1,25 @@
+//! Counts move sequences, the usual check of a game's rules against outside figures.
+
+use crate::engine::{Failure, Outcome, Table};
+
+/// The number of sequences of exactly `depth` moves from here. A finished game is not extended.
+pub fn perft(table: &mut Table, depth: u32) -> Result<u64, Failure> {
+    if depth == 0 {
+        return Ok(1);
+    }
+    // Each entry is a position, its chance stream, and how many of its moves are still to try.
+    let (mut open, mut total) = (Vec::new(), 0);
+    loop {
+        match table.outcome() {
+            Some(Outcome::Failed(failure)) => return Err(failure),
+            _ if open.len() + 1 == depth as usize => total += table.move_count() as u64,
+            _ => open.push((table.state(), table.chance.clone(), table.move_count())),
+        }
+        while open.pop_if(|(_, _, left)| *left == 0).is_some() {}
+        let Some((state, chance, left)) = open.last_mut() else { return Ok(total) };
+        *left -= 1;
+        table.chance.clone_from(chance);
+        table.restore(state);
+        table.play(*left);
+    }
+}

@@ -1,0 +1,37 @@
+//! Every limit on a rule file or a game. `docs/limits.md` lists them for designers.
+
+pub const FILE_BYTES: usize = 1 << 20;
+/// Rule files, libraries and card tables behind one game.
+pub const FILES: usize = 64;
+pub const EXTENDS_DEPTH: usize = 16;
+/// Brackets, blocks and operators inside one another, as written.
+pub const NESTING: usize = 200;
+/// The same, once definitions have been written out where they are used.
+pub const EXPANDED_NESTING: usize = 1_000;
+/// Formulas and statements in a game, once definitions have been written out.
+pub const EXPANDED_SIZE: usize = 200_000;
+pub const INSTRUCTIONS: usize = 1_000_000;
+
+/// Machine words in the largest set.
+pub const SET_WORDS: usize = 8;
+/// Cards, cells, zones and the values of a property must each fit in one set.
+pub const SET_SIZE: usize = SET_WORDS * 64;
+/// Columns are lettered `a` to `z`.
+pub const COLUMNS: usize = 26;
+pub const PLAYERS: usize = 16;
+pub const HOUSE_RULES: usize = 64;
+pub const PHASES: usize = 64;
+pub const PATTERNS: usize = 256;
+pub const ACTION_CHOICES: usize = 8;
+
+/// Loop rounds and effects between one decision and the next.
+pub const STEPS_PER_MOVE: i64 = 1_000_000;
+/// Words that waiting effects and interrupted actions may take up.
+pub const WAITING_WORDS: usize = 1 << 14;
+pub const LEGAL_MOVES: usize = 1_000_000;
+
+pub const DEFAULT_MAX_TURNS: u64 = 1_000;
+pub const DEFAULT_MAX_MOVES: u64 = 100_000;
+
+/// Enough stack for the compiler to reach [`EXPANDED_NESTING`] in a debug build.
+pub const COMPILER_STACK_BYTES: usize = 256 << 20;

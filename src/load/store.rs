@@ -1,0 +1,58 @@
+//! Where rule files come from: the disk, the binary itself, or text held in memory.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+
+use include_dir::{Dir, include_dir};
+
+use crate::limits;
+
+static SHIPPED: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
+
+/// How the path of a file built into the binary begins.
+pub const SHIPPED_ROOT: &str = "<shipped>/";
+
+pub trait Store: Sync {
+    /// The file's bytes. Reading may stop one byte past the size limit.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+}
+
+pub struct Disk;
+
+impl Store for Disk {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        match path.strip_prefix(SHIPPED_ROOT) {
+            Some(inner) => bytes.extend(SHIPPED.get_file(inner).ok_or(io::ErrorKind::NotFound)?.contents()),
+            None => drop(std::fs::File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?),
+        }
+        Ok(bytes)
+    }
+}
+
+/// Texts by path, in front of the shipped files.
+impl Store for BTreeMap<String, String> {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        match self.get(path) {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None if path.starts_with(SHIPPED_ROOT) => Disk.read(path),
+            None => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+fn names_in(folder: &'static Dir) -> impl Iterator<Item = &'static str> {
+    folder.files().filter_map(|file| file.path().file_name()?.to_str()?.strip_suffix(".rules"))
+}
+
+/// The shipped games and variants, by name.
+pub fn shipped_games() -> Vec<&'static str> {
+    let mut names: Vec<_> =
+        names_in(&SHIPPED).chain(SHIPPED.get_dir("variants").into_iter().flat_map(names_in)).collect();
+    names.sort_unstable();
+    names
+}
+
+pub fn shipped_libraries() -> Vec<&'static str> {
+    SHIPPED.get_dir("lib").into_iter().flat_map(names_in).collect()
+}

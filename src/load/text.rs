@@ -1,0 +1,20 @@
+//! Bytes to text, however an editor saved them.
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The text with `\n` line ends and composed accents, and where it first went wrong, if it did.
+pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
+    // This honours a UTF-8 or UTF-16 byte-order mark.
+    let (decoded, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let mut text = decoded.replace("\r\n", "\n").replace('\r', "\n");
+    if !text.is_ascii() {
+        text = text.nfc().collect();
+    }
+    let fault = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER));
+    (text, fault)
+}
+
+/// A name typed on the command line, in the form that names in files have.
+pub fn normalise(name: &str) -> String {
+    name.trim().nfc().collect()
+}

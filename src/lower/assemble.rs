@@ -1,0 +1,156 @@
+//! Lays out the instructions and resolves their labels. The pass `straighten` is here.
+
+use std::collections::HashMap;
+
+use super::Passes;
+use super::op::{Label, Op, Reg};
+use super::program::{Code, Offer};
+
+#[derive(Clone)]
+pub enum Line {
+    Label(Label),
+    Op {
+        op: Op,
+        site: u32,
+        watched_only: bool,
+    },
+    /// Where a routine saves or restores its frame, should those calls lead back to it.
+    Frame {
+        routine: usize,
+        callees: Vec<usize>,
+        save: bool,
+        site: u32,
+    },
+}
+
+/// Instructions in a row, and for each label the instruction that it stands before.
+struct Listing {
+    ops: Vec<(Op, u32)>,
+    labels: Vec<usize>,
+}
+
+pub fn assemble(
+    lines: &[Line],
+    labels: Label,
+    entries: [Label; 2],
+    offers: &[Offer],
+    watched: bool,
+    passes: Passes,
+) -> Code {
+    let mut listing = Listing { ops: Vec::new(), labels: vec![0; labels as usize] };
+    for line in lines {
+        match *line {
+            Line::Label(label) => listing.labels[label as usize] = listing.ops.len(),
+            Line::Op { op, site, watched_only } if watched || !watched_only => listing.ops.push((op, site)),
+            _ => {}
+        }
+    }
+    if passes.straighten {
+        listing.inline_single_calls();
+        for _ in 0..2 {
+            listing.thread_jumps();
+            listing = listing.reordered(entries, offers);
+        }
+    }
+    let labels: Vec<u32> = listing.labels.iter().map(|&at| at as u32).collect();
+    let resolved = |&(mut op, _): &(Op, u32)| {
+        op.target_mut().into_iter().for_each(|target| *target = labels[*target as usize]);
+        op
+    };
+    Code {
+        ops: listing.ops.iter().map(resolved).collect(),
+        sites: listing.ops.iter().map(|(_, site)| *site).collect(),
+        labels,
+    }
+}
+
+impl Listing {
+    /// A routine with one caller needs no link.
+    fn inline_single_calls(&mut self) {
+        let mut callers: HashMap<Reg, Vec<Label>> = HashMap::new();
+        for (op, _) in &self.ops {
+            if let Op::Call { link, back, .. } = op {
+                callers.entry(*link).or_default().push(*back);
+            }
+        }
+        for (op, _) in &mut self.ops {
+            match *op {
+                Op::Call { link, target, .. } if callers[&link].len() == 1 => *op = Op::Jump { target },
+                Op::Return { link } if let Some([back]) = callers.get(&link).map(Vec::as_slice) => {
+                    *op = Op::Jump { target: *back }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Where control really goes from `at`, past any plain jumps.
+    fn destination(&self, mut at: usize) -> usize {
+        const LONGEST_CHAIN: usize = 64;
+        for _ in 0..LONGEST_CHAIN {
+            let Op::Jump { target } = self.ops[at].0 else { break };
+            at = self.labels[target as usize];
+        }
+        at
+    }
+
+    fn thread_jumps(&mut self) {
+        self.labels = self.labels.iter().map(|&at| self.destination(at)).collect();
+        for at in 0..self.ops.len() {
+            let Op::Jump { target } = self.ops[at].0 else { continue };
+            // A jump to an instruction that only jumps on can be that instruction.
+            let landing = self.ops[self.labels[target as usize]];
+            if matches!(landing.0, Op::Return { .. } | Op::Switch { .. } | Op::Call { .. }) {
+                self.ops[at] = landing;
+            }
+        }
+    }
+
+    /// Follows each path as far as it is new, so that jumps vanish and unreachable code is dropped.
+    fn reordered(mut self, entries: [Label; 2], offers: &[Offer]) -> Self {
+        let mut placed: Vec<Option<usize>> = vec![None; self.ops.len()];
+        let mut ops: Vec<(Op, u32)> = Vec::new();
+        let mut open: Vec<Label> = entries.into_iter().rev().collect();
+        while let Some(label) = open.pop() {
+            let mut at = self.labels[label as usize];
+            while placed[at].is_none() {
+                placed[at] = Some(ops.len());
+                let (mut op, site) = self.ops[at];
+                let mut next = op.falls_through().then(|| self.destination(at + 1));
+                match (op.target().map(|target| self.labels[target as usize]), next) {
+                    (Some(target), None) if matches!(op, Op::Jump { .. }) && placed[target].is_none() => {
+                        at = target;
+                        continue;
+                    }
+                    // A test whose own continuation is elsewhere already jumps there instead.
+                    (Some(target), Some(onward))
+                        if placed[onward].is_some()
+                            && placed[target].is_none()
+                            && let Some(when) = op.when_mut() =>
+                    {
+                        *when = !*when;
+                        op.target_mut().into_iter().for_each(|label| *label = self.label_at(onward));
+                        next = Some(target);
+                    }
+                    _ => {}
+                }
+                ops.push((op, site));
+                open.extend(op.target().into_iter().chain(op.indirect_targets()));
+                if let Op::Offer { offer, .. } = op {
+                    open.push(offers[offer as usize].landing);
+                }
+                let Some(next) = next else { break };
+                if placed[next].is_some() {
+                    ops.push((Op::Jump { target: self.label_at(next) }, site));
+                }
+                at = next;
+            }
+        }
+        Self { ops, labels: self.labels.iter().map(|&at| placed[at].unwrap_or(0)).collect() }
+    }
+
+    fn label_at(&mut self, at: usize) -> Label {
+        self.labels.push(at);
+        self.labels.len() as Label - 1
+    }
+}

@@ -1,0 +1,199 @@
+//! Lowers `ask`: the code that offers the legal moves, and what follows the choice.
+
+use super::layout::{SEALED, UNSEALED};
+use super::op::{Label, Op, Reg};
+use super::program::{Note, Offer, Rule, Slot};
+use super::routines::RoutineKey;
+use super::{Lifetime, Lowerer, Operand};
+use crate::bits::Bits;
+use crate::model::rules::{Ask, Choice};
+use crate::model::{Expr, Fold, Node, Prim, Type, Value};
+
+/// One action as one `ask` offers it.
+struct Offering {
+    action: usize,
+    /// Where its choices go.
+    targets: Vec<Slot>,
+    landing: Label,
+    sealed: bool,
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn ask(&mut self, ask: &Ask) {
+        if ask.at_once {
+            return self.ask_at_once(ask);
+        }
+        let (declined, done) = (self.label(), self.label());
+        let who = self.value(&ask.who);
+        self.for_player(&who, &mut |lowerer, player| {
+            let callees: Vec<usize> =
+                ask.actions.iter().map(|&action| lowerer.routine(RoutineKey::Action(action, player))).collect();
+            let offering = |(&action, &callee): (&usize, &usize)| Offering {
+                action,
+                targets: lowerer.routines[callee].parameters.clone(),
+                landing: lowerer.label(),
+                sealed: false,
+            };
+            let offerings: Vec<Offering> = ask.actions.iter().zip(&callees).map(offering).collect();
+            let passed = lowerer.label();
+            lowerer.save_frame(&callees);
+            lowerer.decide(player, &offerings, ask.may_pass.then_some(passed), false);
+            if ask.otherwise.is_none() {
+                lowerer.emit(Op::Stuck { player: player as u8 });
+            }
+            lowerer.place(passed);
+            lowerer.restore_frame(&callees);
+            lowerer.jump(declined);
+            for (offering, &callee) in offerings.iter().zip(&callees) {
+                lowerer.place(offering.landing);
+                lowerer.enter(callee);
+                lowerer.restore_frame(&callees);
+                lowerer.jump(done);
+            }
+        });
+        self.place(declined);
+        ask.otherwise.iter().for_each(|block| self.block(block));
+        self.place(done);
+    }
+
+    /// Each player chooses from the same position. Only then are the choices carried out, in seat order.
+    fn ask_at_once(&mut self, ask: &Ask) {
+        let players = self.layout.players;
+        let nothing = ask.actions.len();
+        let chosen: Vec<Reg> = (0..players).map(|_| self.register(Type::NUMBER, Lifetime::Frame)).collect();
+        chosen.iter().for_each(|&to| self.copy(to, &Operand::Const(nothing.into()), Type::NUMBER));
+        self.value_into(UNSEALED, &ask.who);
+        let (next, all_chosen, first) = (self.here(), self.label(), self.label_row(players));
+        self.emit(Op::SwitchNext { set: UNSEALED, first, count: players as u16 });
+        self.jump(all_chosen);
+        let mut sealed: Vec<Vec<Offering>> = Vec::new();
+        for player in 0..players {
+            self.place(first + player as Label);
+            let offerings: Vec<Offering> = ask
+                .actions
+                .iter()
+                .map(|&action| {
+                    let types: Vec<Type> =
+                        self.model.actions[action].choices.iter().map(|choice| self.type_of(choice.local)).collect();
+                    let targets =
+                        types.into_iter().map(|ty| Slot { reg: self.register(ty, Lifetime::Frame), ty }).collect();
+                    Offering { action, targets, landing: self.label(), sealed: true }
+                })
+                .collect();
+            let (passed, member) = (self.label(), self.constant(player));
+            self.decide(player, &offerings, ask.may_pass.then_some(passed), true);
+            self.emit(Op::Stuck { player: player as u8 });
+            for (index, landing) in offerings.iter().map(|offering| offering.landing).chain([passed]).enumerate() {
+                self.place(landing);
+                self.copy(chosen[player], &Operand::Const(index.into()), Type::NUMBER);
+                self.emit(Op::Insert { set: SEALED, member });
+                self.jump(next);
+            }
+            sealed.push(offerings);
+        }
+        self.place(all_chosen);
+        self.copy(SEALED, &Operand::Const(Value::EMPTY), Type::PLAYERS);
+        for (player, offerings) in sealed.iter().enumerate() {
+            let first = self.label_row(nothing + 1);
+            self.emit(Op::Switch { value: chosen[player], first, count: nothing as u16 + 1 });
+            for (index, offering) in offerings.iter().enumerate() {
+                self.place(first + index as Label);
+                self.note(Note::Unsealed { player });
+                let values: Vec<Operand> = offering.targets.iter().map(|slot| Operand::Reg(slot.reg)).collect();
+                self.call(RoutineKey::Action(offering.action, player), &values);
+                self.jump(first + nothing as Label);
+            }
+            self.place(first + nothing as Label);
+        }
+    }
+
+    /// Offers the moves and waits. The code after it runs only if there are none.
+    fn decide(&mut self, player: usize, offerings: &[Offering], pass: Option<Label>, sealed: bool) {
+        let (resume, site) = (self.here(), self.site.clone());
+        for offering in offerings {
+            let (action, unavailable) = (&self.model.actions[offering.action], self.label());
+            (self.site.rule, self.site.span) = (Rule::Action(offering.action), action.span);
+            self.briefly(|lowerer| {
+                lowerer.with(action.me, Some(Operand::Const(player.into())), |lowerer| {
+                    action.conditions.iter().for_each(|condition| lowerer.branch(condition, false, unavailable));
+                    lowerer.offer(offering, &action.choices, &mut Vec::new());
+                })
+            });
+            self.place(unavailable);
+        }
+        self.site = site;
+        if let Some(landing) = pass {
+            let (unused, one) = (self.temporary(Type::NUMBER), self.constant(Bits::single(0)));
+            self.emit(Op::Offer { offer: self.offers.len() as u32, outer: one, inner: one });
+            self.offers.push(Offer {
+                action: None,
+                fixed: Vec::new(),
+                outer: unused,
+                inner: unused,
+                may_repeat: false,
+                sealed,
+                landing,
+            });
+        }
+        self.emit(Op::Ask { player: player as u8, resume });
+    }
+
+    /// Loops over the first choices, until the rest can be offered as sets.
+    fn offer(&mut self, offering: &Offering, choices: &'a [Choice], fixed: &mut Vec<Reg>) {
+        let sets: Vec<&Expr> = match choices {
+            [] => Vec::new(),
+            [last] if last.options.ty.is_set() => vec![&last.options],
+            [outer, inner] if self.passes.batch && is_product(outer, inner) => vec![&outer.options, &inner.options],
+            [next, later @ ..] => {
+                return self.each(&next.options, Lifetime::Temporary, &mut |lowerer, member| {
+                    fixed.push(lowerer.reg(&member));
+                    lowerer.with(next.local, Some(member), |lowerer| lowerer.offer(offering, later, fixed));
+                    fixed.pop();
+                });
+            }
+        };
+        let (unused, one, none) = (self.temporary(Type::NUMBER), self.constant(Bits::single(0)), self.label());
+        let mut pairs = vec![(one, unused); 2 - sets.len()];
+        for (options, target) in sets.iter().zip(&offering.targets[fixed.len()..]) {
+            let set = self.value_reg(options);
+            if pairs.is_empty() {
+                self.emit(Op::IfEmpty { set, when: true, target: none });
+            }
+            pairs.push((set, target.reg));
+        }
+        let words = |(&from, to): (&Reg, &Slot)| {
+            (0..self.layout.words(to.ty) as Reg)
+                .map(|word| (from.wrapping_add(word), to.reg + word))
+                .collect::<Vec<_>>()
+        };
+        let fixed = fixed.iter().zip(&offering.targets).flat_map(words).collect();
+        let may_repeat = self.model.actions[offering.action].choices.iter().any(|choice| may_repeat(&choice.options));
+        self.emit(Op::Offer { offer: self.offers.len() as u32, outer: pairs[0].0, inner: pairs[1].0 });
+        self.offers.push(Offer {
+            action: Some(offering.action),
+            fixed,
+            outer: pairs[0].1,
+            inner: pairs[1].1,
+            may_repeat,
+            sealed: offering.sealed,
+            landing: offering.landing,
+        });
+        self.place(none);
+    }
+}
+
+fn is_product(outer: &Choice, inner: &Choice) -> bool {
+    // The inner options may bind the name afresh, but never use the outer choice.
+    outer.options.ty.is_set() && inner.options.ty.is_set() && !inner.options.mentions(outer.local)
+}
+
+/// Whether a list of options could hold the same one twice.
+fn may_repeat(options: &Expr) -> bool {
+    match &options.node {
+        _ if !options.ty.is_list() => false,
+        Node::Let(_, _, inner) | Node::Each(Fold::Filter, _, inner, _) => may_repeat(inner),
+        Node::If(_, then, otherwise) => may_repeat(then) || may_repeat(otherwise),
+        Node::Call(Prim::Range | Prim::Subsets, _) | Node::Each(Fold::Groups | Fold::Runs, ..) => false,
+        _ => true,
+    }
+}

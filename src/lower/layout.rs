@@ -1,0 +1,104 @@
+//! Where everything lives in the array of words. A state is the part below [`TEMPORARIES`].
+
+use super::op::Reg;
+use crate::model::world::BUILT_IN_VARIABLES;
+use crate::model::{Kind, Model};
+
+/// The label at which a paused game goes on.
+pub const RESUME: Reg = 0;
+pub const MOVES_MADE: Reg = 1;
+/// The legal moves of all decisions together.
+pub const MOVES_OFFERED: Reg = 2;
+/// One more than whoever took the first turn.
+pub const FIRST_PLAYER: Reg = 3;
+/// `active`, `next_player`, `turn_number` and `cancelled`.
+pub const VARIABLES: Reg = 4;
+pub const FACE_UP: Reg = 8;
+pub const ON_BOARD: Reg = 16;
+pub const OCCUPIED: Reg = 24;
+/// The cells whose top card is face up.
+pub const TOP_FACE_UP: Reg = 32;
+/// In a choice made at once: the players who have chosen, and those who have yet to.
+pub const SEALED: Reg = 40;
+pub const UNSEALED: Reg = 48;
+
+/// Each pile is a ring of nodes: its cards, and one node for the place itself.
+pub const NODES: Reg = 56;
+pub const NODE_WORDS: usize = 4;
+/// The next node up. For a place, its bottom card.
+pub const ABOVE: usize = 0;
+/// The next node down. For a place, its top card.
+pub const BELOW: usize = 1;
+pub const PLACE: usize = 2;
+/// For a cell, the slot in `owned_cells` that has it.
+pub const OWNER: usize = 3;
+
+/// Offset from round numbers, so that the three parts do not compete for the same cache lines.
+pub const TEMPORARIES: usize = 0x8000 + 320;
+pub const CONSTANTS: usize = 0xa000 + 416;
+pub const ADDRESSES: usize = 1 << Reg::BITS;
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// Words in a set.
+    pub width: usize,
+    pub cards: usize,
+    pub cells: usize,
+    pub players: usize,
+    /// The set of cards in each place.
+    pub contents: Reg,
+    /// A set for each player, and a last one for nobody.
+    pub owned_cards: Reg,
+    pub owned_cells: Reg,
+    pub variables: Vec<Reg>,
+    /// Words in use. Frames are added as routines are lowered.
+    pub size: usize,
+}
+
+impl Layout {
+    pub fn new(model: &Model) -> Self {
+        let world = &model.world;
+        let kinds = [Kind::Card, Kind::Cell, Kind::Zone]
+            .into_iter()
+            .chain(world.properties.iter().map(|property| property.kind));
+        let width = match kinds.map(|kind| world.extent(kind)).max().unwrap_or(0) {
+            0..=64 => 1,
+            65..=128 => 2,
+            _ => crate::limits::SET_WORDS,
+        };
+        let mut size = NODES as usize + NODE_WORDS * (world.cards.len() + world.places());
+        let mut take = |words: usize| {
+            size += words;
+            (size - words).min(TEMPORARIES) as Reg
+        };
+        let contents = take(width * world.places());
+        let [owned_cards, owned_cells] = [(); 2].map(|()| take(width * (world.players.len() + 1)));
+        let variables = world.variables.iter().enumerate().map(|(index, variable)| match index < BUILT_IN_VARIABLES {
+            true => VARIABLES + index as Reg,
+            false => take(variable.start.len() * if variable.ty.is_set() { width } else { 1 }),
+        });
+        let variables = variables.collect();
+        Self {
+            width,
+            cards: world.cards.len(),
+            cells: world.board.size(),
+            players: world.players.len(),
+            contents,
+            owned_cards,
+            owned_cells,
+            variables,
+            size,
+        }
+    }
+}
+
+#[inline(always)]
+pub fn field(node: usize, field: usize) -> Reg {
+    (NODES as usize + node * NODE_WORDS + field) as Reg
+}
+
+/// The address of entry `index` in a row of things `words` long each.
+#[inline(always)]
+pub fn entry(base: Reg, index: usize, words: usize) -> Reg {
+    (base as usize).wrapping_add(index.wrapping_mul(words)) as Reg
+}

@@ -1,0 +1,227 @@
+//! Turns a checked game into register bytecode.
+
+mod assemble;
+mod builder;
+mod choices;
+mod conditions;
+mod effects;
+mod fold;
+pub mod layout;
+mod loops;
+mod masks;
+mod moves;
+pub mod op;
+pub mod program;
+mod routines;
+mod statements;
+mod values;
+
+use std::collections::{HashMap, HashSet};
+
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::model::world::Sight;
+use crate::model::{Local, Model, Type, Value};
+use assemble::Line;
+use effects::Waiting;
+use layout::Layout;
+use op::{Label, Op, Reg};
+use program::{Geometry, Note, Offer, Program, Record, Rule, Site, Slot};
+use routines::{Routine, RoutineKey};
+
+/// The optimiser's passes. Switching one off changes speed, and never a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Passes {
+    /// Works out whatever is known before play, with `me` fixed to each player in turn.
+    pub fold: bool,
+    /// Turns a formula of one card or cell into a table.
+    pub tabulate: bool,
+    /// Turns a `where` into operations on whole sets.
+    pub masks: bool,
+    /// Writes out short loops over players.
+    pub unroll: bool,
+    /// Offers independent choices as a pair of sets, and announces events for a set at once.
+    pub batch: bool,
+    /// Inlines routines that have one caller, and straightens jumps.
+    pub straighten: bool,
+}
+
+impl Default for Passes {
+    fn default() -> Self {
+        Self::each(true)
+    }
+}
+
+impl Passes {
+    pub const fn each(on: bool) -> Self {
+        Self { fold: on, tabulate: on, masks: on, unroll: on, batch: on, straighten: on }
+    }
+
+    pub fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
+        let Self { fold, tabulate, masks, unroll, batch, straighten } = self;
+        vec![
+            ("fold", fold),
+            ("tabulate", tabulate),
+            ("masks", masks),
+            ("unroll", unroll),
+            ("batch", batch),
+            ("straighten", straighten),
+        ]
+    }
+}
+
+/// A value as the code will find it.
+#[derive(Clone, Debug, PartialEq)]
+enum Operand {
+    Const(Value),
+    Reg(Reg),
+}
+
+/// How long a register must keep its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lifetime {
+    /// Within one formula.
+    Temporary,
+    /// Across pauses and calls. It is part of the state.
+    Frame,
+}
+
+struct Lowerer<'a> {
+    model: &'a Model,
+    passes: Passes,
+    layout: Layout,
+    lines: Vec<Line>,
+    labels: Label,
+    site: Site,
+    sites: HashMap<Site, u32>,
+    next_temporary: usize,
+    constants: Vec<u64>,
+    constant_addresses: HashMap<Vec<u64>, Reg>,
+    tables: Vec<u64>,
+    table_offsets: HashMap<Vec<u64>, u32>,
+    /// The tables of every pattern against every cell or facing, once needed.
+    grids: HashMap<crate::model::Prim, u32>,
+    offers: Vec<Offer>,
+    records: Vec<Record>,
+    notes: Vec<(Note, crate::source::Span)>,
+    card_slots: Vec<Slot>,
+    bindings: Vec<Option<Operand>>,
+    /// The locals that name cards by where they lie, such as `let card = deck.top`.
+    by_position: HashSet<Local>,
+    /// Who is acting, for the effects of events raised here.
+    me: Operand,
+    /// Where a missing value leads. Without it, to a rule error.
+    on_missing: Option<Label>,
+    /// Error exits, to be placed after the routine.
+    failures: Vec<(Label, Site)>,
+    loop_exit: Option<Label>,
+    routines: Vec<Routine>,
+    routine_numbers: HashMap<RoutineKey, usize>,
+    current: usize,
+    waiting: Waiting,
+    fold_budget: i64,
+    too_large: bool,
+}
+
+pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
+    let mut lowerer = Lowerer {
+        model: &model,
+        passes,
+        layout: Layout::new(&model),
+        lines: Vec::new(),
+        labels: 0,
+        site: Site { span: model.turn.span, rule: Rule::Setup },
+        sites: HashMap::new(),
+        next_temporary: layout::TEMPORARIES,
+        constants: Vec::new(),
+        constant_addresses: HashMap::new(),
+        tables: Vec::new(),
+        table_offsets: HashMap::new(),
+        grids: HashMap::new(),
+        offers: Vec::new(),
+        records: Vec::new(),
+        notes: Vec::new(),
+        card_slots: Vec::new(),
+        bindings: vec![None; model.locals.len()],
+        by_position: HashSet::new(),
+        me: Operand::Const(Value::NONE),
+        on_missing: None,
+        failures: Vec::new(),
+        loop_exit: None,
+        routines: Vec::new(),
+        routine_numbers: HashMap::new(),
+        current: 0,
+        waiting: Waiting::default(),
+        fold_budget: fold::TOTAL_STEPS,
+        too_large: false,
+    };
+    let (setup, play) = lowerer.game();
+    if lowerer.too_large || lowerer.layout.size > layout::TEMPORARIES {
+        let limit = format!(
+            "it may have {} instructions, and {} words of cards, places, variables and `let`s",
+            limits::INSTRUCTIONS,
+            layout::TEMPORARIES
+        );
+        return Err(Diagnostic::error(lowerer.site.span, "this game is too large to play").hint(limit));
+    }
+    let Lowerer { layout, lines, labels, sites, constants, tables, offers, records, notes, card_slots, .. } = lowerer;
+    let assemble = |watched| assemble::assemble(&lines, labels, [setup, play], &offers, watched, passes);
+    let (quiet, watched) = (assemble(false), assemble(true));
+    let mut sites: Vec<(Site, u32)> = sites.into_iter().collect();
+    sites.sort_by_key(|(_, number)| *number);
+    let sites = sites.into_iter().map(|(site, _)| site).collect();
+    let open_zones =
+        (0..model.world.zones.len()).filter(|&zone| model.world.zones[zone].sight == Sight::Open).collect();
+    let geometry = Geometry::new(&model);
+    Ok(Program {
+        model,
+        layout,
+        quiet,
+        watched,
+        setup,
+        play,
+        constants,
+        tables,
+        offers,
+        records,
+        notes,
+        sites,
+        card_slots,
+        geometry,
+        open_zones,
+    })
+}
+
+impl Lowerer<'_> {
+    fn game(&mut self) -> (Label, Label) {
+        let model = self.model;
+        for (variable, base) in model.world.variables.iter().zip(self.layout.variables.clone()) {
+            let words = self.layout.words(variable.ty);
+            (0..variable.start.len()).for_each(|index| self.note_cards(layout::entry(base, index, words), variable.ty));
+        }
+        self.plan_waiting();
+        let (main, play) = (self.routine(RoutineKey::Main), self.label());
+        self.lower_routine(main, |lowerer| {
+            lowerer.block(&model.setup);
+            lowerer.site.rule = Rule::Play;
+            lowerer.place(play);
+            lowerer.block(&model.play);
+            lowerer.site.span = model.play.last().map_or(model.turn.span, |last| last.span);
+            lowerer.emit(Op::NoResult);
+        });
+        self.lower_called_routines();
+        (self.routines[main].entry, play)
+    }
+
+    fn type_of(&self, local: Local) -> Type {
+        self.model.type_of(local)
+    }
+
+    /// Lowers something with `local` standing for `value`.
+    fn with<T>(&mut self, local: Local, value: Option<Operand>, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.bindings[local.0], value);
+        let result = lower(self);
+        self.bindings[local.0] = outer;
+        result
+    }
+}

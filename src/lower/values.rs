@@ -1,0 +1,207 @@
+//! Lowers formulas for their values.
+
+use super::layout::{self, entry, field};
+use super::op::{Op, Reg};
+use super::{Lowerer, Operand};
+use crate::model::{Area, Expr, Kind, Node, Prim, Type, Value};
+
+impl Lowerer<'_> {
+    /// The result may be the very words of the position, so it lasts only until something changes.
+    pub fn value(&mut self, expr: &Expr) -> Operand {
+        if self.too_large {
+            return Operand::Reg(0);
+        }
+        if let Some(value) = self.known(expr) {
+            return Operand::Const(value);
+        }
+        if let Some(table) = self.tabulated(expr) {
+            return self.value(&table);
+        }
+        let ty = expr.ty;
+        match &expr.node {
+            Node::Const(value) => Operand::Const(value.clone()),
+            Node::Local(local) => self.bindings[local.0].clone().expect("a local is bound before it is used"),
+            Node::Let(local, value, body) => {
+                let value = self.value(value);
+                self.with(*local, Some(value), |lowerer| lowerer.value(body))
+            }
+            Node::If(condition, then, otherwise) => self.conditional(condition, then, otherwise),
+            Node::Require(inner) => {
+                let (value, none, target) =
+                    (self.value_reg(inner), self.constant(Value::NONE), self.missing(expr.span));
+                self.emit(Op::IfEqual { a: value, b: none, when: true, target });
+                Operand::Reg(value)
+            }
+            Node::Otherwise(first, fallback) => self.first_or(first, fallback),
+            Node::Lookup(table, index) => {
+                let (table, index) = (self.table(table), self.value_reg(index));
+                self.produce(ty, |to| {
+                    if ty.is_set() { Op::TableSet { to, index, table } } else { Op::Table { to, index, table } }
+                })
+            }
+            Node::Variable(variable, None) => Operand::Reg(self.layout.variables[*variable]),
+            Node::Variable(variable, Some(index)) => self.indexed(self.layout.variables[*variable], index, ty, 1),
+            Node::Not(_) | Node::And(..) | Node::Or(..) | Node::Guard(_) => self.truth(expr),
+            Node::Call(Prim::Equal | Prim::Less | Prim::Contains | Prim::IsEmpty, _)
+            | Node::Each(crate::model::Fold::Any, ..) => self.truth(expr),
+            Node::Call(prim, arguments) => self.primitive(*prim, arguments, expr),
+            Node::Each(fold, local, source, body) => self.fold(*fold, *local, source, body, expr),
+        }
+    }
+
+    pub fn value_reg(&mut self, expr: &Expr) -> Reg {
+        let value = self.value(expr);
+        self.reg(&value)
+    }
+
+    pub fn produce(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Operand {
+        let to = self.temporary(ty);
+        self.emit(op(to));
+        Operand::Reg(to)
+    }
+
+    /// An entry in a row of the state. With a known index it costs no instruction.
+    fn indexed(&mut self, base: Reg, index: &Expr, ty: Type, stride: usize) -> Operand {
+        match self.value(index) {
+            Operand::Const(index) => Operand::Reg(entry(base, index.index(), stride * self.layout.words(ty))),
+            Operand::Reg(index) if ty.is_set() => self.produce(ty, |to| Op::LoadSet { to, base, index }),
+            Operand::Reg(index) => self.produce(ty, |to| Op::Load { to, base, index, stride: stride as u8 }),
+        }
+    }
+
+    fn truth(&mut self, condition: &Expr) -> Operand {
+        self.select(condition, &Expr::truth(true, condition.span), &Expr::truth(false, condition.span))
+    }
+
+    fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Operand {
+        if let Some(known) = self.known(condition) {
+            return self.value(if known.is_true() { then } else { otherwise });
+        }
+        let (test, when) = if let Node::Not(inner) = &condition.node { (&**inner, false) } else { (condition, true) };
+        if let (Node::Call(Prim::IsEmpty, test), Node::Const(set), Node::Const(Value::Set(crate::bits::Bits::EMPTY))) =
+            (&test.node, &then.node, &otherwise.node)
+        {
+            let (test, set) = (self.value_reg(&test[0]), self.constant(set.clone()));
+            return self.produce(then.ty, |to| Op::Gate { to, set, test, when });
+        }
+        self.select(condition, then, otherwise)
+    }
+
+    fn select(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Operand {
+        let (to, other, done) = (self.temporary(then.ty), self.label(), self.label());
+        self.branch(condition, false, other);
+        self.value_into(to, then);
+        self.jump(done);
+        self.place(other);
+        self.value_into(to, otherwise);
+        self.place(done);
+        Operand::Reg(to)
+    }
+
+    fn first_or(&mut self, first: &Expr, fallback: &Expr) -> Operand {
+        let (to, other, done) = (self.temporary(first.ty), self.label(), self.label());
+        self.catching(other, |lowerer| lowerer.value_into(to, first));
+        let none = self.constant(Value::NONE);
+        self.emit(match &fallback.node {
+            Node::Const(Value::Set(crate::bits::Bits::EMPTY) | Value::One(crate::model::NONE)) => {
+                Op::Jump { target: done }
+            }
+            _ if first.ty.is_set() => Op::IfEmpty { set: to, when: false, target: done },
+            _ => Op::IfEqual { a: to, b: none, when: false, target: done },
+        });
+        self.place(other);
+        self.value_into(to, fallback);
+        self.place(done);
+        Operand::Reg(to)
+    }
+
+    fn primitive(&mut self, prim: Prim, arguments: &[Expr], expr: &Expr) -> Operand {
+        let (ty, span, world) = (expr.ty, expr.span, &self.model.world);
+        let contents = |lowerer: &Self, area| {
+            entry(lowerer.layout.contents, lowerer.layout.first_place(area), lowerer.layout.width)
+        };
+        match prim {
+            Prim::FaceUp => return Operand::Reg(layout::FACE_UP),
+            Prim::CardsIn(area) => return self.indexed(contents(self, area), &arguments[0], ty, 1),
+            Prim::Owner => return self.indexed(field(0, layout::OWNER), &arguments[0], ty, layout::NODE_WORDS),
+            Prim::OwnedCards => return self.indexed(self.layout.owned_cards, &arguments[0], ty, 1),
+            Prim::OwnedCells => return self.indexed(self.layout.owned_cells, &arguments[0], ty, 1),
+            _ => {}
+        }
+        let values: Vec<Operand> = arguments.iter().map(|argument| self.value(argument)).collect();
+        let is_every = |index: usize, kind: Kind| values[index] == Operand::Const(world.every(kind).into());
+        let is_empty = |index: usize| values[index] == Operand::Const(Value::EMPTY);
+        match (prim, ty, &values[..]) {
+            (Prim::CardsInAll(Area::Cell), ..) if is_every(0, Kind::Cell) => return Operand::Reg(layout::ON_BOARD),
+            (Prim::Topped, ..) if is_every(0, Kind::Card) => return Operand::Reg(layout::OCCUPIED),
+            (Prim::Topped, _, [Operand::Reg(layout::FACE_UP)]) => return Operand::Reg(layout::TOP_FACE_UP),
+            (Prim::Union | Prim::Difference, _, [a, _]) if is_empty(1) => return a.clone(),
+            (Prim::Union, _, [_, b]) if is_empty(0) => return b.clone(),
+            (Prim::Intersect, Type::Set(kind), [a, b]) if is_every(0, kind) || is_every(1, kind) => {
+                return if is_every(0, kind) { b } else { a }.clone();
+            }
+            (Prim::Around, _, [Operand::Const(pattern), cell]) => {
+                let hits: Vec<Value> = (0..world.board.size())
+                    .map(|cell| world.board.around(cell, &world.patterns[pattern.index()]).into())
+                    .collect();
+                let (table, index) = (self.table(&hits), self.reg(cell));
+                return self.produce(ty, |to| Op::TableSet { to, index, table });
+            }
+            _ => {}
+        }
+        let [a, b, c] = [0, 1, 2].map(|index| values.get(index).map_or(0, |value| self.reg(value)));
+        let to = self.temporary(ty);
+        let op = match prim {
+            Prim::Add => Op::Add { to, a, b },
+            Prim::Subtract | Prim::Multiply | Prim::Divide | Prim::Modulo => Op::Arithmetic { prim, to, a, b },
+            Prim::Union => Op::Or { to, a, b },
+            Prim::Intersect => Op::And { to, a, b },
+            Prim::Difference => Op::Minus { to, a, b },
+            Prim::Single => Op::Single { to, member: a },
+            Prim::Count => Op::Count { to, set: a },
+            Prim::Nth | Prim::NthCard => {
+                Op::Nth { to, set: a, index: b, cards: prim == Prim::NthCard, target: self.missing(span) }
+            }
+            Prim::CardsInAll(area) => Op::Gather { to, base: contents(self, area), indices: a },
+            Prim::Top(area) | Prim::Bottom(area) => {
+                let link = if prim == Prim::Top(area) { layout::BELOW } else { layout::ABOVE };
+                Op::End {
+                    to,
+                    base: field(self.layout.cards + self.layout.first_place(area), link),
+                    place: a,
+                    target: self.missing(span),
+                }
+            }
+            Prim::PlaceOf(area) => Op::PlaceOf { to, card: a, area },
+            Prim::Above => Op::Above { to, card: a },
+            Prim::Topped => Op::Topped { to, cards: a },
+            Prim::Around | Prim::Overshooting => self.grid(prim, to, a, b),
+            Prim::AroundAll => Op::Spread { to, pattern: a, cells: b },
+            Prim::Slide => Op::Slide { to, pattern: a, cell: b, open: c },
+            Prim::Connected => Op::Connected { to, pattern: a, start: b, cells: c },
+            Prim::Line => Op::Line { to, cell: a, cells: b },
+            Prim::CellAt => Op::CellAt { to, column: a, row: b },
+            _ => unreachable!("{prim:?} is a test or a list"),
+        };
+        self.emit_at(op, span);
+        Operand::Reg(to)
+    }
+
+    /// A look-up by pattern and cell, or by pattern and facing.
+    fn grid(&mut self, prim: Prim, to: Reg, row: Reg, column: Reg) -> Op {
+        let (board, patterns) = (&self.model.world.board, &self.model.world.patterns);
+        let columns = if prim == Prim::Around { board.size() } else { 4 };
+        let table = self.grids.get(&prim).copied().unwrap_or_else(|| {
+            let cells = |pattern: &[_], column| {
+                if prim == Prim::Around { board.around(column, pattern) } else { board.overshooting(pattern, column) }
+            };
+            let sets: Vec<Value> = patterns
+                .iter()
+                .flat_map(|pattern| (0..columns).map(move |column| cells(pattern, column).into()))
+                .collect();
+            self.table(&sets)
+        });
+        self.grids.insert(prim, table);
+        Op::Grid { to, row, column, columns: columns as u16, table }
+    }
+}

@@ -1,0 +1,64 @@
+//! A checked `example`: a position, some moves, and what should come of them.
+
+use super::expr::Expr;
+use super::types::Value;
+use crate::source::Span;
+
+#[derive(Debug, Default)]
+pub struct Example {
+    /// Without one, the game is set up as usual.
+    pub start: Option<Start>,
+    pub steps: Vec<(Span, Step)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Start {
+    pub piles: Vec<Pile>,
+    /// The place for the cards left over, if not the zones that hold them at the start.
+    pub rest: Option<usize>,
+    /// Variable, index, value.
+    pub variables: Vec<(usize, usize, Value)>,
+    /// Players, and cards that they know although they may not look at them.
+    pub remembered: Vec<(usize, Expr)>,
+}
+
+/// The cards in one place, from bottom to top.
+#[derive(Debug)]
+pub struct Pile {
+    pub place: usize,
+    pub slots: Vec<Slot>,
+    pub span: Span,
+}
+
+/// A card as far as the example describes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub face: Option<usize>,
+    pub owner: Option<usize>,
+    pub face_up: Option<bool>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Step {
+    Play(String),
+    Legal {
+        text: String,
+        legal: bool,
+    },
+    Board(Vec<Pile>),
+    Pile(Pile),
+    ToPlay(usize),
+    Knows {
+        player: usize,
+        cards: Expr,
+        knows: bool,
+    },
+    NotOver,
+    /// No winners is a draw.
+    Result {
+        winners: Expr,
+        reason: Option<String>,
+    },
+    Holds(Expr),
+}

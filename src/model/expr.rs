@@ -1,0 +1,331 @@
+//! Typed formulas, with every definition written out. They change nothing and involve no chance.
+
+use std::sync::Arc;
+
+use super::types::{Type, Value};
+use crate::source::Span;
+
+/// A named value in the rules. Each has a number of its own in the whole game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Local(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub node: Node,
+    pub ty: Type,
+    pub span: Span,
+    /// Whether its value can be `none`.
+    pub optional: bool,
+    /// Whether it can turn out to be *missing*, as the top card of an empty cell is.
+    pub fallible: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Const(Value),
+    Local(Local),
+    Let(Local, Box<Expr>, Box<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Not(Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    /// Missing if the value is `none`.
+    Require(Box<Expr>),
+    /// A condition that is false if something in it is missing.
+    Guard(Box<Expr>),
+    /// The first, unless it is missing, `none` or empty.
+    Otherwise(Box<Expr>, Box<Expr>),
+    /// An entry of a fixed table, such as a card's rank or a player's home.
+    Lookup(Arc<[Value]>, Box<Expr>),
+    Variable(usize, Option<Box<Expr>>),
+    Call(Prim, Vec<Expr>),
+    /// Works out the last formula for each member of the first.
+    Each(Fold, Local, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Area {
+    Cell,
+    Zone,
+}
+
+/// The built-in operations, with their arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Prim {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Modulo,
+    /// Two single things, or two sets.
+    Equal,
+    Less,
+
+    Union,
+    Intersect,
+    Difference,
+    /// The set of one thing, or the empty set for `none`.
+    Single,
+    /// Set, thing.
+    Contains,
+    IsEmpty,
+    Count,
+    /// Set, number from 1. Missing if there is no such member.
+    Nth,
+    /// The same for cards, in the order in which they lie.
+    NthCard,
+
+    /// Lowest, highest.
+    Range,
+    List,
+    Concat,
+    /// Cards, least size, greatest size.
+    Subsets,
+
+    CardsIn(Area),
+    CardsInAll(Area),
+    Top(Area),
+    Bottom(Area),
+    /// A card's cell or zone, or `none`.
+    PlaceOf(Area),
+    Above,
+    FaceUp,
+    Owner,
+    OwnedCards,
+    /// The cells whose top card is the player's.
+    OwnedCells,
+    /// The cells whose top card is one of these.
+    Topped,
+
+    /// Pattern, cell.
+    Around,
+    /// Pattern, cells.
+    AroundAll,
+    /// Pattern, a player's facing: the cells from which it lands behind that player's edge.
+    Overshooting,
+    /// Pattern, cell, open cells.
+    Slide,
+    /// Pattern, starting cells, cells to stay within.
+    Connected,
+    /// Cell, cells.
+    Line,
+    /// Column, row: the cell, or `none`.
+    CellAt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fold {
+    Filter,
+    Any,
+    Sum,
+    /// Missing over nothing, like `Min`.
+    Max,
+    Min,
+    /// Unites sets.
+    Gather,
+    /// Joins lists.
+    Flatten,
+    /// Splits cards by a key.
+    Groups,
+    /// The cards of each unbroken stretch of keys.
+    Runs,
+}
+
+impl Node {
+    /// Whether `test` holds for any formula directly inside.
+    fn any_child(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
+        match self {
+            Node::Const(_) | Node::Local(_) | Node::Variable(_, None) => false,
+            Node::Not(a) | Node::Require(a) | Node::Guard(a) | Node::Lookup(_, a) | Node::Variable(_, Some(a)) => {
+                test(a)
+            }
+            Node::Let(_, a, b) | Node::And(a, b) | Node::Or(a, b) | Node::Otherwise(a, b) | Node::Each(_, _, a, b) => {
+                test(a) || test(b)
+            }
+            Node::If(a, b, c) => test(a) || test(b) || test(c),
+            Node::Call(_, arguments) => arguments.iter().any(test),
+        }
+    }
+}
+
+impl Expr {
+    pub fn new(node: Node, ty: Type, span: Span) -> Self {
+        let fallible = match &node {
+            Node::Guard(_) => false,
+            Node::Otherwise(_, fallback) => fallback.fallible,
+            Node::Require(_) | Node::Each(Fold::Max | Fold::Min, ..) => true,
+            Node::Call(Prim::Top(_) | Prim::Bottom(_) | Prim::Nth | Prim::NthCard, _) => true,
+            other => other.any_child(&mut |child| child.fallible),
+        };
+        let optional = match &node {
+            Node::Const(value) => *value == Value::NONE,
+            Node::Let(_, _, last) | Node::Otherwise(_, last) => last.optional,
+            Node::If(_, then, otherwise) => then.optional || otherwise.optional,
+            Node::Lookup(table, _) => table.contains(&Value::NONE),
+            Node::Call(Prim::PlaceOf(_) | Prim::Owner | Prim::CellAt, _) => true,
+            _ => false,
+        };
+        Self { node, ty, span, optional, fallible }
+    }
+
+    pub fn constant(value: impl Into<Value>, ty: Type, span: Span) -> Self {
+        Self::new(Node::Const(value.into()), ty, span)
+    }
+
+    pub fn number(value: i64, span: Span) -> Self {
+        Self::constant(Value::One(value), Type::NUMBER, span)
+    }
+
+    pub fn truth(value: bool, span: Span) -> Self {
+        Self::constant(value, Type::TRUTH, span)
+    }
+
+    pub fn unknown(span: Span) -> Self {
+        Self::constant(0, Type::Unknown, span)
+    }
+
+    pub fn call<const N: usize>(prim: Prim, arguments: [Expr; N], ty: Type, span: Span) -> Self {
+        Self::new(Node::Call(prim, arguments.into()), ty, span)
+    }
+
+    pub fn each(fold: Fold, local: Local, source: Expr, body: Expr, ty: Type, span: Span) -> Self {
+        Self::new(Node::Each(fold, local, Box::new(source), Box::new(body)), ty, span)
+    }
+
+    pub fn lookup(table: impl Into<Arc<[Value]>>, index: Expr, ty: Type, span: Span) -> Self {
+        Self::new(Node::Lookup(table.into(), Box::new(index)), ty, span)
+    }
+
+    pub fn choose(condition: Expr, then: Expr, otherwise: Expr, span: Span) -> Self {
+        let ty = then.ty;
+        Self::new(Node::If(Box::new(condition), Box::new(then), Box::new(otherwise)), ty, span)
+    }
+
+    pub fn negated(self) -> Self {
+        let span = self.span;
+        Self::new(Node::Not(Box::new(self)), Type::TRUTH, span)
+    }
+
+    pub fn and(self, other: Expr) -> Self {
+        let span = self.span;
+        Self::new(Node::And(Box::new(self), Box::new(other)), Type::TRUTH, span)
+    }
+
+    pub fn or(self, other: Expr) -> Self {
+        let span = self.span;
+        Self::new(Node::Or(Box::new(self), Box::new(other)), Type::TRUTH, span)
+    }
+
+    pub fn otherwise(self, fallback: Expr) -> Self {
+        let (ty, span) = (self.ty, self.span);
+        Self::new(Node::Otherwise(Box::new(self), Box::new(fallback)), ty, span)
+    }
+
+    pub fn required(self) -> Self {
+        let (ty, span) = (self.ty, self.span);
+        if self.optional { Self::new(Node::Require(Box::new(self)), ty, span) } else { self }
+    }
+
+    /// Makes a condition false where it would have been missing.
+    pub fn guarded(self) -> Self {
+        let span = self.span;
+        if self.ty == Type::TRUTH && self.fallible {
+            Self::new(Node::Guard(Box::new(self)), Type::TRUTH, span)
+        } else {
+            self
+        }
+    }
+
+    /// This formula, worked out after `bindings`.
+    pub fn within(self, bindings: Vec<(Local, Expr)>) -> Self {
+        bindings.into_iter().rfold(self, |body, (local, value)| {
+            let (ty, span) = (body.ty, body.span);
+            Self::new(Node::Let(local, Box::new(value), Box::new(body)), ty, span)
+        })
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    pub fn as_type(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+
+    /// Whether `test` holds for this formula or any inside it.
+    pub fn any(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
+        test(self) || self.node.any_child(&mut |child| child.any(test))
+    }
+
+    pub fn mentions(&self, local: Local) -> bool {
+        self.any(&mut |part| part.is_local(local))
+    }
+
+    /// Puts `replacement` wherever `is_target` holds, except where `local` has been bound afresh.
+    pub fn replacing(&self, local: Local, is_target: &dyn Fn(&Expr) -> bool, replacement: &Expr) -> Expr {
+        if is_target(self) {
+            return replacement.clone();
+        }
+        let inner = |part: &Expr| Box::new(part.replacing(local, is_target, replacement));
+        let unless_rebound =
+            |bound: Local, part: &Expr| if bound == local { Box::new(part.clone()) } else { inner(part) };
+        let node = match &self.node {
+            Node::Const(_) | Node::Local(_) | Node::Variable(_, None) => return self.clone(),
+            Node::Let(bound, value, body) => Node::Let(*bound, inner(value), unless_rebound(*bound, body)),
+            Node::Each(fold, bound, source, body) => {
+                Node::Each(*fold, *bound, inner(source), unless_rebound(*bound, body))
+            }
+            Node::If(a, b, c) => Node::If(inner(a), inner(b), inner(c)),
+            Node::Not(a) => Node::Not(inner(a)),
+            Node::And(a, b) => Node::And(inner(a), inner(b)),
+            Node::Or(a, b) => Node::Or(inner(a), inner(b)),
+            Node::Require(a) => Node::Require(inner(a)),
+            Node::Guard(a) => Node::Guard(inner(a)),
+            Node::Otherwise(a, b) => Node::Otherwise(inner(a), inner(b)),
+            Node::Lookup(table, a) => Node::Lookup(table.clone(), inner(a)),
+            Node::Variable(variable, Some(a)) => Node::Variable(*variable, Some(inner(a))),
+            Node::Call(prim, arguments) => {
+                Node::Call(*prim, arguments.iter().map(|argument| *inner(argument)).collect())
+            }
+        };
+        Expr { optional: self.optional, ..Expr::new(node, self.ty, self.span) }
+    }
+
+    pub fn is_local(&self, local: Local) -> bool {
+        matches!(self.node, Node::Local(other) if other == local)
+    }
+
+    pub fn reads_position(&self) -> bool {
+        use Prim::*;
+        self.any(&mut |part| match part.node {
+            Node::Variable(..) => true,
+            Node::Call(prim, _) => {
+                matches!(
+                    prim,
+                    CardsIn(_)
+                        | CardsInAll(_)
+                        | Top(_)
+                        | Bottom(_)
+                        | PlaceOf(_)
+                        | Above
+                        | FaceUp
+                        | Owner
+                        | OwnedCards
+                        | OwnedCells
+                        | Topped
+                        | NthCard
+                )
+            }
+            _ => false,
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        let mut size = 0;
+        self.any(&mut |_| {
+            size += 1;
+            false
+        });
+        size
+    }
+}

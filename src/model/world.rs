@@ -1,0 +1,300 @@
+//! What a game is played with: players, board, cards, zones and variables.
+
+use super::board::{Board, Offset};
+use super::types::{Kind, NONE, Type, Value};
+use crate::bits::Bits;
+use crate::diagnostic::listed;
+pub use crate::syntax::ast::{Role, Sight};
+
+/// The variables that every game has, by their place in [`World::variables`].
+pub const ACTIVE: usize = 0;
+pub const NEXT_PLAYER: usize = 1;
+pub const TURN_NUMBER: usize = 2;
+pub const CANCELLED: usize = 3;
+pub const BUILT_IN_VARIABLES: usize = 4;
+
+#[derive(Debug, Default)]
+pub struct World {
+    pub title: String,
+    pub settings: Vec<Setting>,
+    pub players: Vec<Player>,
+    pub teams: Vec<Team>,
+    pub board: Board,
+    pub regions: Vec<Region>,
+    /// Four entries to a pattern, one for each facing. A pattern's value is the first.
+    pub patterns: Vec<Vec<Offset>>,
+    pub pattern_names: Vec<(String, usize)>,
+    pub properties: Vec<Property>,
+    pub faces: Vec<Face>,
+    pub cards: Vec<Card>,
+    pub inks: Vec<(Ink, Bits)>,
+    pub zones: Vec<Zone>,
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Debug)]
+pub struct Setting {
+    pub name: String,
+    pub description: Option<String>,
+    pub ty: Type,
+    pub value: Value,
+    pub range: Option<(i64, i64)>,
+}
+
+#[derive(Debug)]
+pub struct Player {
+    pub name: String,
+    /// Quarter turns clockwise from up.
+    pub facing: usize,
+}
+
+#[derive(Debug)]
+pub struct Team {
+    pub name: String,
+    pub members: Bits,
+}
+
+#[derive(Debug)]
+pub struct Region {
+    pub name: String,
+    pub owner: Option<usize>,
+    pub cells: Bits,
+}
+
+#[derive(Debug)]
+pub struct Property {
+    pub name: String,
+    /// [`Kind::Number`] for a column of plain numbers, else this property's own kind.
+    pub kind: Kind,
+    /// Whether its values count as numbers, as ranks do.
+    pub numeric: bool,
+    pub values: Vec<PropertyValue>,
+}
+
+#[derive(Debug)]
+pub struct PropertyValue {
+    pub name: String,
+    /// How it is written in a card's name. The first is the one printed.
+    pub spellings: Vec<String>,
+    pub value: i64,
+}
+
+/// What is printed on a card. A game may have several cards of one face.
+#[derive(Debug)]
+pub struct Face {
+    /// The first is the one printed.
+    pub spellings: Vec<String>,
+    /// Each property that it has, with the value.
+    pub values: Vec<(usize, i64)>,
+    pub is_piece: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Card {
+    pub face: usize,
+    /// Whose it is at the start. Backs differ by this, so it is never secret.
+    pub owner: Option<usize>,
+    /// The zone that holds it at the start.
+    pub home: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Red,
+    Green,
+    Blue,
+    Yellow,
+    Purple,
+}
+
+impl Ink {
+    pub const NAMED: [(&'static str, Ink); 5] = [
+        ("red", Ink::Red),
+        ("green", Ink::Green),
+        ("blue", Ink::Blue),
+        ("yellow", Ink::Yellow),
+        ("purple", Ink::Purple),
+    ];
+}
+
+#[derive(Debug)]
+pub struct Zone {
+    /// In full, such as `north.hand` or `pile3`.
+    pub name: String,
+    pub owner: Option<usize>,
+    /// Its number in a row of zones, from 1.
+    pub number: usize,
+    pub sight: Sight,
+    /// The players who may look at its face-down cards.
+    pub viewers: Bits,
+    pub refills_from: Option<usize>,
+}
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: String,
+    pub role: Role,
+    pub per: Option<Kind>,
+    pub ty: Type,
+    /// Whether it can be `none`.
+    pub optional: bool,
+    pub start: Vec<Value>,
+}
+
+impl World {
+    /// Places are the cells and then the zones.
+    pub fn places(&self) -> usize {
+        self.board.size() + self.zones.len()
+    }
+
+    pub fn zone_place(&self, zone: usize) -> usize {
+        self.board.size() + zone
+    }
+
+    pub fn zone_at(&self, place: usize) -> Option<&Zone> {
+        self.zones.get(place.checked_sub(self.board.size())?)
+    }
+
+    pub fn place_name(&self, place: usize) -> String {
+        self.zone_at(place).map_or_else(|| self.board.name(place), |zone| zone.name.clone())
+    }
+
+    pub fn face(&self, card: usize) -> &Face {
+        &self.faces[self.cards[card].face]
+    }
+
+    pub fn card_name(&self, card: usize) -> &str {
+        &self.face(card).spellings[0]
+    }
+
+    /// The face with that name, in any of its spellings and in either case.
+    pub fn find_face(&self, name: &str) -> Option<usize> {
+        let by =
+            |matches: &dyn Fn(&String) -> bool| self.faces.iter().position(|face| face.spellings.iter().any(matches));
+        // Some keyboards add a selector that asks for a suit symbol in colour.
+        let lower = name.replace(['\u{fe0e}', '\u{fe0f}'], "").to_lowercase();
+        by(&|spelling| spelling == name).or_else(|| by(&|spelling| spelling.to_lowercase() == lower))
+    }
+
+    pub fn cards_where(&self, test: impl Fn(&Card) -> bool) -> Bits {
+        (0..self.cards.len()).filter(|&card| test(&self.cards[card])).collect()
+    }
+
+    /// The cards that nobody could tell from this one, itself included.
+    pub fn twins(&self, card: usize) -> Bits {
+        let Card { face, owner, .. } = self.cards[card];
+        self.cards_where(|other| other.face == face && other.owner == owner)
+    }
+
+    pub fn ink(&self, card: usize) -> Option<Ink> {
+        self.inks.iter().find(|(_, cards)| cards.contains(card)).map(|(ink, _)| *ink)
+    }
+
+    pub fn team_of(&self, player: usize) -> Option<usize> {
+        self.teams.iter().position(|team| team.members.contains(player))
+    }
+
+    /// The player and their teammates.
+    pub fn side_of(&self, player: usize) -> Bits {
+        self.team_of(player).map_or(Bits::single(player), |team| self.teams[team].members)
+    }
+
+    pub fn score_variable(&self) -> Option<usize> {
+        self.variables.iter().position(|variable| variable.role == Role::Score)
+    }
+
+    /// The score variable and the player's index in it, if the game keeps a score.
+    pub fn score_slot(&self, player: usize) -> Option<(usize, Option<usize>)> {
+        let variable = self.score_variable()?;
+        let index = match self.variables[variable].per {
+            Some(Kind::Player) => Some(player),
+            Some(_) => self.team_of(player),
+            None => Some(0),
+        };
+        Some((variable, index))
+    }
+
+    /// Everything of that kind.
+    pub fn every(&self, kind: Kind) -> Bits {
+        match kind {
+            Kind::Card => Bits::below(self.cards.len()),
+            Kind::Cell => self.board.cells,
+            Kind::Zone => Bits::below(self.zones.len()),
+            Kind::Player => Bits::below(self.players.len()),
+            Kind::Team => Bits::below(self.teams.len()),
+            Kind::Value(property) => {
+                self.properties[property].values.iter().map(|value| value.value as usize).collect()
+            }
+            Kind::Truth => Bits::below(2),
+            Kind::Number | Kind::Pattern => Bits::EMPTY,
+        }
+    }
+
+    /// One more than the largest index of that kind.
+    pub fn extent(&self, kind: Kind) -> usize {
+        if kind == Kind::Cell { self.board.size() } else { self.every(kind).iter().last().map_or(0, |last| last + 1) }
+    }
+
+    /// A value in words. It names cards outright, so it is not for what a player is shown.
+    pub fn describe(&self, ty: Type, value: &Value) -> String {
+        let index = value.index();
+        match (ty, ty.member()) {
+            _ if *value == Value::One(NONE) => "none".to_string(),
+            (Type::TRUTH, _) => value.is_true().to_string(),
+            (Type::CARD, _) => self.card_name(index).to_string(),
+            (Type::CELL, _) => self.board.name(index),
+            (Type::ZONE, _) => self.zones[index].name.clone(),
+            (Type::PLAYER, _) => self.players[index].name.clone(),
+            (Type::TEAM, _) => self.teams[index].name.clone(),
+            (Type::PATTERN, _) => self
+                .pattern_names
+                .iter()
+                .find(|named| named.1 == index)
+                .map_or("a pattern", |named| &named.0)
+                .to_string(),
+            (Type::One(Kind::Value(property)), _) => {
+                let named = self.properties[property].values.iter().find(|named| named.value == value.one());
+                named.map_or_else(|| value.one().to_string(), |named| named.name.clone())
+            }
+            (_, Some(member)) => {
+                let members: Vec<String> =
+                    value.clone().into_items().iter().map(|item| self.describe(member, item)).collect();
+                format!("[{}]", members.join(", "))
+            }
+            _ => value.one().to_string(),
+        }
+    }
+
+    pub fn player_names(&self, players: Bits) -> String {
+        listed(&players.iter().map(|player| &self.players[player].name).collect::<Vec<_>>(), "and")
+    }
+
+    pub fn kind_name(&self, kind: Kind) -> &str {
+        match kind {
+            Kind::Truth => "truth",
+            Kind::Number => "number",
+            Kind::Card => "card",
+            Kind::Cell => "cell",
+            Kind::Zone => "zone",
+            Kind::Player => "player",
+            Kind::Team => "team",
+            Kind::Pattern => "pattern",
+            Kind::Value(property) => &self.properties[property].name,
+        }
+    }
+
+    /// A type in a designer's words.
+    pub fn type_name(&self, ty: Type) -> String {
+        match ty {
+            Type::TRUTH => "a condition".to_string(),
+            Type::One(kind) => {
+                let name = self.kind_name(kind);
+                format!("{} {name}", if name.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" })
+            }
+            Type::Set(kind) => format!("a set of {}s", self.kind_name(kind)),
+            Type::Numbers => "a list of numbers".to_string(),
+            Type::Groups => "a list of sets of cards".to_string(),
+            Type::Nothing | Type::Unknown => "nothing".to_string(),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The text that a game came from, and places in it.
+
+use std::fmt;
+
+/// A stretch of one file, in bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Default)]
+pub struct Span {
+    pub file: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: u32, start: usize, end: usize) -> Self {
+        Self { file, start: start as u32, end: end as u32 }
+    }
+
+    pub fn covers(self, other: Span) -> bool {
+        self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+
+    /// From the start of this span to the end of `other`.
+    pub fn to(self, other: Span) -> Span {
+        Span { end: other.end, ..self }
+    }
+}
+
+impl fmt::Debug for Span {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}..{}", self.start, self.end)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceFile {
+    pub path: String,
+    pub text: String,
+}
+
+/// Every file behind one game. A [`Span`] indexes into it.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    pub files: Vec<SourceFile>,
+}
+
+impl Sources {
+    pub fn add(&mut self, path: String, text: String) -> u32 {
+        self.files.push(SourceFile { path, text });
+        self.files.len() as u32 - 1
+    }
+
+    pub fn file(&self, span: Span) -> &SourceFile {
+        &self.files[span.file as usize]
+    }
+
+    pub fn text(&self, span: Span) -> &str {
+        &self.file(span).text[span.start as usize..span.end as usize]
+    }
+
+    /// The line and column where the span starts, both counted from 1.
+    pub fn line_and_column(&self, span: Span) -> (usize, usize) {
+        let before = &self.file(span).text[..span.start as usize];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    }
+
+    /// `path:line`, as editors and terminals link it.
+    pub fn place(&self, span: Span) -> String {
+        format!("{}:{}", printable(&self.file(span).path), self.line_and_column(span).0)
+    }
+}
+
+/// Replaces whatever a terminal would obey rather than show.
+pub fn printable(text: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) { '\u{fffd}' } else { c }).collect()
+}

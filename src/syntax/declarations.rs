@@ -1,0 +1,328 @@
+//! Builds a file and its declarations.
+
+use super::ast::*;
+use super::reader::{Parts, Reader};
+use super::{Pair, Parsed, Rule};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+impl Reader<'_> {
+    pub fn file(&mut self, pair: Pair) -> Parsed<File> {
+        let mut file = File::default();
+        for declaration in Parts::of(pair).map(|declaration| Parts::of(declaration).part()) {
+            match declaration.as_rule() {
+                Rule::game => {
+                    let header = self.header(declaration);
+                    if let Some(first) = &file.header {
+                        return Err(Diagnostic::error(header.title.span, "a file describes one game")
+                            .also(first.title.span, "this one")
+                            .hint("put the other in a file of its own"));
+                    }
+                    file.header = Some(header);
+                }
+                Rule::use_library => file.uses.extend(Parts::of(declaration).skip(1).map(|name| self.reference(name))),
+                Rule::switch => file.switches.extend(self.switches(declaration)),
+                Rule::house => file.houses.push(self.house(declaration)?),
+                _ => file.changes.push(self.change(declaration)?),
+            }
+        }
+        Ok(file)
+    }
+
+    fn header(&self, pair: Pair) -> Header {
+        let mut parts = Parts::of(pair);
+        Header {
+            title: self.name(parts.required(Rule::text)),
+            summary: parts.optional(Rule::text).map(|text| self.name(text)),
+            extends: parts.after(Rule::k_extends).map(|parent| self.reference(parent)),
+        }
+    }
+
+    fn reference(&self, pair: Pair) -> Reference {
+        Reference { quoted: pair.as_rule() == Rule::text, name: self.name(pair) }
+    }
+
+    pub fn switches(&self, pair: Pair) -> Vec<Switch> {
+        let mut parts = Parts::of(pair);
+        let on = parts.part().as_rule() == Rule::k_with;
+        self.names(parts.part()).into_iter().map(|house| Switch { house, on }).collect()
+    }
+
+    fn house(&mut self, pair: Pair) -> Parsed<House> {
+        let mut parts = Parts::of(pair);
+        let mut house = House {
+            replaces: parts.has(Rule::k_replace),
+            name: self.name(parts.required(Rule::name)),
+            description: parts.optional(Rule::text).map(|text| self.name(text)),
+            needs: Vec::new(),
+            excludes: Vec::new(),
+            changes: Vec::new(),
+        };
+        for part in parts {
+            match part.as_rule() {
+                Rule::needs => house.needs.extend(self.names(part)),
+                Rule::excludes => house.excludes.extend(self.names(part)),
+                _ => house.changes.push(self.change_in_house(Parts::of(part).part(), &house.name)?),
+            }
+        }
+        Ok(house)
+    }
+
+    fn change_in_house(&mut self, pair: Pair, house: &Name) -> Parsed<Change> {
+        let hint = match pair.as_rule() {
+            Rule::switch => {
+                "to tie house rules together, write `house NAME needs OTHER` or `excludes OTHER`".to_string()
+            }
+            Rule::example => format!("move it out, and begin it with `with {}`", house.text),
+            Rule::game | Rule::use_library | Rule::house => {
+                "move it out, or close the house rule above with `}`".to_string()
+            }
+            _ => return self.change(pair),
+        };
+        let keyword = self.name(Parts::of(pair).part());
+        Err(Diagnostic::error(keyword.span, format!("`{}` cannot stand inside a house rule", keyword.text))
+            .also(house.span, "this house rule is still open")
+            .hint(hint))
+    }
+
+    fn change(&mut self, pair: Pair) -> Parsed<Change> {
+        let rule = pair.as_rule();
+        let mut parts = Parts::of(pair);
+        let replaces = parts.has(Rule::k_replace);
+        let item = match rule {
+            Rule::removal => return self.removal(parts),
+            Rule::reordering => {
+                let is_step = parts.after(Rule::k_reorder).is_some_and(|what| what.as_rule() == Rule::k_step);
+                let namespace = if is_step { Namespace::Step } else { Namespace::Timing };
+                return Ok(Change::Reorder(namespace, self.name(parts.part()), self.anchors(parts.part())));
+            }
+            Rule::example => {
+                let name = self.name(parts.required(Rule::text));
+                Item { namespace: Namespace::Example, name, kind: ItemKind::Example(self.example_lines(parts)?) }
+            }
+            _ => self.item(parts.part())?,
+        };
+        Ok(if replaces { Change::Replace(item) } else { Change::Add(item) })
+    }
+
+    fn removal(&self, mut parts: Parts) -> Parsed<Change> {
+        let keyword = self.name(parts.required(Rule::name));
+        match (namespace(&keyword.text), parts.next()) {
+            (Some(namespace), None) if namespace.is_single() => Ok(Change::Remove(namespace, keyword)),
+            (Some(namespace), Some(name)) if !namespace.is_single() => Ok(Change::Remove(namespace, self.name(name))),
+            _ => Err(Diagnostic::error(keyword.span, "`remove` needs the kind of thing and then its name")
+                .suggest(&keyword.text, Namespace::ALL.iter().map(|namespace| namespace.keyword()))
+                .hint("for example: `remove effect NAME`, `remove action NAME` or `remove example \"title\"`")),
+        }
+    }
+
+    fn anchors(&self, pair: Pair) -> Vec<Anchor> {
+        if pair.as_rule() == Rule::anchors {
+            return Parts::of(pair).flat_map(|anchor| self.anchors(anchor)).collect();
+        }
+        let mut parts = Parts::of(pair);
+        vec![Anchor { after: parts.part().as_rule() == Rule::k_after, target: self.name(parts.part()) }]
+    }
+
+    fn item(&mut self, pair: Pair) -> Parsed<Item> {
+        let rule = pair.as_rule();
+        let mut parts = Parts::of(pair);
+        let keyword = self.name(parts.part());
+        let namespace = namespace(&keyword.text).expect("each declaration begins with its keyword");
+        let written = if namespace.is_single() { None } else { parts.optional(Rule::name) };
+        let mut name = written.map_or(keyword.clone(), |name| self.name(name));
+        let parts = &mut parts;
+        let kind = match rule {
+            Rule::players => self.players(parts)?,
+            Rule::team | Rule::ink => ItemKind::Members(self.next_formula(parts)?),
+            Rule::board => ItemKind::Board(self.board(parts)?),
+            Rule::region => ItemKind::Region(parts.skip(1).map(|area| self.area(area)).collect::<Parsed<_>>()?),
+            Rule::pattern => ItemKind::Pattern(self.drawing(parts.part())),
+            Rule::property => ItemKind::Property(parts.skip(1).map(|value| self.property_value(value)).collect()),
+            Rule::cards => ItemKind::Cards(self.card_list(parts.last().expect("a list follows"))),
+            Rule::pieces => ItemKind::Cards(CardList::Names(vec![name.clone()])),
+            Rule::zone => ItemKind::Zone(self.zone(parts)?),
+            Rule::setting => ItemKind::Setting {
+                description: parts.optional(Rule::text).map(|text| self.name(text)),
+                value: self.next_formula(parts)?,
+            },
+            Rule::variable => ItemKind::Variable(self.variable(&keyword.text, parts)?),
+            Rule::define => {
+                let parameters = self.optional_names(parts.optional(Rule::parameters));
+                match parts.after(Rule::equals) {
+                    Some(value) => ItemKind::Formula { parameters, value: self.formula(value)? },
+                    None => ItemKind::Procedure { parameters, body: self.body(parts.part())? },
+                }
+            }
+            Rule::sequence => ItemKind::Sequence(self.body(parts.part())?),
+            Rule::added_step => ItemKind::Step {
+                anchor: parts.optional(Rule::anchor).and_then(|anchor| self.anchors(anchor).pop()),
+                body: self.body(parts.part())?,
+            },
+            Rule::action => ItemKind::Action(self.action(parts)?),
+            Rule::restriction | Rule::allowance => {
+                let actions = self.names(parts.part());
+                name = parts.after(Rule::k_as).map_or(Name { text: String::new(), ..name }, |name| self.name(name));
+                ItemKind::Proviso { actions, formula: self.next_formula(parts)? }
+            }
+            Rule::event => ItemKind::Event(parts.map(|value| self.event_value(value)).collect()),
+            Rule::timing if parts.has(Rule::k_after) => {
+                let after_each = self.names(parts.required(Rule::names));
+                name =
+                    Name { text: format!("after each {}", after_each[0].text), span: name.span.to(after_each[0].span) };
+                ItemKind::Timing { after_each, phases: self.names(parts.required(Rule::names)) }
+            }
+            Rule::timing => ItemKind::Phase(self.anchors(parts.part())),
+            _ => ItemKind::Effect(self.effect(parts)?),
+        };
+        Ok(Item { namespace, name, kind })
+    }
+
+    fn optional_names(&self, pair: Option<Pair>) -> Vec<Name> {
+        pair.map(|names| self.names(names)).unwrap_or_default()
+    }
+
+    fn players(&mut self, parts: &mut Parts) -> Parsed<ItemKind> {
+        if let Some(numbered) = parts.optional(Rule::numbered) {
+            return Ok(ItemKind::NumberedSeats(self.next_formula(&mut Parts::of(numbered))?));
+        }
+        let seat = |pair: Pair| {
+            let mut parts = Parts::of(pair);
+            let name = self.name(parts.part());
+            let facing = parts.after(Rule::k_facing).map(|way| match way.as_rule() {
+                Rule::k_up => 0,
+                Rule::k_right => 1,
+                Rule::k_down => 2,
+                _ => 3,
+            });
+            Seat { name, facing }
+        };
+        Ok(ItemKind::Seats(parts.map(seat).collect()))
+    }
+
+    fn board(&mut self, parts: &mut Parts) -> Parsed<Board> {
+        let hex = parts.has(Rule::k_hex);
+        let wrapping =
+            parts.optional(Rule::wrapping).and_then(|pair| Parts::of(pair).last()).map(|edges| edges.as_rule());
+        let shape = match parts.optional(Rule::drawing) {
+            Some(drawing) => BoardShape::Drawn(self.drawing(drawing)),
+            None => BoardShape::Sized(self.formula(parts.part())?, self.formula(parts.required(Rule::operand))?),
+        };
+        let wraps = |edges| wrapping == Some(edges) || wrapping == Some(Rule::k_both);
+        Ok(Board { hex, wraps_sides: wraps(Rule::k_sides), wraps_ends: wraps(Rule::k_ends), shape })
+    }
+
+    fn area(&mut self, pair: Pair) -> Parsed<(Expr, Option<Name>)> {
+        let mut parts = Parts::of(pair);
+        Ok((self.next_formula(&mut parts)?, parts.after(Rule::k_for).map(|player| self.name(player))))
+    }
+
+    fn property_value(&self, pair: Pair) -> PropertyValue {
+        let is_range = pair.clone().into_inner().any(|part| part.as_rule() == Rule::dots);
+        let mut names = self.names(pair);
+        let first = names.remove(0);
+        if is_range {
+            PropertyValue::Range(first, names.remove(0))
+        } else {
+            PropertyValue::Named { name: first, spellings: names }
+        }
+    }
+
+    fn card_list(&self, pair: Pair) -> CardList {
+        match pair.as_rule() {
+            Rule::product => CardList::Product(self.names(pair)),
+            Rule::names => CardList::Names(self.names(pair)),
+            Rule::text => CardList::File(self.name(pair)),
+            _ => {
+                let text = Parts::of(pair).part().as_span();
+                CardList::Table(Span::new(self.file, text.start(), text.end()))
+            }
+        }
+    }
+
+    fn zone(&mut self, parts: &mut Parts) -> Parsed<Zone> {
+        let count = self.optional_formula(parts.optional(Rule::index).map(|index| Parts::of(index).part()))?;
+        let mut zone = Zone { count, ..Zone::default() };
+        for option in parts {
+            let span = self.span(&option);
+            let mut words = Parts::of(option);
+            match words.part().as_rule() {
+                Rule::k_per => zone.per_player = true,
+                Rule::k_refills => zone.refills = self.optional_formula(words.last())?,
+                Rule::k_holds => {
+                    let first = self.next_formula(&mut words)?;
+                    zone.holds.push(match self.optional_formula(words.after(Rule::k_of))? {
+                        Some(cards) => (Some(first), cards),
+                        None => (None, first),
+                    });
+                }
+                _ if zone.sight.is_some() => return Err(Diagnostic::error(span, "this zone already says who sees it")),
+                Rule::k_open => zone.sight = Some(Sight::Open),
+                Rule::k_hidden => zone.sight = Some(Sight::Hidden),
+                _ if words.any(|word| word.as_rule() == Rule::k_team) => zone.sight = Some(Sight::Team),
+                _ => zone.sight = Some(Sight::Owner),
+            }
+        }
+        Ok(zone)
+    }
+
+    fn variable(&mut self, keyword: &str, parts: &mut Parts) -> Parsed<Variable> {
+        let role = match keyword {
+            "score" => Role::Score,
+            "measure" => Role::Measure,
+            _ => Role::Plain,
+        };
+        let per = parts.after(Rule::k_per).map(|kind| self.name(kind));
+        let start = match parts.after(Rule::colon) {
+            Some(kind) => Start::Unset(self.name(kind)),
+            None => Start::Value(self.next_formula(parts)?),
+        };
+        Ok(Variable { role, per, start })
+    }
+
+    fn action(&mut self, parts: &mut Parts) -> Parsed<Action> {
+        let choices = parts.optional(Rule::arguments).map(|choices| self.formulas(choices)).transpose()?;
+        let groups = self.optional_names(parts.after(Rule::k_is));
+        let condition = self.optional_formula(parts.after(Rule::k_where))?;
+        Ok(Action {
+            has_heading: choices.is_some() || !groups.is_empty() || condition.is_some(),
+            condition,
+            choices: choices.unwrap_or_default(),
+            groups,
+            body: self.body(parts.part())?,
+        })
+    }
+
+    fn event_value(&self, pair: Pair) -> (Name, Name) {
+        let names = self.names(pair);
+        (names[0].clone(), names[names.len() - 1].clone())
+    }
+
+    fn effect(&mut self, parts: &mut Parts) -> Parsed<Effect> {
+        let trigger = parts.optional(Rule::trigger).map(|trigger| {
+            let mut parts = Parts::of(trigger);
+            let moment = match parts.part().as_rule() {
+                Rule::k_before => Moment::Before,
+                Rule::k_after => Moment::After,
+                _ => Moment::When,
+            };
+            Trigger { moment, source: self.name(parts.part()), parameters: self.optional_names(parts.next()) }
+        });
+        let condition = self.optional_formula(parts.after(Rule::k_where))?;
+        let mut bindings = Vec::new();
+        parts.has(Rule::k_with);
+        while let Some(binding) = parts.optional(Rule::binding) {
+            bindings.push(self.binding(binding)?);
+        }
+        let once = parts.has(Rule::k_once);
+        let phase = parts.after(Rule::k_at).map(|phase| self.name(phase));
+        Ok(Effect { trigger, condition, bindings, once, phase, body: self.body(parts.part())? })
+    }
+}
+
+fn namespace(keyword: &str) -> Option<Namespace> {
+    match keyword {
+        "score" | "measure" => Some(Namespace::Variable),
+        _ => Namespace::ALL.iter().copied().find(|namespace| namespace.keyword() == keyword),
+    }
+}

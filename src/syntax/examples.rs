@@ -1,0 +1,63 @@
+//! Builds the lines of an `example`.
+
+use super::ast::{ExampleLine, ExampleLineKind, Fact};
+use super::reader::{Parts, Reader};
+use super::{Pair, Parsed, Rule};
+
+impl Reader<'_> {
+    pub fn example_lines(&mut self, lines: Parts) -> Parsed<Vec<ExampleLine>> {
+        let mut built = Vec::new();
+        for line in lines.map(|line| Parts::of(line).part()) {
+            if line.as_rule() == Rule::switch {
+                let switches = self.switches(line).into_iter();
+                built.extend(
+                    switches.map(|one| ExampleLine { span: one.house.span, kind: ExampleLineKind::Switch(one) }),
+                );
+                continue;
+            }
+            let rule = line.as_rule();
+            for part in Parts::of(line).skip(1) {
+                let span = self.span(&part);
+                let kind = match rule {
+                    Rule::set => self.binding(part).map(|(name, value)| ExampleLineKind::Set(name, value))?,
+                    Rule::given => ExampleLineKind::Given(self.fact(part)?),
+                    Rule::play => ExampleLineKind::Play(self.name(part)),
+                    _ => ExampleLineKind::Expect(self.fact(part)?),
+                };
+                built.push(ExampleLine { kind, span });
+            }
+        }
+        Ok(built)
+    }
+
+    fn fact(&mut self, pair: Pair) -> Parsed<Fact> {
+        let mut parts = Parts::of(pair);
+        let first = parts.part();
+        let subject = match first.as_rule() {
+            Rule::k_board => return Ok(Fact::Board(self.drawing(parts.part()))),
+            Rule::k_the => return Ok(Fact::Rest(self.formula(parts.required(Rule::operand))?)),
+            Rule::k_not => return Ok(Fact::NotOver),
+            Rule::k_draw => {
+                return Ok(Fact::Result { winners: None, reason: parts.next().map(|text| self.name(text)) });
+            }
+            rule @ (Rule::k_legal | Rule::k_illegal) => {
+                return Ok(Fact::Legal { text: self.name(parts.part()), legal: rule == Rule::k_legal });
+            }
+            _ => self.formula(first)?,
+        };
+        let Some(verb) = parts.next() else { return Ok(Fact::Holds(subject)) };
+        Ok(match (verb.as_rule(), parts.last()) {
+            (Rule::k_wins, reason) => {
+                Fact::Result { winners: Some(subject), reason: reason.map(|text| self.name(text)) }
+            }
+            (Rule::equals, Some(pile)) if pile.as_rule() == Rule::pile => {
+                Fact::Pile(subject, Parts::of(pile).map(|card| self.name(card)).collect())
+            }
+            (Rule::equals, Some(value)) => Fact::Value(subject, self.formula(value)?),
+            (rule @ (Rule::k_knows | Rule::k_does), Some(cards)) => {
+                Fact::Knows { player: subject, cards: self.formula(cards)?, knows: rule == Rule::k_knows }
+            }
+            _ => Fact::ToPlay(subject),
+        })
+    }
+}

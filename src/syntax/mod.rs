@@ -1,0 +1,47 @@
+//! Text to syntax tree.
+
+pub mod ast;
+mod declarations;
+mod errors;
+mod examples;
+mod formulas;
+mod reader;
+mod statements;
+
+use pest::Parser;
+
+use crate::diagnostic::Diagnostic;
+use reader::Reader;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/rules.pest"]
+struct Grammar;
+
+type Pair<'a> = pest::iterators::Pair<'a, Rule>;
+type Parsed<T> = Result<T, Diagnostic>;
+
+/// Parses file number `file`. A parse stops at its first error.
+pub fn parse(file: u32, text: &str) -> Parsed<ast::File> {
+    let mut pairs = Grammar::parse(Rule::file, text).map_err(|error| errors::explain(file, text, &error))?;
+    Reader::new(file, text).file(pairs.next().expect("a parse yields its rule"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ast::{Change, Namespace};
+
+    #[test]
+    fn the_founding_games_parse_to_these_trees() {
+        let games = [
+            ("breach", include_str!("../../rules/breach.rules")),
+            ("gatewar", include_str!("../../rules/gatewar.rules")),
+        ];
+        for (name, text) in games {
+            let mut file = super::parse(0, text).unwrap();
+            file.changes.retain(|change| !matches!(change, Change::Add(item) if item.namespace == Namespace::Example));
+            insta::with_settings!({ snapshot_path => "../../tests/snapshots/ast", prepend_module_to_snapshot => false }, {
+                insta::assert_debug_snapshot!(name, file);
+            });
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Builds statements and blocks.
+
+use pest::Parser;
+
+use super::ast::{Block, Expr, Item, ItemKind, Name, Namespace, Operator, Stmt, StmtKind};
+use super::reader::{Parts, Reader};
+use super::{Grammar, Pair, Parsed, Rule};
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
+impl Reader<'_> {
+    pub fn body(&mut self, pair: Pair) -> Parsed<Block> {
+        self.nested(1, self.span(&pair), |reader| {
+            let mut block = Block::new();
+            for statement in Parts::of(pair).filter(|part| part.as_rule() == Rule::statement) {
+                let statement = reader.statement(Parts::of(statement).part())?;
+                if let Some(above) = block.last() {
+                    reader.refuse_misleading_indent(above, &statement)?;
+                }
+                block.push(statement);
+            }
+            Ok(block)
+        })
+    }
+
+    /// A colon takes one statement, so a second one indented below it would silently fall outside.
+    fn refuse_misleading_indent(&self, above: &Stmt, next: &Stmt) -> Parsed<()> {
+        let indent = |span: Span| {
+            let line = self.text[..span.start as usize].rsplit('\n').next().unwrap_or_default();
+            line.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum::<usize>()
+        };
+        let ends_in_colon_body = !above.blocks().is_empty() && !self.text[..above.span.end as usize].ends_with('}');
+        if ends_in_colon_body && indent(next.span) > indent(above.span) {
+            return Err(Diagnostic::error(
+                next.span,
+                "this line is indented as if it belonged to the one above, but does not",
+            )
+            .also(Span { end: above.span.start + 1, ..above.span }, "the `:` here takes only one statement")
+            .hint("to group several statements, put `{` in place of the `:` and `}` after the last"));
+        }
+        Ok(())
+    }
+
+    pub fn binding(&mut self, pair: Pair) -> Parsed<(Name, Expr)> {
+        let mut parts = Parts::of(pair);
+        Ok((self.name(parts.part()), self.next_formula(&mut parts)?))
+    }
+
+    pub fn next_formula(&mut self, parts: &mut Parts) -> Parsed<Expr> {
+        self.formula(parts.required(Rule::formula))
+    }
+
+    fn statement(&mut self, pair: Pair) -> Parsed<Stmt> {
+        let (span, rule) = (self.span(&pair), pair.as_rule());
+        let mut parts = Parts::of(pair);
+        let first = parts.part();
+        let parts = &mut parts;
+        let kind = match rule {
+            Rule::step => {
+                let name = self.name(parts.part());
+                let kind = ItemKind::Step { anchor: None, body: self.body(parts.part())? };
+                StmtKind::Step(Box::new(Item { namespace: Namespace::Step, name, kind }))
+            }
+            Rule::let_value => self.binding(parts.part()).map(|(name, value)| StmtKind::Let(name, value))?,
+            Rule::if_else => StmtKind::If {
+                condition: self.next_formula(parts)?,
+                then: self.body(parts.part())?,
+                otherwise: match parts.after(Rule::k_else) {
+                    Some(chained) if chained.as_rule() == Rule::if_else => {
+                        vec![self.nested(1, span, |reader| reader.statement(chained))?]
+                    }
+                    Some(body) => self.body(body)?,
+                    None => Block::new(),
+                },
+            },
+            Rule::while_loop => StmtKind::While(self.next_formula(parts)?, self.body(parts.part())?),
+            Rule::for_loop => StmtKind::For {
+                binder: self.next_formula(parts)?,
+                start: if parts.has(Rule::k_starting) { Some(self.next_formula(parts)?) } else { None },
+                body: self.body(parts.part())?,
+            },
+            Rule::repeat_loop => {
+                StmtKind::Repeat(self.optional_formula(parts.optional(Rule::formula))?, self.body(parts.part())?)
+            }
+            Rule::stop => StmtKind::Stop,
+            Rule::put => StmtKind::Put {
+                cards: self.next_formula(parts)?,
+                under: parts.has(Rule::k_under),
+                place: self.next_formula(parts)?,
+                face_up: parts.next().map(is_up),
+            },
+            Rule::deal => StmtKind::Deal {
+                count: self.next_formula(parts)?,
+                from: self.next_formula(parts)?,
+                to: self.next_formula(parts)?,
+                face_up: parts.next().map(is_up),
+            },
+            Rule::turn_over => StmtKind::Turn { cards: self.next_formula(parts)?, face_up: is_up(parts.part()) },
+            Rule::shuffle => StmtKind::Shuffle(self.next_formula(parts)?),
+            Rule::show => {
+                StmtKind::Show { cards: self.next_formula(parts)?, to: self.optional_formula(parts.after(Rule::k_to))? }
+            }
+            Rule::reveal => StmtKind::Reveal(self.next_formula(parts)?),
+            Rule::ask => StmtKind::Ask {
+                who: self.next_formula(parts)?,
+                actions: self.names(parts.required(Rule::names)),
+                may_pass: parts.after(Rule::k_or).is_some(),
+                at_once: parts.after(Rule::k_at).is_some(),
+                otherwise: parts.after(Rule::k_otherwise).map(|body| self.body(body)).transpose()?,
+            },
+            Rule::announce => {
+                let event = self.name(parts.part());
+                StmtKind::Announce(event, parts.next().map_or(Ok(Vec::new()), |values| self.formulas(values))?)
+            }
+            Rule::cancel => StmtKind::Cancel,
+            Rule::ending => match first.as_rule() {
+                Rule::k_win => StmtKind::Win(self.next_formula(parts)?, self.name(parts.part())),
+                Rule::k_lose => StmtKind::Lose(self.next_formula(parts)?, self.name(parts.part())),
+                _ => StmtKind::Draw(self.name(parts.part())),
+            },
+            Rule::take_turn => {
+                StmtKind::TakeTurn(self.optional_formula(parts.find(|part| part.as_rule() == Rule::formula))?)
+            }
+            Rule::say => self.say(parts.part())?,
+            _ => {
+                let target = self.formula(first)?;
+                let operator = match parts.next().map(|sign| sign.as_rule()) {
+                    None => return Ok(Stmt { kind: StmtKind::Call(target), span }),
+                    Some(Rule::plus_equals) => Some(Operator::Add),
+                    Some(Rule::minus_equals) => Some(Operator::Subtract),
+                    Some(_) => None,
+                };
+                StmtKind::Assign { target, operator, value: self.next_formula(parts)? }
+            }
+        };
+        Ok(Stmt { kind, span })
+    }
+
+    /// Splits `"{me} takes {card}"` into texts and formulas.
+    fn say(&mut self, quoted: Pair) -> Parsed<StmtKind> {
+        let whole = quoted.as_str();
+        let start = quoted.as_span().start();
+        let mut at = whole.chars().next().map_or(0, char::len_utf8);
+        let end = whole.char_indices().next_back().map_or(0, |(index, _)| index);
+        let (mut texts, mut values) = (Vec::new(), Vec::new());
+        while let Some(open) = whole[at..end].find('{').map(|index| at + index) {
+            let close = whole[open..end].find('}').map(|index| open + index);
+            let parsed =
+                close.and_then(|close| Grammar::parse(Rule::lone_formula, &whole[open + 1..close]).ok()?.next());
+            let (Some(close), Some(parsed)) = (close, parsed) else {
+                let span = Span::new(self.file, start + open, start + close.map_or(end, |close| close + 1));
+                return Err(Diagnostic::error(span, "expected a formula between `{` and `}`")
+                    .hint("for example: say \"{me} takes {card}\""));
+            };
+            texts.push(crate::source::printable(&whole[at..open]));
+            self.offset = start + open + 1;
+            let value = self.formula(Parts::of(parsed).part());
+            self.offset = 0;
+            values.push(value?);
+            at = close + 1;
+        }
+        texts.push(crate::source::printable(&whole[at..end]));
+        Ok(StmtKind::Say(texts, values))
+    }
+}
+
+fn is_up(face: Pair) -> bool {
+    face.into_inner().any(|word| word.as_rule() == Rule::k_up)
+}

@@ -1,0 +1,154 @@
+//! Draws a view as text. It always has colour codes; the terminal writer drops them where unwanted.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::engine::view::{CardView, View};
+use crate::model::world::{BUILT_IN_VARIABLES, Ink, Sight};
+use crate::model::{Kind, World};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+pub fn styled(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+pub fn width_of(text: &str) -> usize {
+    anstream::adapter::strip_str(text).map(str::width).sum()
+}
+
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(width_of(text))))
+}
+
+fn player_style(player: usize) -> Style {
+    use AnsiColor::*;
+    [Yellow, Cyan, Green, Magenta, Blue, Red][player % 6].on_default()
+}
+
+pub fn player_name(world: &World, player: usize) -> String {
+    styled(player_style(player), &world.players[player].name)
+}
+
+pub fn card_name(world: &World, card: usize) -> String {
+    let colour = world.ink(card).map(|ink| match ink {
+        Ink::Red => AnsiColor::Red,
+        Ink::Green => AnsiColor::Green,
+        Ink::Blue => AnsiColor::Blue,
+        Ink::Yellow => AnsiColor::Yellow,
+        Ink::Purple => AnsiColor::Magenta,
+    });
+    styled(colour.map_or(Style::new(), AnsiColor::on_default), world.card_name(card))
+}
+
+/// The shortest start of a player's name that no other has.
+fn initial(world: &World, player: usize) -> String {
+    let start = |player: usize, length: usize| world.players[player].name.chars().take(length).collect::<String>();
+    let is_own = |length: &usize| {
+        (0..world.players.len()).all(|other| other == player || start(other, *length) != start(player, *length))
+    };
+    styled(
+        player_style(player),
+        start(player, (1..world.players[player].name.len()).find(is_own).unwrap_or(usize::MAX)),
+    )
+}
+
+/// A card as an example would write it: in brackets if face down, and on the board with whose it is.
+fn card_mark(world: &World, card: &CardView, place: usize) -> String {
+    let zone = world.zone_at(place);
+    let is_only_piece = world.faces.iter().filter(|face| face.is_piece).count() == 1;
+    let name = card.card.map_or("?".to_string(), |card| card_name(world, card));
+    let name = match card.owner.filter(|_| zone.is_none()) {
+        Some(owner) if is_only_piece && card.card.is_some_and(|card| world.face(card).is_piece) => {
+            initial(world, owner)
+        }
+        Some(owner) => format!("{}:{name}", initial(world, owner)),
+        None => name,
+    };
+    if card.face_up || card.card.is_none() || zone.is_some_and(|zone| zone.sight != Sight::Open) {
+        name
+    } else {
+        format!("({name})")
+    }
+}
+
+/// Lays one mark per cell out in the board's shape, with its letters and numbers.
+pub fn grid(world: &World, mark: impl Fn(usize) -> String) -> Vec<String> {
+    let board = &world.board;
+    let marks: Vec<String> =
+        (0..board.size()).map(|cell| if board.cells.contains(cell) { mark(cell) } else { String::new() }).collect();
+    let widest = marks.iter().map(|mark| width_of(mark) + 1).max().unwrap_or(0);
+    let width = if board.hex { widest.next_multiple_of(2) } else { widest };
+    let line = |row: usize, label: String, marks: &[String]| {
+        let skew = " ".repeat(if board.hex { (board.height - row) * width / 2 } else { 0 });
+        format!(
+            "{skew}{} {}",
+            styled(DIM, format!("{label:>2}")),
+            marks.iter().map(|mark| padded(mark, width)).collect::<String>()
+        )
+        .trim_end()
+        .to_string()
+    };
+    let letters: Vec<String> = (0..board.width).map(|column| styled(DIM, &board.name(column)[..1])).collect();
+    let rows = marks
+        .chunks(board.width.max(1))
+        .enumerate()
+        .rev()
+        .map(|(row, marks)| line(row + 1, (row + 1).to_string(), marks));
+    rows.chain((board.size() > 0).then(|| line(0, String::new(), &letters))).collect()
+}
+
+/// The board, with the zones and variables beside it.
+pub fn draw(world: &World, view: &View) -> Vec<String> {
+    let stack = |cell: usize| match &view.piles[cell][..] {
+        [] => styled(DIM, "."),
+        cards => cards.iter().map(|card| card_mark(world, card, cell)).collect::<Vec<_>>().join("+"),
+    };
+    let board = grid(world, stack);
+    let mut facts: Vec<(String, String)> = (world.board.size()..world.places())
+        .filter_map(|place| Some((world.place_name(place), pile(world, view, place)?)))
+        .collect();
+    for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
+        let is_sparse = matches!(variable.per, Some(Kind::Card | Kind::Cell | Kind::Zone));
+        let shown =
+            values.iter().filter(|(_, value)| !is_sparse || !matches!(value.as_str(), "0" | "false" | "none" | "[]"));
+        let text = shown
+            .map(|(subject, value)| format!("{subject} {value}").trim_start().to_string())
+            .collect::<Vec<_>>()
+            .join(", ");
+        facts.extend((!text.is_empty()).then(|| (variable.name.clone(), text)));
+    }
+    let left = board.iter().map(|line| width_of(line) + 4).max().unwrap_or(0);
+    let names = facts.iter().map(|(name, _)| name.width() + 1).max().unwrap_or(0);
+    let line = |row: usize| {
+        let fact =
+            facts.get(row).map_or(String::new(), |(name, text)| format!("{} {text}", styled(DIM, padded(name, names))));
+        format!("{}{fact}", padded(board.get(row).map_or("", String::as_str), left)).trim_end().to_string()
+    };
+    (0..board.len().max(facts.len())).map(line).collect()
+}
+
+/// A zone in one line. A long pile shows its top, and an empty one in a row of many is left out.
+fn pile(world: &World, view: &View, place: usize) -> Option<String> {
+    const LONGEST_PILE: usize = 8;
+    let (cards, zone) = (&view.piles[place], world.zone_at(place)?);
+    let marks =
+        |cards: &[CardView]| cards.iter().map(|card| card_mark(world, card, place)).collect::<Vec<_>>().join(" ");
+    let is_numbered = zone.name.ends_with(']');
+    let count = |noun: &str| crate::diagnostic::counted(cards.len(), noun);
+    Some(match &cards[..] {
+        [] if is_numbered => return None,
+        [] => styled(DIM, "-"),
+        [first, ..]
+            if let Some(piece) = first
+                .card
+                .filter(|&card| world.face(card).is_piece && cards.iter().all(|other| other.card == first.card)) =>
+        {
+            count(world.card_name(piece))
+        }
+        _ if cards.len() > LONGEST_PILE && cards.iter().all(|card| card.card.is_none()) => count("card"),
+        _ if cards.len() <= LONGEST_PILE || is_numbered || !zone.viewers.is_empty() => marks(cards),
+        [.., top] => format!("{}, {} on top", count("card"), card_mark(world, top, place)),
+    })
+}

@@ -1,0 +1,69 @@
+//! Views and results as JSON. Other programs rely on these shapes.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::engine::view::{CardView, View};
+use crate::engine::{Outcome, Table};
+use crate::game::Game;
+use crate::model::World;
+use crate::model::world::BUILT_IN_VARIABLES;
+
+pub const FORMAT: u32 = 1;
+
+pub fn state(world: &World, view: &View) -> Json {
+    let name = |card: &CardView| card.card.map_or("?", |card| world.card_name(card));
+    let on_board = |card: &CardView| {
+        let mut fields = json!({ "card": name(card), "up": card.face_up });
+        card.owner.into_iter().for_each(|owner| fields["owner"] = json!(world.players[owner].name));
+        fields
+    };
+    let occupied = world.board.cells.iter().filter(|&cell| !view.piles[cell].is_empty());
+    let cells: Map<String, Json> =
+        occupied.map(|cell| (world.board.name(cell), view.piles[cell].iter().map(on_board).collect())).collect();
+    let zones: Map<String, Json> = (world.board.size()..world.places())
+        .map(|place| (world.place_name(place), view.piles[place].iter().map(name).collect()))
+        .collect();
+    let mut variables = Map::new();
+    for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
+        for (subject, value) in values.iter().filter(|(subject, _)| subject != "?") {
+            let is_plain = matches!(variable.ty, crate::model::Type::NUMBER | crate::model::Type::TRUTH);
+            let value = if value == "none" {
+                Json::Null
+            } else {
+                value.parse().ok().filter(|_| is_plain).unwrap_or(json!(value))
+            };
+            variables.insert(
+                if subject.is_empty() { variable.name.clone() } else { format!("{subject}.{}", variable.name) },
+                value,
+            );
+        }
+    }
+    let mut state = json!({ "cells": cells, "zones": zones });
+    if !variables.is_empty() {
+        state["variables"] = variables.into();
+    }
+    state
+}
+
+/// The last line of a game.
+pub fn end(game: &Game, table: &Table, outcome: Outcome, viewer: Option<usize>) -> Json {
+    let (model, world) = (game.model(), &game.model().world);
+    let winners: Vec<&String> = outcome.winners().iter().map(|player| &world.players[player].name).collect();
+    let mut end = json!({
+        "type": "end", "state": state(world, &table.view(viewer)), "outcome": outcome.word(), "winners": winners,
+        "finished": matches!(outcome, Outcome::Ended { .. }), "turns": table.tally().turns,
+    });
+    if let Outcome::Ended { ending, .. } = outcome {
+        end["reason"] = json!(model.endings[ending]);
+    }
+    if world.score_variable().is_some() {
+        end["scores"] = world
+            .players
+            .iter()
+            .enumerate()
+            .map(|(index, player)| (player.name.clone(), json!(table.score(index))))
+            .collect::<Map<_, _>>()
+            .into();
+    }
+    end
+}

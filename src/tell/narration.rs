@@ -1,0 +1,225 @@
+//! Tells what happens in plain words, as one player saw it or with nothing hidden.
+
+use super::board::{BOLD, DIM, card_name, player_name, styled};
+use crate::bits::Bits;
+use crate::diagnostic::{counted, listed};
+use crate::engine::history::{Happening, Values, What};
+use crate::engine::view::{move_as_seen, words};
+use crate::game::Game;
+use crate::model::{Type, World};
+
+pub struct Narrator<'a> {
+    game: &'a Game,
+    viewer: Option<usize>,
+    /// Whether to tell of every step, event, phase and effect. Those can depend on hidden cards.
+    trace: bool,
+    /// The effects that are running, outermost first.
+    effects: Vec<usize>,
+    /// Each player's choice that waits for the others'.
+    sealed: Vec<Option<Happening>>,
+}
+
+impl<'a> Narrator<'a> {
+    pub fn new(game: &'a Game, viewer: Option<usize>, trace: bool) -> Self {
+        Self {
+            game,
+            viewer,
+            trace: trace && viewer.is_none(),
+            effects: Vec::new(),
+            sealed: vec![None; game.model().world.players.len()],
+        }
+    }
+
+    /// One line for each happening that is worth one.
+    pub fn tell(&mut self, history: &[Happening]) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut index = 0;
+        while let Some(happening) = history.get(index) {
+            // A deal to many cells is one sentence.
+            let is_alike = |later: &&Happening| later.span == happening.span && self.is_deal_to_cell(later);
+            let run =
+                if self.is_deal_to_cell(happening) { history[index..].iter().take_while(is_alike).count() } else { 1 };
+            let sentence =
+                if run > 1 { Some(self.deal(&history[index..index + run])) } else { self.sentence(&history[index..]) };
+            if let Some(sentence) = sentence {
+                let source = match self.effects.last() {
+                    _ if matches!(happening.what, What::Turn { .. }) => String::new(),
+                    _ if self.trace => styled(DIM, format!("  [{}]", self.game.sources.place(happening.span))),
+                    Some(&effect) if !matches!(happening.what, What::Decided { .. }) => {
+                        styled(DIM, format!("  ({})", self.game.model().effects[effect].name))
+                    }
+                    _ => String::new(),
+                };
+                let depth = match happening.what {
+                    What::Turn { .. } => 0,
+                    What::Decided { .. } | What::Unsealed { .. } => 1,
+                    _ => 2 + if self.trace { self.effects.len().min(20) } else { 0 },
+                };
+                lines.push(format!("{}{sentence}{source}", "  ".repeat(depth)));
+            }
+            match happening.what {
+                What::Effect { effect, .. } => self.effects.push(effect),
+                What::EffectDone => _ = self.effects.pop(),
+                What::Decided { player, sealed: true, .. } => self.sealed[player] = Some(happening.clone()),
+                _ => {}
+            }
+            index += run;
+        }
+        lines
+    }
+
+    fn world(&self) -> &'a World {
+        &self.game.model().world
+    }
+
+    fn is_deal_to_cell(&self, happening: &Happening) -> bool {
+        matches!(&happening.what, What::Moved { cards, to, .. } if cards.len() == 1 && *to < self.world().board.size())
+    }
+
+    fn deal(&self, deals: &[Happening]) -> String {
+        let (mut cards, mut cells, mut known, mut up) = (Vec::new(), Vec::new(), Bits::EMPTY, true);
+        for deal in deals {
+            if let What::Moved { cards: dealt, to, face_up } = &deal.what {
+                cards.extend(dealt);
+                cells.push(self.world().place_name(*to));
+                (known, up) = (known | (deal.known_to(self.viewer) & deal.what.cards()), *face_up);
+            }
+        }
+        format!(
+            "{} go to {}{}",
+            self.cards_in_places(&cards, known, "from"),
+            listed(&cells, "and"),
+            if up { "" } else { ", face down" }
+        )
+    }
+
+    /// "7H and 2 cards": the known ones by name, in the order that they lay.
+    fn cards(&self, cards: &[(usize, usize)], known: Bits) -> String {
+        const MOST_NAMED: usize = 13;
+        let world = self.world();
+        let named: Vec<usize> = cards
+            .iter()
+            .map(|(card, _)| *card)
+            .filter(|&card| known.contains(card) && cards.len() <= MOST_NAMED)
+            .collect();
+        if let [first, ..] = named[..]
+            && world.face(first).is_piece
+            && named.iter().all(|&card| world.cards[card].face == world.cards[first].face)
+        {
+            return if named.len() == 1 {
+                format!("a {}", world.card_name(first))
+            } else {
+                counted(named.len(), world.card_name(first))
+            };
+        }
+        let mut names: Vec<String> = named.iter().map(|&card| card_name(world, card)).collect();
+        match cards.len() - named.len() {
+            0 => {}
+            1 => names.push("a card".to_string()),
+            more => names.push(counted(more, "card")),
+        }
+        listed(&names, "and")
+    }
+
+    fn cards_in_places(&self, cards: &[(usize, usize)], known: Bits, preposition: &str) -> String {
+        let places = cards
+            .chunk_by(|a, b| a.1 == b.1)
+            .map(|same| format!("{} {preposition} {}", self.cards(same, known), self.world().place_name(same[0].1)));
+        listed(&places.collect::<Vec<_>>(), "and")
+    }
+
+    /// The sentence for the first happening. The rest tell which cards a move showed.
+    fn sentence(&self, history: &[Happening]) -> Option<String> {
+        let (model, world, known) = (self.game.model(), self.world(), history[0].known_to(self.viewer));
+        let verb =
+            |cards: &[(usize, usize)], one: &'static str, many: &'static str| if cards.len() == 1 { one } else { many };
+        let call = |name: &str, values: &Values| {
+            let values: Vec<String> = values.iter().map(|(ty, value)| words(world, *ty, value, known)).collect();
+            if values.is_empty() { name.to_string() } else { format!("{name}({})", values.join(", ")) }
+        };
+        Some(match &history[0].what {
+            What::Turn { number, player } => {
+                format!("{} {}", styled(BOLD, format!("Turn {number}:")), player_name(world, *player))
+            }
+            What::Decided { player, sealed, .. } => {
+                let text = styled(BOLD, move_as_seen(model, history, self.viewer, None));
+                format!("{} {} {text}", player_name(world, *player), if *sealed { "secretly chooses" } else { "plays" })
+            }
+            What::Unsealed { player } => {
+                let text = move_as_seen(
+                    model,
+                    std::slice::from_ref(self.sealed[*player].as_ref()?),
+                    self.viewer,
+                    Some(&history[1..]),
+                );
+                format!("{} plays {}", player_name(world, *player), styled(BOLD, text))
+            }
+            What::Cancelled { action } => format!("the {} is cancelled", model.actions[*action].name),
+            What::Moved { cards, to, face_up } => {
+                let usually_up = world.zone_at(*to).is_none_or(|zone| zone.sight == crate::model::world::Sight::Open);
+                let facing = match (face_up, usually_up) {
+                    (false, true) => ", face down",
+                    (true, false) => ", face up",
+                    _ => "",
+                };
+                format!(
+                    "{} {} to {}{facing}",
+                    self.cards_in_places(cards, known, "from"),
+                    verb(cards, "goes", "go"),
+                    world.place_name(*to)
+                )
+            }
+            What::Turned { cards, face_up } => format!(
+                "{} {} face {}",
+                self.cards_in_places(cards, known, "in"),
+                verb(cards, "turns", "turn"),
+                if *face_up { "up" } else { "down" }
+            ),
+            What::Shuffled { zone, .. } => format!("{} is shuffled", world.zones[*zone].name),
+            What::Picked(Type::CARD, _) if self.viewer.is_some() => "a card is picked at random".to_string(),
+            What::Picked(ty, value) => format!("chance picks {}", words(world, *ty, value, known)),
+            What::Shown { cards, .. } if cards.is_empty() => "there is no such card to show".to_string(),
+            What::Shown { cards, to } => {
+                let audience =
+                    if to.len() == world.players.len() { "everyone".to_string() } else { world.player_names(*to) };
+                format!("{} {} shown to {audience}", self.cards_in_places(cards, known, "in"), verb(cards, "is", "are"))
+            }
+            What::Assigned { variable, index, value } => {
+                let variable = &world.variables[*variable];
+                if variable.role != crate::model::world::Role::Score && !self.trace {
+                    return None;
+                }
+                let subject = variable.per.map_or(String::new(), |kind| {
+                    format!("{}.", words(world, Type::One(kind), &(*index).into(), known))
+                });
+                format!("{subject}{} is now {}", variable.name, words(world, variable.ty, value, known))
+            }
+            What::Captured { card, place, owner } => {
+                format!(
+                    "{} now belongs to {}",
+                    self.cards_in_places(&[(*card, *place)], known, "in"),
+                    owner.map_or("nobody".to_string(), |owner| player_name(world, owner))
+                )
+            }
+            What::Said { texts, values } => {
+                let values = values.iter().map(|(ty, value)| {
+                    words(world, *ty, value, known)
+                        .trim_start_matches('[')
+                        .replace(']', if ty.is_set() { "" } else { "]" })
+                });
+                texts.iter().zip(values.chain([String::new()])).map(|(text, value)| format!("{text}{value}")).collect()
+            }
+            _ if !self.trace => return None,
+            What::Step(name) => styled(DIM, format!("step {name}")),
+            What::Event { event, values } => format!("event {}", call(&model.events[*event].name, values)),
+            What::Waits { effect, values } => format!(
+                "{} waits for {}",
+                call(&model.effects[*effect].name, values),
+                model.phases[model.effects[*effect].phase?].name
+            ),
+            What::Phase(phase) => format!("phase {}", model.phases[*phase].name),
+            What::Effect { effect, values } => format!("effect {}", call(&model.effects[*effect].name, values)),
+            What::EffectDone => return None,
+        })
+    }
+}
