@@ -1,0 +1,163 @@
+"""Which OpenSpiel game each rule file is held against, and how their notations translate."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Protocol
+
+
+class State(Protocol):
+    """The part of `pyspiel.State` that is used here."""
+
+    def current_player(self) -> int: ...
+    def is_chance_node(self) -> bool: ...
+    def is_terminal(self) -> bool: ...
+    def legal_actions(self) -> list[int]: ...
+    def action_to_string(self, action: int) -> str: ...
+    def apply_action(self, action: int) -> None: ...
+    def history(self) -> list[int]: ...
+    def returns(self) -> list[float]: ...
+
+
+Zones = Mapping[str, Sequence[str]]
+# OpenSpiel's legal moves in our notation, each with the actions that make it there.
+Moves = dict[str, list[int]]
+
+
+@dataclass(frozen=True)
+class Deal:
+    """Where our game's cards lay before its first move and after its last."""
+
+    players: Sequence[str]
+    first: Zones
+    last: Zones
+
+    def round_the_table(self) -> list[str]:
+        """The starting hands, as if dealt a card at a time."""
+        hands = [self.first[f"{player}.hand"] for player in self.players]
+        return [card for cards in zip(*hands, strict=True) for card in cards]
+
+
+@dataclass(frozen=True)
+class Pairing:
+    rules: str
+    openspiel: str
+    moves: Callable[[State], Moves]
+    flags: tuple[str, ...] = ()
+    # The outcomes that give OpenSpiel the same cards, in the order that it asks for them.
+    chance: Callable[[Deal], list[int]] = lambda _: []
+    # Our score for an OpenSpiel return, in games that keep one.
+    score: Callable[[float], float] | None = None
+
+    @property
+    def name(self) -> str:
+        return " ".join((self.rules, *self.flags))
+
+
+def each_action(name: Callable[[State, int], str]) -> Callable[[State], Moves]:
+    def moves(state: State) -> Moves:
+        actions = state.legal_actions()
+        named = {name(state, action): [action] for action in actions}
+        if len(named) != len(actions):
+            raise ValueError(f"two of the actions {actions} translate to one move: {list(named)}")
+        return named
+
+    return moves
+
+
+def cell(index: int, size: int) -> str:
+    """OpenSpiel numbers cells from the top left, and our rows count from the bottom."""
+    row, column = divmod(index, size)
+    return f"{chr(ord('a') + column)}{size - row}"
+
+
+def hex_moves(size: int) -> Callable[[State], Moves]:
+    return each_action(
+        lambda _, action: "swap" if action == size * size else f"place {cell(action, size)}"
+    )
+
+
+def breakthrough_move(state: State, action: int) -> str:
+    """OpenSpiel's first player starts at the top, so the rows are turned over."""
+    text = state.action_to_string(action)
+    return f"move {text[0]}{9 - int(text[1])} {text[2]}{9 - int(text[3])}"
+
+
+KUHN_CARDS = ["JS", "QS", "KS", "AS"]
+LEDUC_CARDS = ["JH", "JS", "QH", "QS", "KH", "KS"]
+HEARTS_CARDS = [rank + suit for rank in [*map(str, range(2, 11)), *"JQKA"] for suit in "CDHS"]
+
+
+def kuhn(seats: int, *flags: str) -> Pairing:
+    def move(state: State, action: int) -> str:
+        """OpenSpiel has only Pass and Bet, which mean fold and call once there is a bet."""
+        facing_bet = 1 in state.history()[seats:]
+        return (["fold", "call"] if facing_bet else ["check", "bet"])[action]
+
+    return Pairing(
+        "kuhn-poker",
+        f"kuhn_poker(players={seats})",
+        each_action(move),
+        flags,
+        chance=lambda deal: [KUHN_CARDS.index(card) for card in deal.round_the_table()],
+        score=lambda chips: chips,
+    )
+
+
+def leduc_move(state: State, action: int) -> str:
+    """OpenSpiel says Call and Raise for check and bet too, and offers Fold only against a bet."""
+    facing_bet = 0 in state.legal_actions()
+    return (["fold", "call", "raise"] if facing_bet else ["fold", "check", "bet"])[action]
+
+
+def leduc_chance(deal: Deal) -> list[int]:
+    return [LEDUC_CARDS.index(card) for card in [*deal.round_the_table(), *deal.last["table"]]]
+
+
+def hearts(*flags: str, passing: bool = False, options: str = "") -> Pairing:
+    # The direction of the pass is a chance node even when passing is off: 0 is none, 1 is left.
+    direction = 1 if passing else 0
+    actions_before_play = 1 + 52 + (12 if passing else 0)
+
+    def moves(state: State) -> Moves:
+        legal = state.legal_actions()
+        if len(state.history()) >= actions_before_play:
+            return {f"play {HEARTS_CARDS[card]}": [card] for card in legal}
+        # OpenSpiel passes its three cards one at a time.
+        return {
+            "give " + "+".join(HEARTS_CARDS[card] for card in three): list(three)
+            for three in combinations(legal, 3)
+        }
+
+    return Pairing(
+        "hearts",
+        f"hearts(pass_cards={passing}{options})",
+        moves,
+        flags,
+        chance=lambda deal: [direction, *map(HEARTS_CARDS.index, deal.round_the_table())],
+        score=lambda reward: 26 - reward,
+    )
+
+
+PAIRINGS = [
+    Pairing("tic-tac-toe", "tic_tac_toe", each_action(lambda _, at: f"mark {cell(at, 3)}")),
+    Pairing("connect-four", "connect_four", each_action(lambda _, column: f"drop {column + 1}")),
+    Pairing("breakthrough", "breakthrough", each_action(breakthrough_move)),
+    Pairing("hex", "hex(board_size=7)", hex_moves(7)),
+    Pairing("hex", "hex(board_size=4,swap=True)", hex_moves(4), ("--set=size=4", "--with=swap")),
+    kuhn(2),
+    kuhn(3, "--with=three_players"),
+    Pairing(
+        "leduc-poker",
+        "leduc_poker",
+        each_action(leduc_move),
+        chance=leduc_chance,
+        score=lambda chips: chips,
+    ),
+    hearts(),
+    hearts("--with=passing", passing=True),
+    hearts(
+        "--with=omnibus,first_blood,only_hearts_break",
+        options=",jd_bonus=True,no_pts_on_first_trick=False,qs_breaks_hearts=False",
+    ),
+]
