@@ -33,6 +33,10 @@ pub enum Command {
     Perft(super::perft::PerftArgs),
     /// List the shipped games
     List(super::list::ListArgs),
+    /// Show a game's board, patterns, house rules and timing, and the names that a variant can change
+    Show(super::show::ShowArgs),
+    /// Write a rule file to start from: a small game, a variant or a copy
+    New(super::new::NewArgs),
 }
 
 #[derive(Args)]
@@ -152,7 +156,7 @@ impl PlayFlags {
     }
 }
 
-fn shell_word(word: &str) -> String {
+pub fn shell_word(word: &str) -> String {
     let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./,=:".contains(c));
     if is_plain { word.to_string() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

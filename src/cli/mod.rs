@@ -3,8 +3,10 @@
 mod args;
 mod check;
 mod list;
+mod new;
 mod perft;
 mod run;
+mod show;
 mod sim;
 mod test;
 
@@ -31,6 +33,8 @@ pub fn main() -> ExitCode {
         Command::Test(args) => test::test(&args, &mut out),
         Command::Perft(args) => perft::perft(&args, &mut out),
         Command::List(args) => list::list(&args, &mut out),
+        Command::Show(args) => show::show(&args, &mut out),
+        Command::New(args) => new::new(&args, &mut out),
     };
     let flushed = out.flush();
     let error = match result.and_then(|passed| Ok(flushed.map(|()| passed)?)) {

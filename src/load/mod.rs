@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::limits;
-use crate::source::{Sources, Span};
+use crate::source::{SourceFile, Sources, Span};
 use crate::syntax::ast::{CardList, Change, File, ItemKind, Name, Reference};
 use crate::syntax::{self};
 use store::{SHIPPED_ROOT, Store};
@@ -22,6 +22,23 @@ pub struct Bundle {
     pub units: Vec<Unit>,
     /// The text of each `cards ... from "file"`, by the place where it is named.
     pub tables: HashMap<Span, Span>,
+    pub links: Vec<Link>,
+}
+
+/// The number of the file that was asked for.
+pub const ROOT: u32 = 0;
+
+impl Bundle {
+    pub fn root(&self) -> &SourceFile {
+        &self.sources.files[ROOT as usize]
+    }
+}
+
+/// The file that an `extends` or a `use` led to.
+pub struct Link {
+    pub named_at: Span,
+    pub path: String,
+    pub is_library: bool,
 }
 
 pub struct Unit {
@@ -31,12 +48,18 @@ pub struct Unit {
 
 /// Loads `game`: a path, or the name of a shipped game.
 pub fn load(store: &dyn Store, game: &str) -> Result<Bundle, Problems> {
-    let mut loader =
-        Loader { store, sources: Sources::default(), units: Vec::new(), tables: HashMap::new(), open: Vec::new() };
+    let mut loader = Loader {
+        store,
+        sources: Sources::default(),
+        units: Vec::new(),
+        tables: HashMap::new(),
+        links: Vec::new(),
+        open: Vec::new(),
+    };
     let outcome = loader.root(game);
     let sources = Arc::new(loader.sources);
     match outcome {
-        Ok(()) => Ok(Bundle { sources, units: loader.units, tables: loader.tables }),
+        Ok(()) => Ok(Bundle { sources, units: loader.units, tables: loader.tables, links: loader.links }),
         Err(error) => Err(Problems::new(sources, vec![error])),
     }
 }
@@ -46,6 +69,7 @@ struct Loader<'a> {
     sources: Sources,
     units: Vec<Unit>,
     tables: HashMap<Span, Span>,
+    links: Vec<Link>,
     /// The files being loaded, each with the place where it names the next.
     open: Vec<(u32, Span)>,
 }
@@ -88,6 +112,8 @@ impl Loader<'_> {
                 Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                     continue;
                 }
+                Err(error) if error.kind() == io::ErrorKind::IsADirectory && paths.len() > 1 => continue,
+                Err(error) if error.kind() == io::ErrorKind::IsADirectory => "it is a folder, not a file".to_string(),
                 Err(error) => error.to_string(),
             };
             let error = Diagnostic::unplaced(format!("cannot read `{path}`: {cause}"));
@@ -142,7 +168,7 @@ impl Loader<'_> {
     }
 
     fn table(&mut self, name: &Name) -> Result<(), Diagnostic> {
-        let path = self.beside(name.span, &name.text);
+        let path = beside(&self.sources.file(name.span).path, &name.text);
         let (path, bytes) =
             self.first_found(std::slice::from_ref(&path), Some(name.span))?.ok_or_else(|| no_file(name, &path))?;
         let text = self.add_text(path, &bytes)?;
@@ -163,6 +189,7 @@ impl Loader<'_> {
             };
             return Err(error.suggest(name, known));
         };
+        self.links.push(Link { named_at: *span, path: path.clone(), is_library });
         self.open.push((span.file, *span));
         if let Some(known) = self.sources.files.iter().position(|file| tidy(Path::new(&file.path)) == path) {
             if let Some(start) = self.open.iter().position(|(file, _)| *file as usize == known) {
@@ -189,35 +216,38 @@ impl Loader<'_> {
     /// A bare name is looked for near the file that names it, and then among the shipped files.
     fn candidates(&self, reference: &Reference, is_library: bool) -> Vec<String> {
         let Name { text: name, span } = &reference.name;
-        if reference.quoted {
-            return [self.beside(*span, name)].into_iter().chain(shipped_paths(name)).collect();
-        }
-        let own_path = Path::new(&self.sources.file(*span).path);
-        let in_variants = own_path.parent().is_some_and(|folder| folder.ends_with("variants"));
-        let folders: &[&str] = match (is_library, in_variants) {
-            (true, true) => &["", "../lib/"],
-            (true, false) => &["", "lib/"],
-            (false, true) => &["", "../"],
-            (false, false) => &[""],
-        };
-        let mut paths: Vec<String> =
-            folders.iter().map(|folder| self.beside(*span, &format!("{folder}{name}.rules"))).collect();
-        // A `breach.rules` of one's own may extend the shipped game of that name.
-        if store::shipped_games().contains(&name.as_str()) {
-            paths.retain(|path| *path != tidy(own_path));
-        }
-        paths.extend(if is_library {
-            vec![format!("{SHIPPED_ROOT}lib/{name}.rules")]
+        let own_path = &self.sources.file(*span).path;
+        let mut paths =
+            if reference.quoted { vec![beside(own_path, name)] } else { nearby_paths(own_path, name, is_library) };
+        if is_library {
+            paths.push(format!("{SHIPPED_ROOT}lib/{name}.rules"));
         } else {
-            shipped_paths(name).into()
-        });
+            paths.extend(shipped_paths(name));
+        }
         paths
     }
+}
 
-    fn beside(&self, span: Span, relative: &str) -> String {
-        let folder = Path::new(&self.sources.file(span).path).parent().unwrap_or(Path::new(""));
-        tidy(&folder.join(relative.replace('\\', "/")))
+/// Where the file at `from` looks for a bare name, before it looks among the shipped files.
+pub fn nearby_paths(from: &str, name: &str, is_library: bool) -> Vec<String> {
+    let in_variants = Path::new(from).parent().is_some_and(|folder| folder.ends_with("variants"));
+    let folders: &[&str] = match (is_library, in_variants) {
+        (true, true) => &["", "../lib/"],
+        (true, false) => &["", "lib/"],
+        (false, true) => &["", "../"],
+        (false, false) => &[""],
+    };
+    let mut paths: Vec<String> = folders.iter().map(|folder| beside(from, &format!("{folder}{name}.rules"))).collect();
+    // A file of one's own may extend the shipped game that it is named after.
+    if store::shipped_games().contains(&name) {
+        paths.retain(|path| *path != tidy(Path::new(from)));
     }
+    paths
+}
+
+fn beside(from: &str, relative: &str) -> String {
+    let folder = Path::new(from).parent().unwrap_or(Path::new(""));
+    tidy(&folder.join(relative.replace('\\', "/")))
 }
 
 fn no_file(name: &Name, path: &str) -> Diagnostic {
@@ -230,7 +260,7 @@ fn shipped_paths(name: &str) -> [String; 2] {
 }
 
 /// Resolves `.` and `..`, so that one file has one path.
-fn tidy(path: &Path) -> String {
+pub fn tidy(path: &Path) -> String {
     let mut tidied = PathBuf::new();
     for part in path.components() {
         match part {

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod json;
 pub mod narration;
+pub mod overview;
 mod refusal;
 
 pub use refusal::{Refusal, refusal};

@@ -1,0 +1,84 @@
+//! The overview for programs.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::{FACINGS, Overview, sight};
+use crate::bits::Bits;
+use crate::model::rules::Effect;
+use crate::syntax::ast::{Name, Namespace};
+use crate::tell::json::FORMAT;
+
+fn array(items: impl Iterator<Item = Json>) -> Json {
+    items.collect()
+}
+
+fn texts(names: &[Name]) -> Json {
+    array(names.iter().map(|name| json!(name.text)))
+}
+
+impl Overview<'_> {
+    pub fn to_json(&self) -> Json {
+        let (model, world) = (self.game.model(), &self.game.model().world);
+        let board = &world.board;
+        let cells = |cells: Bits| array(cells.iter().map(|cell| json!(board.name(cell))));
+        let player = |player: usize| &world.players[player].name;
+        let players = world.players.iter().enumerate().map(|(index, seat)| {
+            let team = world.team_of(index).map(|team| &world.teams[team].name);
+            json!({ "name": seat.name, "facing": FACINGS[seat.facing], "team": team })
+        });
+        let shape = (board.size() > 0).then(|| {
+            json!({
+                "columns": board.width, "rows": board.height, "hex": board.hex,
+                "wraps_sides": board.wraps_sides, "wraps_ends": board.wraps_ends, "cells": cells(board.cells),
+            })
+        });
+        let regions = world.regions.iter().map(
+            |region| json!({ "name": region.name, "owner": region.owner.map(player), "cells": cells(region.cells) }),
+        );
+        let patterns = self.patterns().map(|(name, offsets)| json!({ "name": name, "offsets": offsets }));
+        let zones = world.zones.iter().enumerate().map(|(index, zone)| {
+            json!({
+                "name": zone.name, "owner": zone.owner.map(player), "sight": sight(zone), "holds": self.cards_held(index),
+                "refills_from": zone.refills_from.map(|source| &world.zones[source].name),
+            })
+        });
+        let settings = world.settings.iter().map(|setting| {
+            let value: Json = world.describe(setting.ty, &setting.value).parse().unwrap_or_default();
+            json!({ "name": setting.name, "description": setting.description, "value": value, "range": setting.range })
+        });
+        let houses = self.houses.all.iter().map(|(house, _)| {
+            json!({
+                "name": house.name.text, "description": house.description.as_ref().map(|text| &text.text),
+                "on": self.is_on(house), "needs": texts(&house.needs), "excludes": texts(&house.excludes),
+            })
+        });
+        let actions = self
+            .actions()
+            .map(|action| json!({ "name": action.name, "choices": action.choices, "groups": action.groups }));
+        let timings = model.timings.iter().enumerate().map(|(timing, follows)| {
+            let phases = self
+                .phases(timing)
+                .map(|phase| json!({ "name": model.phases[phase].name, "effects": self.effects_json(Some(phase)) }));
+            json!({ "after_each": follows.split(", ").collect::<Vec<_>>(), "phases": array(phases) })
+        });
+        let names: Map<String, Json> =
+            self.changeable().map(|(namespace, names)| (namespace.keyword().to_string(), json!(names))).collect();
+        json!({
+            "format": FORMAT, "game": world.title, "summary": self.summary, "with": model.houses,
+            "players": array(players), "board": shape, "regions": array(regions), "patterns": array(patterns),
+            "zones": array(zones), "settings": array(settings), "house_rules": array(houses), "actions": array(actions),
+            "on_the_spot": self.effects_json(None), "timings": array(timings),
+            "examples": self.names_in(Namespace::Example), "names": names,
+        })
+    }
+
+    fn effects_json(&self, phase: Option<usize>) -> Json {
+        let sources = &self.game.sources;
+        array(self.effects(phase).map(|effect: &Effect| {
+            json!({
+                "name": effect.name, "trigger": self.trigger(effect), "once": effect.once, "house_rule": self.house_behind(effect),
+                "file": sources.file(effect.span).path, "line": sources.line_and_column(effect.span).0,
+            })
+        }))
+    }
+}

@@ -1,0 +1,110 @@
+//! A game at a glance, as it stands with its chosen house rules and settings.
+
+mod json;
+mod text;
+
+use crate::compose::{Houses, Rulebook};
+use crate::diagnostic::listed;
+use crate::game::Game;
+use crate::model::board::Offset;
+use crate::model::rules::{Effect, Trigger};
+use crate::model::world::{Sight, Zone};
+use crate::syntax::ast::{House, ItemKind, Namespace};
+
+pub struct Overview<'a> {
+    pub game: &'a Game,
+    pub book: &'a Rulebook<'a>,
+    pub houses: Houses<'a>,
+    pub summary: Option<&'a str>,
+}
+
+/// An action's name, the names of its choices, and its groups.
+struct Heading<'a> {
+    name: &'a str,
+    choices: Vec<&'a str>,
+    groups: Vec<&'a str>,
+}
+
+const FACINGS: [&str; 4] = ["up", "right", "down", "left"];
+
+impl<'a> Overview<'a> {
+    fn is_on(&self, house: &House) -> bool {
+        self.book.houses.contains(&house.name.text)
+    }
+
+    fn names_in(&self, namespace: Namespace) -> Vec<&str> {
+        if namespace == Namespace::House {
+            return self.houses.all.iter().map(|(house, _)| house.name.text.as_str()).collect();
+        }
+        self.book.all(namespace).map(|entry| entry.name.text.as_str()).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// What a variant can replace or remove, by kind. Examples are listed apart.
+    fn changeable(&self) -> impl Iterator<Item = (Namespace, Vec<&str>)> {
+        let kinds = Namespace::ALL.iter().filter(|&&namespace| namespace != Namespace::Example);
+        kinds.map(|&namespace| (namespace, self.names_in(namespace))).filter(|(_, names)| !names.is_empty())
+    }
+
+    fn actions(&self) -> impl Iterator<Item = Heading<'a>> {
+        let (model, book) = (self.game.model(), self.book);
+        model.actions.iter().map(move |action| {
+            let mut versions = book.get(Namespace::Action, &action.name).into_iter().flat_map(|entry| entry.versions());
+            let groups = versions.find_map(|version| match &version.item.kind {
+                ItemKind::Action(written) if written.has_heading => Some(&written.groups),
+                _ => None,
+            });
+            Heading {
+                name: &action.name,
+                choices: action.choices.iter().map(|choice| model.locals[choice.local.0].name.as_str()).collect(),
+                groups: groups.into_iter().flatten().map(|group| group.text.as_str()).collect(),
+            }
+        })
+    }
+
+    /// The phases of a timing, by their numbers, in running order.
+    fn phases(&self, timing: usize) -> impl Iterator<Item = usize> {
+        let phases = &self.game.model().phases;
+        (0..phases.len()).filter(move |&phase| phases[phase].timing == timing)
+    }
+
+    /// The effects that wait for a phase, or with `None` those that run on the spot.
+    fn effects(&self, phase: Option<usize>) -> impl Iterator<Item = &'a Effect> {
+        self.game.model().effects.iter().filter(move |effect| effect.phase == phase)
+    }
+
+    fn trigger(&self, effect: &Effect) -> String {
+        let model = self.game.model();
+        let named = |actions: &[usize]| {
+            listed(&actions.iter().map(|&action| &model.actions[action].name).collect::<Vec<_>>(), "or")
+        };
+        match &effect.trigger {
+            Trigger::Event(event) => format!("when {}", model.events[*event].name),
+            Trigger::Before(actions) => format!("before {}", named(actions)),
+            Trigger::After(actions) => format!("after {}", named(actions)),
+            Trigger::Always => "every time".to_string(),
+        }
+    }
+
+    /// The house rule that added the effect, or last replaced it.
+    fn house_behind(&self, effect: &Effect) -> Option<&str> {
+        Some(&self.book.get(Namespace::Effect, &effect.name)?.origin.house?.text)
+    }
+
+    fn patterns(&self) -> impl Iterator<Item = (&'a str, &'a [Offset])> {
+        let world = &self.game.model().world;
+        world.pattern_names.iter().map(|(name, pattern)| (name.as_str(), world.patterns[*pattern].as_slice()))
+    }
+
+    fn cards_held(&self, zone: usize) -> usize {
+        self.game.model().world.cards_where(|card| card.home == zone).len()
+    }
+}
+
+fn sight(zone: &Zone) -> &'static str {
+    match zone.sight {
+        Sight::Open => "open",
+        Sight::Hidden => "hidden",
+        Sight::Owner => "seen by owner",
+        Sight::Team => "seen by team",
+    }
+}

@@ -1,0 +1,206 @@
+//! The overview for people.
+
+use super::{FACINGS, Overview, sight};
+use crate::diagnostic::{counted, listed};
+use crate::model::board::Offset;
+use crate::model::rules::Effect;
+use crate::model::world::Region;
+use crate::syntax::ast::{Name, Namespace};
+use crate::tell::board::{BOLD, DIM, grid, padded, player_name, styled, width_of};
+
+const PAGE_WIDTH: usize = 100;
+
+impl Overview<'_> {
+    /// Every section that has something in it, each after a blank line.
+    pub fn to_lines(&self) -> Vec<String> {
+        let examples = self.names_in(Namespace::Example).into_iter().map(|title| format!("\"{title}\""));
+        let patterns = self.patterns().map(|(name, offsets)| self.pattern(name, offsets));
+        let sections = [
+            ("Players", self.players()),
+            ("Board", self.board()),
+            ("Patterns, for a player who faces up", side_by_side(patterns)),
+            ("Zones", self.zones()),
+            ("Settings", self.settings()),
+            ("House rules", self.house_rules()),
+            ("Actions", self.action_headings()),
+            ("Timing", self.timing()),
+            ("Examples", examples.collect()),
+            ("Names that a variant can change", self.names()),
+        ];
+        let mut lines: Vec<String> = self.summary.iter().map(ToString::to_string).collect();
+        for (title, body) in sections.iter().filter(|(_, body)| !body.is_empty()) {
+            lines.extend([String::new(), styled(BOLD, title)]);
+            lines.extend(body.iter().map(|line| format!("  {line}").trim_end().to_string()));
+        }
+        lines
+    }
+
+    fn players(&self) -> Vec<String> {
+        let world = &self.game.model().world;
+        columns(world.players.iter().enumerate().map(|(index, player)| {
+            let facing = (world.board.size() > 0).then(|| format!("facing {}", FACINGS[player.facing]));
+            let team = world.team_of(index).map(|team| format!("team {}", world.teams[team].name));
+            [player_name(world, index), facing.unwrap_or_default(), team.unwrap_or_default()]
+        }))
+    }
+
+    /// The bare board, and beside it a copy for each region with its cells marked.
+    fn board(&self) -> Vec<String> {
+        let world = &self.game.model().world;
+        let board = &world.board;
+        if board.size() == 0 {
+            return Vec::new();
+        }
+        let wrapping = match (board.wraps_sides, board.wraps_ends) {
+            (true, true) => ", wrapping both",
+            (true, false) => ", wrapping sides",
+            (false, true) => ", wrapping ends",
+            (false, false) => "",
+        };
+        let shape = format!("{} by {}{}{wrapping}", board.width, board.height, if board.hex { ", hex" } else { "" });
+        let bare = [vec![shape], grid(world, |_| ".".to_string())].concat();
+        let region = |region: &Region| {
+            let owner = region.owner.map_or(String::new(), |owner| format!("{}.", player_name(world, owner)));
+            let marks =
+                grid(world, |cell| if region.cells.contains(cell) { "#".to_string() } else { styled(DIM, ".") });
+            [vec![format!("{owner}{}", region.name)], marks].concat()
+        };
+        side_by_side(std::iter::once(bare).chain(world.regions.iter().map(region)))
+    }
+
+    fn pattern(&self, name: &str, offsets: &[Offset]) -> Vec<String> {
+        let span = |axis: fn(&Offset) -> i32| {
+            let values = || offsets.iter().map(axis);
+            values().fold(0, i32::min)..=values().fold(0, i32::max)
+        };
+        let mark = |at: Offset| match at {
+            (0, 0) => "@",
+            _ if offsets.contains(&at) => "x",
+            _ => ".",
+        };
+        let rows = span(|offset| offset.1).rev().enumerate().map(|(row, y)| {
+            let skew = " ".repeat(if self.game.model().world.board.hex { row } else { 0 });
+            skew + &span(|offset| offset.0).map(|x| mark((x, y))).collect::<Vec<_>>().join(" ")
+        });
+        std::iter::once(name.to_string()).chain(rows).collect()
+    }
+
+    fn zones(&self) -> Vec<String> {
+        let zones = &self.game.model().world.zones;
+        columns(zones.iter().enumerate().map(|(index, zone)| {
+            let mut facts = vec![sight(zone).to_string()];
+            let held = self.cards_held(index);
+            facts.extend((held > 0).then(|| format!("holds {}", counted(held, "card"))));
+            facts.extend(zone.refills_from.map(|source| format!("refills from {}", zones[source].name)));
+            [zone.name.clone(), facts.join(", ")]
+        }))
+    }
+
+    fn settings(&self) -> Vec<String> {
+        let world = &self.game.model().world;
+        columns(world.settings.iter().map(|setting| {
+            [
+                format!("{} = {}", setting.name, world.describe(setting.ty, &setting.value)),
+                setting.range.map_or(String::new(), |(least, most)| format!("in {least}..{most}")),
+                setting.description.clone().unwrap_or_default(),
+            ]
+        }))
+    }
+
+    fn house_rules(&self) -> Vec<String> {
+        let relation = |verb: &str, others: &[Name]| {
+            let names: Vec<&String> = others.iter().map(|other| &other.text).collect();
+            (!names.is_empty()).then(|| format!("({verb} {})", listed(&names, "and")))
+        };
+        columns(self.houses.all.iter().map(|(house, _)| {
+            let description = house.description.as_ref().map(|description| description.text.clone());
+            let words = [description, relation("needs", &house.needs), relation("excludes", &house.excludes)];
+            [
+                if self.is_on(house) { styled(BOLD, "on") } else { styled(DIM, "off") },
+                house.name.text.clone(),
+                words.into_iter().flatten().collect::<Vec<_>>().join(" "),
+            ]
+        }))
+    }
+
+    fn action_headings(&self) -> Vec<String> {
+        let between = |before: &str, names: &[&str], after: &str| {
+            if names.is_empty() { String::new() } else { format!("{before}{}{after}", names.join(", ")) }
+        };
+        columns(self.actions().map(|action| {
+            [format!("{}{}", action.name, between("(", &action.choices, ")")), between("is ", &action.groups, "")]
+        }))
+    }
+
+    fn timing(&self) -> Vec<String> {
+        let model = self.game.model();
+        let row = |effect: &Effect| {
+            let once = if effect.once { ", once" } else { "" };
+            let house = self.house_behind(effect).map_or(String::new(), |house| format!(" (house rule {house})"));
+            [String::new(), effect.name.clone(), format!("{}{once}{house}", self.trigger(effect))]
+        };
+        let mut lines = columns(self.effects(None).map(|effect| {
+            let [_, name, trigger] = row(effect);
+            [format!("  {name}"), trigger]
+        }));
+        if !lines.is_empty() {
+            lines.insert(0, "on the spot:".to_string());
+        }
+        for (timing, follows) in model.timings.iter().enumerate() {
+            lines.push(format!("after each {follows}:"));
+            lines.extend(columns(self.phases(timing).enumerate().flat_map(|(position, phase)| {
+                let mut rows: Vec<[String; 3]> = self.effects(Some(phase)).map(row).collect();
+                rows.resize(rows.len().max(1), Default::default());
+                rows[0][0] = format!("  {}. {}", position + 1, model.phases[phase].name);
+                rows
+            })));
+        }
+        lines
+    }
+
+    fn names(&self) -> Vec<String> {
+        const KEYWORD_WIDTH: usize = 12;
+        let (single, named): (Vec<_>, Vec<_>) = self.changeable().partition(|(namespace, _)| namespace.is_single());
+        let mut lines = vec![single.iter().map(|(namespace, _)| namespace.keyword()).collect::<Vec<_>>().join(", ")];
+        for (namespace, names) in named {
+            let mut line = padded(namespace.keyword(), KEYWORD_WIDTH);
+            for (index, name) in names.iter().enumerate() {
+                if index > 0 && width_of(&line) + width_of(name) > PAGE_WIDTH {
+                    lines.push(std::mem::replace(&mut line, padded("", KEYWORD_WIDTH)));
+                }
+                line += name;
+                line += if index + 1 < names.len() { ", " } else { "" };
+            }
+            lines.push(line);
+        }
+        lines
+    }
+}
+
+/// Lines the fields of rows up, leaving out any column that is blank throughout.
+fn columns<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> Vec<String> {
+    let rows: Vec<[String; N]> = rows.collect();
+    let widths: [usize; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| width_of(&row[column])).max().unwrap_or(0));
+    let line = |row: &[String; N]| {
+        row.iter().zip(widths).filter(|(_, width)| *width > 0).map(|(field, width)| padded(field, width + 2)).collect()
+    };
+    rows.iter().map(line).collect()
+}
+
+/// Sets drawings next to each other, as many as fit across the page.
+fn side_by_side(drawings: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+    let (mut lines, mut top, mut left) = (Vec::<String>::new(), 0, 0);
+    for drawing in drawings {
+        let width = drawing.iter().map(|line| width_of(line)).max().unwrap_or(0);
+        if left > 0 && left + width > PAGE_WIDTH {
+            (top, left) = (lines.len() + 1, 0);
+        }
+        lines.resize(lines.len().max(top + drawing.len()), String::new());
+        for (line, addition) in lines[top..].iter_mut().zip(&drawing) {
+            *line = padded(line, left) + addition;
+        }
+        left += width + 4;
+    }
+    lines
+}
