@@ -1,5 +1,20 @@
 //! A rules engine for card and board games.
+//!
+//! ```
+//! use houserule::{Options, Rules};
+//!
+//! let game = Rules::load("breach")?.build(&Options::default().with("aces"))?;
+//! let mut play = game.start(7);
+//! while play.to_move().is_some() {
+//!     let moves = play.legal_moves();
+//!     play.play(&moves[0])?;
+//! }
+//! assert!(play.result().is_some());
+//! assert_eq!(game.simulate(100, 7)?["games"], 100);
+//! # Ok::<(), houserule::Problems>(())
+//! ```
 
+mod api;
 mod bits;
 mod check;
 pub mod cli;
@@ -16,3 +31,7 @@ mod model;
 mod source;
 mod syntax;
 mod tell;
+
+pub use api::{Game, Options, Play, Rules};
+pub use diagnostic::Problems;
+pub use load::store::shipped_games;

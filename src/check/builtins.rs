@@ -43,8 +43,8 @@ built_ins! {
     "opponents" 0 1 "`opponents` or `player.opponents`",
     "opponent" 0 1 "`opponent` or `player.opponent`",
     "cards" 0 1 "`cards`, `zone.cards`, `cell.cards` or `player.cards`",
-    "left" 1 1 "`left(player)`",
-    "right" 1 1 "`right(player)`",
+    "left" 1 2 "`left(player)` or `left(player, seats)`",
+    "right" 1 2 "`right(player)` or `right(player, seats)`",
     "team" 1 1 "`player.team`",
     "owner" 1 1 "`card.owner` or `zone.owner`",
     "number" 1 1 "`zone.number` or `player.number`",
@@ -105,6 +105,21 @@ impl Checker<'_> {
             ("players", []) => self.every(Kind::Player, span),
             ("cards", []) => self.every(Kind::Card, span),
             ("players", [team]) => self.typed(team, Type::PLAYERS).at(span),
+            ("left" | "right", [player, seats]) => {
+                let way = if function == "left" { Prim::Add } else { Prim::Subtract };
+                let seat = Expr::call(
+                    way,
+                    [self.present(player, Type::PLAYER), self.present(seats, Type::NUMBER)],
+                    Type::NUMBER,
+                    span,
+                );
+                Expr::call(
+                    Prim::Modulo,
+                    [seat, Expr::number(self.world.players.len() as i64, span)],
+                    Type::PLAYER,
+                    span,
+                )
+            }
             ("opponents" | "opponent" | "left" | "right" | "team" | "back_edge" | "far_edge", _) => {
                 let player = match arguments.first() {
                     Some(player) => self.present(player, Type::PLAYER),

@@ -3,7 +3,8 @@
 use super::Checker;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::model::{Expr, Fold, Kind, Local, Node, Prim, Stmt, StmtKind, Type};
+use crate::model::eval::Evaluator;
+use crate::model::{Expr, Fold, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
 
@@ -102,7 +103,15 @@ impl Checker<'_> {
         match things.ty {
             Type::CARDS => Expr::call(Prim::NthCard, [things, index], Type::CARD, span),
             Type::Set(kind) => Expr::call(Prim::Nth, [things, index], Type::One(kind), span),
-            _ => self.mismatch(&things, "a zone or a set", None),
+            Type::Numbers if let Ok(Value::List(numbers)) = Evaluator::new(&self.world, None).eval(&things) => {
+                let (last, mut bindings) = (Expr::number(numbers.len() as i64, span), Vec::new());
+                let index = self.share("index", index, &mut bindings);
+                let range = Expr::call(Prim::Range, [Expr::number(1, span), last], Type::Numbers, span);
+                let found = Expr::lookup([&[Value::NONE], &numbers[..]].concat(), index.clone(), Type::NUMBER, span);
+                let nothing = Expr::constant(Value::NONE, Type::NUMBER, span);
+                Expr::choose(self.contains(range, index, span), found, nothing, span).required().within(bindings)
+            }
+            _ => self.mismatch(&things, "a zone, a set or a fixed list of numbers", None),
         }
     }
 
@@ -174,7 +183,7 @@ impl Checker<'_> {
     pub fn extreme(&mut self, function: &str, argument: &ast::Expr, span: Span) -> Expr {
         let Some((Binder { local, things, .. }, key)) = self.by(function, argument) else { return Expr::unknown(span) };
         let key = if matches!(key.ty, Type::One(Kind::Value(_))) {
-            key.as_type(Type::NUMBER)
+            key.retyped(Type::NUMBER)
         } else {
             self.convert(key, Type::NUMBER)
         };

@@ -61,7 +61,7 @@ impl<'a> Checker<'a> {
                     self.declare_team(name, players)
                 }
                 ItemKind::Members(cards) => self.declare_ink(name, cards),
-                ItemKind::Board(board) => self.declare_board(board, name.span),
+                ItemKind::Board(board) => self.declare_board(board, entry),
                 ItemKind::Pattern(drawing) => self.declare_pattern(name, drawing),
                 ItemKind::Region(areas) => self.declare_region(name, areas),
                 ItemKind::Property(values) => self.declare_property(name, values),

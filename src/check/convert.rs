@@ -76,7 +76,7 @@ impl Checker<'_> {
                 let members: Vec<Value> = self.world.teams.iter().map(|team| team.members.into()).collect();
                 Expr::lookup(members, expr.required(), to, span)
             }
-            (_, Type::NUMBER) => expr.as_type(to),
+            (_, Type::NUMBER) => expr.retyped(to),
             (Type::NUMBER, Type::One(kind)) => self.number_as(kind, expr),
             (Type::NUMBER, Type::Set(kind)) => call(Prim::Single, self.number_as(kind, expr)),
             (Type::One(_), Type::Numbers) => call(Prim::List, expr.required()),
@@ -94,7 +94,7 @@ impl Checker<'_> {
         let (ty, span, values) = (Type::One(kind), number.span, self.world.every(kind));
         if let Node::Const(value) = &number.node {
             if values.iter().any(|known| known == value.index()) {
-                return number.as_type(ty);
+                return number.retyped(ty);
             }
             let name = self.world.kind_name(kind);
             let known = self.world.describe(Type::Set(kind), &values.into());
@@ -111,7 +111,7 @@ impl Checker<'_> {
             Type::TRUTH,
             span,
         );
-        Expr::choose(known, number.as_type(ty), Expr::constant(Value::NONE, ty, span), span).within(bindings)
+        Expr::choose(known, number.retyped(ty), Expr::constant(Value::NONE, ty, span), span).within(bindings)
     }
 
     /// Reports that `found` is not what is `wanted` here.
@@ -160,7 +160,8 @@ impl Checker<'_> {
     pub fn as_collection(&mut self, expr: Expr) -> Expr {
         match expr.ty {
             Type::ZONE | Type::CELL | Type::Nothing => self.convert(expr, Type::CARDS),
-            Type::TEAM => self.convert(expr, Type::PLAYERS),
+            Type::TEAM | Type::PLAYER => self.convert(expr, Type::PLAYERS),
+            Type::CARD => self.convert(expr, Type::CARDS),
             ty if ty.member().is_some() => expr,
             _ => self.mismatch(&expr, "several things, such as a zone, a region or a list", None),
         }

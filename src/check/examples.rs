@@ -13,6 +13,7 @@ impl Checker<'_> {
         let mut example = Example::default();
         for line in lines {
             match &line.kind {
+                ExampleLineKind::Chance(text) => example.steps.push((line.span, Step::Chance(text.text.clone()))),
                 ExampleLineKind::Play(text) => example.steps.push((line.span, Step::Play(text.text.clone()))),
                 ExampleLineKind::Expect(fact) => {
                     example.steps.extend(self.expectation(fact, line.span).map(|step| (line.span, step)))

@@ -3,12 +3,13 @@
 use super::Checker;
 use super::names::Meaning;
 use crate::bits::Bits;
+use crate::compose::Entry;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::limits;
 use crate::model::board::Offset;
 use crate::model::{Board, Expr, Kind, Node, Prim, Type, Value};
 use crate::source::Span;
-use crate::syntax::ast::{self, BoardShape, Drawing, Name};
+use crate::syntax::ast::{self, BoardShape, Drawing, ItemKind, Name};
 
 impl Checker<'_> {
     /// A drawing's width and height, if its rows are equally long.
@@ -30,8 +31,17 @@ impl Checker<'_> {
         Some((first.len(), drawing.rows.len()))
     }
 
-    pub fn declare_board(&mut self, board: &ast::Board, span: Span) {
-        let size = match &board.shape {
+    pub fn declare_board(&mut self, board: &ast::Board, entry: &Entry) {
+        let span = entry.name.span;
+        let shaped = entry.versions().find_map(|version| match &version.item.kind {
+            ItemKind::Board(ast::Board { shape: Some(shape), hex, .. }) => Some((shape, *hex)),
+            _ => None,
+        });
+        let Some((shape, hex)) = shaped else {
+            let error = Diagnostic::error(span, "what shape is the board?");
+            return self.report(error.hint("give its size, as in `board 3 by 3`, or draw it between `{` and `}`"));
+        };
+        let size = match shape {
             BoardShape::Drawn(drawing) => self.measure(drawing),
             BoardShape::Sized(width, height) => {
                 self.amount(width, 1, limits::COLUMNS, "columns").zip(self.amount(height, 1, limits::SET_SIZE, "rows"))
@@ -49,7 +59,7 @@ impl Checker<'_> {
         }
         let mut cells = Bits::below(width * height);
         let mut marked: Vec<(&Name, Bits)> = Vec::new();
-        if let BoardShape::Drawn(drawing) = &board.shape {
+        if let BoardShape::Drawn(drawing) = shape {
             for (cell, mark) in drawing.rows.iter().rev().flatten().enumerate() {
                 match mark.text.as_str() {
                     "." => {}
@@ -72,7 +82,7 @@ impl Checker<'_> {
         self.world.board = Board {
             width,
             height,
-            hex: board.hex,
+            hex: hex || board.hex,
             wraps_sides: board.wraps_sides,
             wraps_ends: board.wraps_ends,
             cells,

@@ -28,7 +28,6 @@ use crate::model::rules::{Event, LocalInfo, Phase, Turn};
 use crate::model::{Block, Expr, Local, Model, Node, Stmt, StmtKind, Type, Value, World};
 use crate::source::Span;
 use crate::syntax::ast::{ExampleLine, Item, ItemKind, Namespace};
-pub use builtins::BUILT_INS;
 use names::Global;
 
 /// `settings` override the files' values. With an example, its own `set` lines do as well.
@@ -285,7 +284,7 @@ impl<'a> Checker<'a> {
 
     fn new_local(&mut self, name: &str, ty: Type, optional: bool, span: Span) -> (Local, Expr) {
         let local = Local(self.locals.len());
-        self.locals.push(LocalInfo { name: name.to_string(), ty, optional });
+        self.locals.push(LocalInfo { name: name.to_string(), ty });
         (local, Expr { optional, ..Expr::new(Node::Local(local), ty, span) })
     }
 

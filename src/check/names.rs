@@ -89,11 +89,26 @@ impl<'a> Checker<'a> {
             })
     }
 
+    /// Whether a bare name is a property, zone, region or variable of `it`, as in `hand where rank == 8`.
+    fn belongs_to_it(&self, name: &str) -> bool {
+        let (Some(it), Some(global)) = (self.local("it"), self.applied_global(name)) else { return false };
+        match global.meaning {
+            Meaning::Property(_) => it.ty == Type::CARD,
+            Meaning::PerPlayer(..) => it.ty == Type::PLAYER,
+            Meaning::Variable(variable) => self.world.variables[variable].per.map(Type::One) == Some(it.ty),
+            _ => false,
+        }
+    }
+
     /// A name on its own. Where several things have it, the type that is `wanted` decides.
     pub fn name(&mut self, name: &Name, wanted: Option<Type>) -> Expr {
         let Name { text, span } = name;
         if let Some(value) = self.local(text).cloned() {
             return self.duplicate(&value).at(*span);
+        }
+        if self.belongs_to_it(text) {
+            let it = ast::Expr { kind: ast::ExprKind::Name(Name { text: "it".to_string(), span: *span }), span: *span };
+            return self.call(name, &[it], wanted, *span).guarded();
         }
         let candidates =
             || self.globals_named(text).iter().filter_map(|global| Some((global, self.bare_type(global)?)));

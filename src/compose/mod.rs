@@ -203,6 +203,11 @@ impl<'a> Rulebook<'a> {
                 errors.push(clash("change", namespace, (name, origin), (rival_name, rival_origin)));
             } else if let Some(&index) = self.index.get(&(namespace, name.text.as_str())) {
                 self.alter(index, change, origin, errors);
+            } else if let (Change::Replace(item), Namespace::Setup | Namespace::Play) = (change, namespace) {
+                // Every game has these two, whether or not it writes them out.
+                for (name, part) in std::iter::once((&item.name, item)).chain(inner_parts(item)) {
+                    errors.extend(self.add(Entry::new(name, part, origin)).err());
+                }
             } else if !self.is_inactive(namespace, &name.text) {
                 errors.push(
                     self.unknown(namespace, name).hint("`houserule show GAME` lists the names that can be changed"),

@@ -3,7 +3,8 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use crate::model::Value;
+use super::table::{Status, Table};
+use crate::model::{Kind, Type};
 
 #[derive(Clone, Debug)]
 pub struct Stream(Xoshiro256PlusPlus);
@@ -48,7 +49,7 @@ impl Stream {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Chance {
     Shuffle { zone: usize },
-    Pick { options: crate::bits::Bits, cards: bool },
+    Pick { options: crate::bits::Bits, kind: Kind },
     Roll { least: i64, most: i64 },
 }
 
@@ -60,19 +61,53 @@ pub enum Luck {
     Value(i64),
 }
 
-impl Chance {
-    /// Whether `luck` is a way that this could come out, given the cards in each zone.
-    pub fn allows(&self, luck: &Luck, cards_in: impl FnOnce(usize) -> Value) -> bool {
-        match (self, luck) {
-            (Chance::Shuffle { zone }, Luck::Order(order)) => {
-                let mut sorted: Vec<Value> = order.iter().map(|&card| card.into()).collect();
-                sorted.sort();
-                sorted == cards_in(*zone).into_items()
+impl Table {
+    /// Settles the chance event that the game waits at: a shuffle by its cards from bottom to top, a pick by the
+    /// thing picked. Gives `false`, and changes nothing, if it could not come out that way.
+    pub fn settle(&mut self, outcome: &[&str]) -> bool {
+        let (layout, world) = (&self.program.layout, &self.program.model.world);
+        let is_card = |card: usize, name: &str| world.find_face(name) == Some(world.cards[card].face);
+        self.luck = match (&self.status, outcome) {
+            (Status::Chance(Chance::Shuffle { zone }), names) => {
+                let mut pile: Vec<usize> = self.memory.pile(layout, world.zone_place(*zone)).collect();
+                let take = |name: &&str| Some(pile.remove(pile.iter().position(|&card| is_card(card, name))?));
+                names.iter().map(take).collect::<Option<_>>().filter(|_| pile.is_empty()).map(Luck::Order)
             }
-            (Chance::Pick { options, .. }, Luck::Value(value)) => options.iter().any(|option| option as i64 == *value),
-            (Chance::Roll { least, most }, Luck::Value(value)) => (least..=most).contains(&value),
-            _ => false,
+            (Status::Chance(Chance::Pick { options, kind }), [name]) => {
+                let is_named = |&option: &usize| match kind {
+                    Kind::Card => is_card(option, name),
+                    _ => world.describe(Type::One(*kind), &option.into()) == *name,
+                };
+                options.iter().find(is_named).map(|option| Luck::Value(option as i64))
+            }
+            (Status::Chance(Chance::Roll { least, most }), [number]) => {
+                number.parse().ok().filter(|number| (*least..=*most).contains(number)).map(Luck::Value)
+            }
+            _ => None,
+        };
+        let is_possible = self.luck.is_some();
+        if is_possible {
+            self.resume();
         }
+        is_possible
+    }
+
+    /// Settles just the chance event that the game waits at, as a table with this stream would.
+    pub fn settle_at_random(&mut self, stream: &mut Stream) {
+        let Status::Chance(chance) = &self.status else { return };
+        self.luck = Some(match *chance {
+            Chance::Shuffle { zone } => {
+                let layout = &self.program.layout;
+                let mut order: Vec<usize> = self.memory.cards_in(layout, layout.cells + zone).iter().collect();
+                stream.shuffle(&mut order);
+                Luck::Order(order)
+            }
+            Chance::Pick { options, .. } => {
+                Luck::Value(options.nth(stream.below(options.len() as u64) as usize) as i64)
+            }
+            Chance::Roll { least, most } => Luck::Value(least + stream.below((most - least + 1) as u64) as i64),
+        });
+        self.resume();
     }
 }
 

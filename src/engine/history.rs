@@ -50,7 +50,6 @@ pub enum What {
     },
     Shuffled {
         zone: usize,
-        order: Vec<usize>,
     },
     Picked(Type, Value),
     Shown {

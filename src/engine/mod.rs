@@ -15,5 +15,4 @@ mod vm;
 mod watch;
 
 pub use failure::Failure;
-pub use offers::Move;
-pub use table::{Limits, Outcome, State, Status, Table, Tally};
+pub use table::{Limits, Outcome, Status, Table};

@@ -36,20 +36,20 @@ impl Table {
         }
     }
 
-    pub(super) fn words_for(&self, chosen: &Move, player: usize) -> Vec<String> {
+    /// `card_words` keeps each card's word from one move to the next.
+    pub(super) fn words_for(&self, chosen: &Move, player: usize, card_words: &mut [Option<String>]) -> Vec<String> {
+        let mut card_word = |card: usize| card_words[card].get_or_insert_with(|| self.card_word(card, player)).clone();
         let model = &self.program.model;
         let Some(action) = chosen.action.map(|action| &model.actions[action]) else { return vec!["pass".to_string()] };
-        let word = |ty: Type, value: &Value| match ty {
-            Type::CARD => self.card_word(value.index(), player),
+        let mut word = |ty: Type, value: &Value| match ty {
+            Type::CARD => card_word(value.index()),
             Type::CARDS if value.set().is_empty() => "none".to_string(),
             Type::CARDS => {
                 let known = self.known_to(Some(player));
                 let mut cards: Vec<(Option<usize>, String)> = value
                     .set()
                     .iter()
-                    .map(|card| {
-                        (known.contains(card).then(|| model.world.cards[card].face), self.card_word(card, player))
-                    })
+                    .map(|card| (known.contains(card).then(|| model.world.cards[card].face), card_word(card)))
                     .collect();
                 cards.sort();
                 cards.into_iter().map(|(_, word)| word).collect::<Vec<_>>().join("+")
@@ -66,7 +66,8 @@ impl Table {
     /// That order can depend on hidden cards, so sort the texts before showing them to a player.
     pub fn move_texts(&self) -> Vec<String> {
         let Status::Decision(player) = self.status else { return Vec::new() };
-        self.moves().iter().map(|chosen| self.words_for(chosen, player).join(" ")).collect()
+        let mut card_words = vec![None; self.program.layout.cards];
+        self.moves().iter().map(|chosen| self.words_for(chosen, player, &mut card_words).join(" ")).collect()
     }
 
     /// What a word of a move stands for, as that type. Case does not matter, and a card may have any of its spellings.

@@ -136,10 +136,6 @@ impl Table {
         Self { watch: Some(Box::new(Watch::new(&program.model.world))), ..Self::quiet(program) }
     }
 
-    pub fn program(&self) -> &Arc<Program> {
-        &self.program
-    }
-
     pub fn status(&self) -> &Status {
         &self.status
     }
@@ -210,7 +206,7 @@ impl Table {
         if let (Status::Decision(player), true) = (self.status.clone(), self.watch.is_some()) {
             let (chosen, sealed) =
                 (self.offers.get(&self.program, index), self.offers.offer(&self.program, index).sealed);
-            let words = self.words_for(&chosen, player);
+            let words = self.words_for(&chosen, player, &mut vec![None; self.program.layout.cards]);
             self.watch
                 .iter_mut()
                 .for_each(|watch| watch.decided(&self.program, &self.memory, player, &chosen, &words, sealed));
@@ -229,18 +225,6 @@ impl Table {
             }
             self.play(bots[player].below(self.offers.total as u64) as usize);
         }
-    }
-
-    /// Settles the chance event that the game waits at. Gives `false` if it could not come out that way.
-    pub fn supply(&mut self, luck: Luck) -> bool {
-        let layout = &self.program.layout;
-        let cards_in = |zone| Value::Set(self.memory.cards_in(layout, layout.cells + zone));
-        let possible = matches!(&self.status, Status::Chance(chance) if chance.allows(&luck, cards_in));
-        if possible {
-            self.luck = Some(luck);
-            self.resume();
-        }
-        possible
     }
 
     /// Goes on from the last pause. At a decision, that offers the moves afresh.

@@ -291,9 +291,10 @@ impl Table {
                     }
                     m.restack(layout.cells + zone, order);
                 }
-                Op::Pick { to, set, cards, resume } => {
+                Op::Pick { to, set, kind, resume } => {
                     let set = m.set(set);
-                    let chance = || Chance::Pick { options: Bits::from_words(&set.0), cards };
+                    let chance =
+                        || Chance::Pick { options: Bits::from_words(&set.0), kind: program.picked[usize::from(kind)] };
                     let picked = luck!(resume, chance(), |stream: &mut Stream| set
                         .nth(stream.below(set.len() as u64) as usize)
                         as u64);

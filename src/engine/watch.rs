@@ -159,7 +159,7 @@ impl Watch {
                     );
                     self.knowledge.minds[player].on_show -= memory.cards_in(layout, layout.cells + zone);
                 }
-                What::Shuffled { zone, order: memory.pile(layout, layout.cells + zone).collect() }
+                What::Shuffled { zone }
             }
             Note::Picked(slot) => What::Picked(slot.ty, memory.read(layout, *slot)),
             Note::Assigned { variable, index } => {

@@ -1,11 +1,12 @@
 //! Runs the examples in rule files, and starts games from their positions.
 
 mod layout;
+mod luck;
 mod steps;
 
 use crate::diagnostic::Diagnostic;
+use crate::engine::Table;
 use crate::engine::chance::Stream;
-use crate::engine::{Status, Table};
 use crate::game::Game;
 use crate::model::example::Step;
 
@@ -25,12 +26,15 @@ pub fn begin(game: &Game, table: &mut Table, mut chance: Stream) -> Result<(), D
 pub fn run(game: &Game) -> Result<(), Diagnostic> {
     let mut table = Table::watched(&game.program);
     begin(game, &mut table, Stream::for_chance(0, 1))?;
+    let mut luck = luck::Scripted::new(&mut table);
     for (span, step) in game.model().example.iter().flat_map(|example| &example.steps) {
         steps::refuse_failure(game, &table, *span)?;
-        steps::take(game, &mut table, step, *span)?;
-        if matches!((step, table.status()), (Step::Play(_), Status::Over(_))) {
-            steps::refuse_failure(game, &table, *span)?;
+        match step {
+            Step::Chance(outcome) => luck.expect(outcome, *span),
+            _ => steps::take(game, &mut table, step, *span)?,
         }
+        luck.settle(&mut table)?;
+        steps::refuse_failure(game, &table, *span)?;
     }
-    Ok(())
+    luck.finish()
 }

@@ -30,13 +30,13 @@ pub fn take(game: &Game, table: &mut Table, step: &Step, span: Span) -> Result<(
     };
     let now = tell::status(game, table);
     match step {
-        Step::Play(text) | Step::Legal { text, legal: true } => match table.find_move(text) {
+        Step::Play(text) | Step::Legal { text, legal: true } => match find(table, text) {
             Some(index) if matches!(step, Step::Play(_)) => table.play(index),
             Some(_) => {}
             None => return Err(tell::refusal(game, table, text).at(span)),
         },
-        Step::Legal { text, .. } if table.find_move(text).is_some() => return unmet("the move is legal".to_string()),
-        Step::Legal { text, .. } => {
+        Step::Legal { text, .. } if find(table, text).is_some() => return unmet("the move is legal".to_string()),
+        Step::Legal { text, .. } if !text.contains('?') => {
             // A misspelt move is illegal too, and would pass for the wrong reason.
             if let refusal @ tell::Refusal { is_nonsense: true, .. } = tell::refusal(game, table, text) {
                 return Err(refusal.at(span));
@@ -89,6 +89,16 @@ pub fn take(game: &Game, table: &mut Table, step: &Step, span: Span) -> Result<(
         _ => {}
     }
     Ok(())
+}
+
+/// The legal move with that text, where `?` stands for any choice.
+fn find(table: &Table, text: &str) -> Option<usize> {
+    let fits = |legal: &String| {
+        let (words, wanted) = (legal.split(' '), text.split_whitespace());
+        words.clone().count() == wanted.clone().count()
+            && words.zip(wanted).all(|(word, wanted)| wanted == "?" || word.to_lowercase() == wanted.to_lowercase())
+    };
+    if text.contains('?') { table.move_texts().iter().position(fits) } else { table.find_move(text) }
 }
 
 /// The parts of a comparison whose values are worth showing.

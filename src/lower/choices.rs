@@ -67,7 +67,7 @@ impl<'a> Lowerer<'a> {
         self.emit(Op::SwitchNext { set: UNSEALED, first, count: players as u16 });
         self.jump(all_chosen);
         let mut sealed: Vec<Vec<Offering>> = Vec::new();
-        for player in 0..players {
+        for (player, &choice) in chosen.iter().enumerate() {
             self.place(first + player as Label);
             let offerings: Vec<Offering> = ask
                 .actions
@@ -85,7 +85,7 @@ impl<'a> Lowerer<'a> {
             self.emit(Op::Stuck { player: player as u8 });
             for (index, landing) in offerings.iter().map(|offering| offering.landing).chain([passed]).enumerate() {
                 self.place(landing);
-                self.copy(chosen[player], &Operand::Const(index.into()), Type::NUMBER);
+                self.copy(choice, &Operand::Const(index.into()), Type::NUMBER);
                 self.emit(Op::Insert { set: SEALED, member });
                 self.jump(next);
             }

@@ -104,6 +104,7 @@ struct Lowerer<'a> {
     offers: Vec<Offer>,
     records: Vec<Record>,
     notes: Vec<(Note, crate::source::Span)>,
+    picked: Vec<crate::model::Kind>,
     card_slots: Vec<Slot>,
     bindings: Vec<Option<Operand>>,
     /// The locals that name cards by where they lie, such as `let card = deck.top`.
@@ -141,6 +142,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         offers: Vec::new(),
         records: Vec::new(),
         notes: Vec::new(),
+        picked: Vec::new(),
         card_slots: Vec::new(),
         bindings: vec![None; model.locals.len()],
         by_position: HashSet::new(),
@@ -164,7 +166,8 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         );
         return Err(Diagnostic::error(lowerer.site.span, "this game is too large to play").hint(limit));
     }
-    let Lowerer { layout, lines, labels, sites, constants, tables, offers, records, notes, card_slots, .. } = lowerer;
+    let Lowerer { layout, lines, labels, sites, constants, tables, offers, records, notes, picked, card_slots, .. } =
+        lowerer;
     let assemble = |watched| assemble::assemble(&lines, labels, [setup, play], &offers, watched, passes);
     let (quiet, watched) = (assemble(false), assemble(true));
     let mut sites: Vec<(Site, u32)> = sites.into_iter().collect();
@@ -185,6 +188,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         offers,
         records,
         notes,
+        picked,
         sites,
         card_slots,
         geometry,

@@ -321,7 +321,7 @@ pub enum Op {
         card: Reg,
         owner: Reg,
     },
-    /// These three may pause for an outcome, and resume at `resume`.
+    /// These three may pause for an outcome, and resume at `resume`. `kind` is an entry in the kinds picked.
     Shuffle {
         zone: Reg,
         resume: Label,
@@ -329,7 +329,7 @@ pub enum Op {
     Pick {
         to: Reg,
         set: Reg,
-        cards: bool,
+        kind: u16,
         resume: Label,
     },
     Roll {

@@ -3,7 +3,7 @@
 use super::layout::Layout;
 use super::op::{Label, Op, Reg};
 use crate::bits::Bits;
-use crate::model::{Area, Model, Type};
+use crate::model::{Area, Kind, Model, Type};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -21,6 +21,8 @@ pub struct Program {
     pub offers: Vec<Offer>,
     pub records: Vec<Record>,
     pub notes: Vec<(Note, Span)>,
+    /// The kind of thing that each random pick is of.
+    pub picked: Vec<Kind>,
     pub sites: Vec<Site>,
     /// The frame words and variables that hold cards.
     pub card_slots: Vec<Slot>,

@@ -170,12 +170,13 @@ impl<'a> Lowerer<'a> {
         let ty = self.type_of(local);
         let (to, target) = (self.register(ty, Lifetime::Frame), self.missing(things.span));
         match &things.node {
-            _ if things.ty.is_set() => {
+            _ if let Type::Set(kind) = things.ty => {
                 let set = self.hold(things, Lifetime::Frame);
                 let set = self.reg(&set);
                 self.emit(Op::IfEmpty { set, when: true, target });
                 let resume = self.here();
-                self.emit(Op::Pick { to, set, cards: ty == Type::CARD, resume });
+                self.emit(Op::Pick { to, set, kind: self.picked.len() as u16, resume });
+                self.picked.push(kind);
             }
             Node::Call(Prim::Range, ends) => {
                 let [least, most] = [0, 1].map(|end| self.hold(&ends[end], Lifetime::Frame)).map(|end| self.reg(&end));

@@ -41,6 +41,8 @@ pub struct Slot {
 
 #[derive(Debug)]
 pub enum Step {
+    /// How a coming random pick comes out.
+    Chance(String),
     Play(String),
     Legal {
         text: String,

@@ -248,7 +248,7 @@ impl Expr {
         Self { span, ..self }
     }
 
-    pub fn as_type(self, ty: Type) -> Self {
+    pub fn retyped(self, ty: Type) -> Self {
         Self { ty, ..self }
     }
 

@@ -12,7 +12,6 @@ use crate::source::Span;
 pub const PLACED: usize = 0;
 pub const TURNED: usize = 1;
 pub const SHOWN: usize = 2;
-pub const BUILT_IN_EVENTS: usize = 3;
 
 /// A game that has passed every check.
 #[derive(Debug)]
@@ -45,7 +44,6 @@ pub struct Model {
 pub struct LocalInfo {
     pub name: String,
     pub ty: Type,
-    pub optional: bool,
 }
 
 #[derive(Debug)]

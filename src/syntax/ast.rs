@@ -193,7 +193,8 @@ pub struct Board {
     pub hex: bool,
     pub wraps_sides: bool,
     pub wraps_ends: bool,
-    pub shape: BoardShape,
+    /// A replacement without one keeps the shape of the board that it replaces.
+    pub shape: Option<BoardShape>,
 }
 
 #[derive(Debug)]
@@ -314,6 +315,8 @@ pub enum ExampleLineKind {
     Switch(Switch),
     Set(Name, Expr),
     Given(Fact),
+    /// How a coming random pick comes out.
+    Chance(Name),
     Play(Name),
     Expect(Fact),
 }

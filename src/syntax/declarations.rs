@@ -204,9 +204,10 @@ impl Reader<'_> {
         let hex = parts.has(Rule::k_hex);
         let wrapping =
             parts.optional(Rule::wrapping).and_then(|pair| Parts::of(pair).last()).map(|edges| edges.as_rule());
-        let shape = match parts.optional(Rule::drawing) {
-            Some(drawing) => BoardShape::Drawn(self.drawing(drawing)),
-            None => BoardShape::Sized(self.formula(parts.part())?, self.formula(parts.required(Rule::operand))?),
+        let shape = match parts.next() {
+            Some(drawing) if drawing.as_rule() == Rule::drawing => Some(BoardShape::Drawn(self.drawing(drawing))),
+            Some(width) => Some(BoardShape::Sized(self.formula(width)?, self.formula(parts.required(Rule::operand))?)),
+            None => None,
         };
         let wraps = |edges| wrapping == Some(edges) || wrapping == Some(Rule::k_both);
         Ok(Board { hex, wraps_sides: wraps(Rule::k_sides), wraps_ends: wraps(Rule::k_ends), shape })
@@ -289,7 +290,7 @@ impl Reader<'_> {
             condition,
             choices: choices.unwrap_or_default(),
             groups,
-            body: self.body(parts.part())?,
+            body: parts.next().map_or(Ok(Block::new()), |body| self.body(body))?,
         })
     }
 

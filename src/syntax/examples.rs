@@ -21,6 +21,7 @@ impl Reader<'_> {
                 let kind = match rule {
                     Rule::set => self.binding(part).map(|(name, value)| ExampleLineKind::Set(name, value))?,
                     Rule::given => ExampleLineKind::Given(self.fact(part)?),
+                    Rule::chance => ExampleLineKind::Chance(self.name(part)),
                     Rule::play => ExampleLineKind::Play(self.name(part)),
                     _ => ExampleLineKind::Expect(self.fact(part)?),
                 };

@@ -26,10 +26,7 @@ const ACE: u8 = 14;
 const BLASTS: [[[u32; 32]; 2]; 2] = {
     let cross = [(0, 1), (0, -1), (1, 0), (-1, 0)];
     let slant = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
-    [
-        [blasts(cross, 1), blasts(cross, 2)],
-        [blasts(slant, 1), blasts(slant, 2)],
-    ]
+    [[blasts(cross, 1), blasts(cross, 2)], [blasts(slant, 1), blasts(slant, 2)]]
 };
 
 const fn blasts(directions: [(i32, i32); 4], reach: i32) -> [u32; 32] {
@@ -137,11 +134,7 @@ fn pick(moves: &Moves, playout: &mut Playout, rng: &mut Xoshiro256PlusPlus) -> M
 
 fn offer(moves: &mut Moves, action: Action, hand_index: usize, cells: u32) {
     for cell in bits(cells) {
-        moves.push(Move {
-            action,
-            hand_index: hand_index as u8,
-            cell: cell as u8,
-        });
+        moves.push(Move { action, hand_index: hand_index as u8, cell: cell as u8 });
     }
 }
 
@@ -166,12 +159,7 @@ impl<const RULES: u8> Breach<RULES> {
         }
     }
 
-    fn build_walls(
-        &mut self,
-        moves: &mut Moves,
-        playout: &mut Playout,
-        rng: &mut Xoshiro256PlusPlus,
-    ) {
+    fn build_walls(&mut self, moves: &mut Moves, playout: &mut Playout, rng: &mut Xoshiro256PlusPlus) {
         for (player, home) in HOME.into_iter().enumerate() {
             if Self::has(ARRANGE) {
                 self.draw(player, 6, rng);
@@ -276,11 +264,7 @@ impl<const RULES: u8> Breach<RULES> {
         self.face_up |= shown;
         self.discard_tops(destroyed);
         if Self::has(RAIDERS) {
-            let raided = if player == 0 {
-                triggers.raiders << 3
-            } else {
-                triggers.raiders >> 3
-            };
+            let raided = if player == 0 { triggers.raiders << 3 } else { triggers.raiders >> 3 };
             while raided & self.occupied != 0 {
                 self.discard_tops(raided & self.occupied);
             }

@@ -74,8 +74,7 @@ pub fn play_random_game(rng: &mut Xoshiro256PlusPlus) -> Playout {
 
         // Only the mover can have gained ground, and only a battle can empty an army.
         let in_gate = game.held[player] & GATE[player ^ 1];
-        let won =
-            in_gate & in_gate.wrapping_sub(1) != 0 || battled && game.is_wiped_out(player ^ 1);
+        let won = in_gate & in_gate.wrapping_sub(1) != 0 || battled && game.is_wiped_out(player ^ 1);
         let lost = battled && game.is_wiped_out(player);
         if won || lost {
             playout.winner = (won != lost).then_some(if won { player } else { player ^ 1 });
@@ -88,11 +87,7 @@ pub fn play_random_game(rng: &mut Xoshiro256PlusPlus) -> Playout {
 
 fn offer(moves: &mut Moves, action: Action, from: usize, cells: u32) {
     for to in bits(cells) {
-        moves.push(Move {
-            action,
-            from: from as u8,
-            to: to as u8,
-        });
+        moves.push(Move { action, from: from as u8, to: to as u8 });
     }
 }
 
@@ -155,13 +150,7 @@ impl Gatewar {
     }
 
     /// Returns whether the attacker survives.
-    fn battle(
-        &mut self,
-        player: usize,
-        attacker: u8,
-        cell: usize,
-        rng: &mut Xoshiro256PlusPlus,
-    ) -> bool {
+    fn battle(&mut self, player: usize, attacker: u8, cell: usize, rng: &mut Xoshiro256PlusPlus) -> bool {
         let (attacker_falls, defender_falls) = match (attacker, self.cards[cell]) {
             (JOKER, _) | (_, JOKER) => (true, true),
             (TWO, ACE) => (false, true),

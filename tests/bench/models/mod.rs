@@ -50,10 +50,7 @@ struct List<T, const N: usize> {
 
 impl<T: Copy + Default, const N: usize> List<T, N> {
     fn new() -> Self {
-        List {
-            items: [T::default(); N],
-            len: 0,
-        }
+        List { items: [T::default(); N], len: 0 }
     }
 
     fn push(&mut self, item: T) {
@@ -77,4 +74,20 @@ impl<T: Copy + Default, const N: usize> List<T, N> {
     fn remove_random(&mut self, rng: &mut Xoshiro256PlusPlus) -> T {
         self.swap_remove(below(rng, self.len))
     }
+}
+
+/// A yardstick is worth nothing unless it plays the game that `sim` reported on.
+pub fn assert_same_game(play: fn(&mut Xoshiro256PlusPlus) -> Playout, sim: &serde_json::Value) {
+    let games = sim["games"].as_f64().unwrap();
+    let mut rng = rand::SeedableRng::seed_from_u64(2);
+    let playouts: Vec<Playout> = (0..games as u64).map(|_| play(&mut rng)).collect();
+    let mean = |of: fn(&Playout) -> u32| playouts.iter().map(|playout| f64::from(of(playout))).sum::<f64>() / games;
+    let figure = |path: &str| sim.pointer(path).unwrap().as_f64().unwrap();
+    let noise = 6.0 / games.sqrt();
+    assert!((mean(|game| game.turns) - figure("/turns/mean")).abs() < noise * figure("/turns/sd"));
+    assert!((mean(|game| game.moves) - figure("/moves/mean")).abs() < noise * figure("/moves/sd"));
+    assert!((mean(|game| game.legal_moves) / mean(|game| game.moves) / figure("/branching") - 1.0).abs() < 0.1);
+    assert!((mean(|game| (!game.finished).into()) - figure("/unfinished") / games).abs() < noise / 2.0);
+    let first_wins = mean(|game| (game.winner == Some(game.first_player)).into());
+    assert!((first_wins - figure("/first_player_wins") / games).abs() < noise / 2.0);
 }

@@ -15,8 +15,10 @@ fn breach_shows_exactly_what_is_known() {
 #[test]
 fn breach_variants_show_exactly_what_is_known() {
     let house_rules = ["arrange", "shields", "twos"];
-    check_breach(every_combination("breach-chain", &house_rules, 4, SEED + 100));
-    check_breach(every_combination("breach-wide", &house_rules, 4, SEED + 200));
+    let variants = [("breach-chain", 100), ("breach-wide", 200)];
+    check_breach(
+        variants.into_iter().flat_map(|(game, seed)| every_combination(game, &house_rules, 8, SEED + seed)).collect(),
+    );
 }
 
 #[test]
