@@ -10,6 +10,11 @@ pub const NESTING: usize = 200;
 pub const EXPANDED_NESTING: usize = 1_000;
 /// Formulas and statements in a game, once definitions have been written out.
 pub const EXPANDED_SIZE: usize = 200_000;
+/// Named parts of a game, its examples and the parts of all its house rules included.
+pub const DECLARATIONS: usize = 2_000;
+/// Errors after which the checker stops looking for more.
+pub const ERRORS: usize = 500;
+pub const TABLE_COLUMNS: usize = 128;
 pub const INSTRUCTIONS: usize = 1_000_000;
 
 /// Machine words in the largest set.

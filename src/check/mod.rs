@@ -64,6 +64,11 @@ pub fn check(
     {
         return Err(checker.errors);
     }
+    // So would any rule that names a card or a column of a table that could not be read.
+    let is_in_table = |span: Span| bundle.tables.values().any(|table| table.file == span.file);
+    if checker.errors.iter().filter_map(Diagnostic::span).any(is_in_table) {
+        return Err(checker.errors);
+    }
     checker.rules(example)
 }
 
@@ -253,7 +258,7 @@ impl<'a> Checker<'a> {
 
     /// Counts a formula or statement against the limits. Past them it gives `None`.
     fn budgeted<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.size > limits::EXPANDED_SIZE {
+        if self.size > limits::EXPANDED_SIZE || self.errors.len() >= limits::ERRORS {
             return None;
         }
         if self.size == limits::EXPANDED_SIZE || self.depth == limits::EXPANDED_NESTING {

@@ -9,6 +9,7 @@ pub use houses::Houses;
 pub use timing::Schedule;
 
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::load::Bundle;
 use crate::syntax::ast::{Anchor, Block, Change, Item, ItemKind, Name, Namespace, StmtKind};
 
@@ -94,6 +95,10 @@ pub fn compose<'a>(bundle: &'a Bundle, with: &[String], without: &[String]) -> R
         }
         book.apply(&unit.file.changes.iter().map(|change| (change, base)).collect::<Vec<_>>(), &mut errors);
         book.apply(&house_changes, &mut errors);
+    }
+    if let Some(extra) = book.entries.iter().chain(&book.dormant).nth(limits::DECLARATIONS) {
+        let limit = format!("a game can have at most {} declarations", limits::DECLARATIONS);
+        return Err(vec![Diagnostic::error(extra.name.span, limit)]);
     }
     book.houses = houses
         .all

@@ -1,5 +1,6 @@
 //! Finds, reads and parses a rule file and everything that it names.
 
+pub mod sheet;
 pub mod store;
 pub mod text;
 
@@ -230,7 +231,9 @@ impl Loader<'_> {
 
 /// Where the file at `from` looks for a bare name, before it looks among the shipped files.
 pub fn nearby_paths(from: &str, name: &str, is_library: bool) -> Vec<String> {
-    let in_variants = Path::new(from).parent().is_some_and(|folder| folder.ends_with("variants"));
+    // The folder goes unnamed when it is the current one.
+    let whole = std::path::absolute(from).unwrap_or_else(|_| from.into());
+    let in_variants = whole.parent().is_some_and(|folder| folder.ends_with("variants"));
     let folders: &[&str] = match (is_library, in_variants) {
         (true, true) => &["", "../lib/"],
         (true, false) => &["", "lib/"],

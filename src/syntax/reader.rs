@@ -23,10 +23,9 @@ impl<'a> Reader<'a> {
 
     pub fn span(&self, pair: &Pair) -> Span {
         // A rule that ends in something optional has swallowed the spaces and comment after it.
-        let mut last = pair.clone();
-        while let Some(child) = last.clone().into_inner().next_back() {
-            last = child;
-        }
+        // A tree too deep for this walk is about to be refused, and walking all of it at each level would be slow.
+        let descent = std::iter::successors(Some(pair.clone()), |last| last.clone().into_inner().next_back());
+        let last = descent.take(8 * limits::NESTING).last().unwrap_or_else(|| pair.clone());
         let end = last.as_span().start() + last.as_str().trim_end().len();
         Span::new(self.file, self.offset + pair.as_span().start(), self.offset + end)
     }

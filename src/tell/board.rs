@@ -106,9 +106,7 @@ pub fn draw(world: &World, view: &View) -> Vec<String> {
         cards => cards.iter().map(|card| card_mark(world, card, cell)).collect::<Vec<_>>().join("+"),
     };
     let board = grid(world, stack);
-    let mut facts: Vec<(String, String)> = (world.board.size()..world.places())
-        .filter_map(|place| Some((world.place_name(place), pile(world, view, place)?)))
-        .collect();
+    let mut facts = zones(world, view);
     for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
         let is_sparse = matches!(variable.per, Some(Kind::Card | Kind::Cell | Kind::Zone));
         let shown =
@@ -127,6 +125,27 @@ pub fn draw(world: &World, view: &View) -> Vec<String> {
         format!("{}{fact}", padded(board.get(row).map_or("", String::as_str), left)).trim_end().to_string()
     };
     (0..board.len().max(facts.len())).map(line).collect()
+}
+
+/// Names and contents. A row of zones with a card each at most takes one line, and of many zones the empty take none.
+fn zones(world: &World, view: &View) -> Vec<(String, String)> {
+    const FEW_ZONES: usize = 6;
+    let row = |place: usize| world.zone_at(place).and_then(|zone| zone.name.split_once('[')).map(|(row, _)| row);
+    let places: Vec<usize> = (world.board.size()..world.places()).collect();
+    let mut lines = Vec::new();
+    for together in places.chunk_by(|&a, &b| row(a).is_some() && row(a) == row(b)) {
+        let tallest = together.iter().map(|&place| view.piles[place].len()).max();
+        if let (Some(row), Some(1)) = (row(together[0]), tallest) {
+            let mark = |&place: &usize| {
+                view.piles[place].first().map_or(styled(DIM, "."), |card| card_mark(world, card, place))
+            };
+            lines.push((row.to_string(), together.iter().map(mark).collect::<Vec<_>>().join(" ")));
+        } else {
+            let shown = together.iter().filter(|&&place| places.len() <= FEW_ZONES || !view.piles[place].is_empty());
+            lines.extend(shown.filter_map(|&place| Some((world.place_name(place), pile(world, view, place)?))));
+        }
+    }
+    lines
 }
 
 /// A zone in one line. A long pile shows its top, and an empty one in a row of many is left out.

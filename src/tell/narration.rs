@@ -13,8 +13,8 @@ pub struct Narrator<'a> {
     viewer: Option<usize>,
     /// Whether to tell of every step, event, phase and effect. Those can depend on hidden cards.
     trace: bool,
-    /// The effects that are running, outermost first.
-    effects: Vec<usize>,
+    /// The effects that are running, outermost first. One that has asked for a move gets no credit for what follows.
+    effects: Vec<Option<usize>>,
     /// Each player's choice that waits for the others'.
     sealed: Vec<Option<Happening>>,
 }
@@ -35,17 +35,18 @@ impl<'a> Narrator<'a> {
         let mut lines = Vec::new();
         let mut index = 0;
         while let Some(happening) = history.get(index) {
-            // A deal to many cells is one sentence.
-            let is_alike = |later: &&Happening| later.span == happening.span && self.is_deal_to_cell(later);
             let run =
-                if self.is_deal_to_cell(happening) { history[index..].iter().take_while(is_alike).count() } else { 1 };
-            let sentence =
-                if run > 1 { Some(self.deal(&history[index..index + run])) } else { self.sentence(&history[index..]) };
+                1 + history[index + 1..].iter().take_while(|later| self.are_told_as_one(happening, later)).count();
+            let sentence = match happening.what {
+                What::Captured { owner, .. } => Some(self.capture(&history[index..index + run], owner)),
+                _ if run > 1 => Some(self.deal(&history[index..index + run])),
+                _ => self.sentence(&history[index..]),
+            };
             if let Some(sentence) = sentence {
                 let source = match self.effects.last() {
                     _ if matches!(happening.what, What::Turn { .. }) => String::new(),
                     _ if self.trace => styled(DIM, format!("  [{}]", self.game.sources.place(happening.span))),
-                    Some(&effect) if !matches!(happening.what, What::Decided { .. }) => {
+                    Some(&Some(effect)) if !matches!(happening.what, What::Decided { .. }) => {
                         styled(DIM, format!("  ({})", self.game.model().effects[effect].name))
                     }
                     _ => String::new(),
@@ -58,9 +59,10 @@ impl<'a> Narrator<'a> {
                 lines.push(format!("{}{sentence}{source}", "  ".repeat(depth)));
             }
             match happening.what {
-                What::Effect { effect, .. } => self.effects.push(effect),
+                What::Effect { effect, .. } => self.effects.push(Some(effect)),
                 What::EffectDone => _ = self.effects.pop(),
                 What::Decided { player, sealed: true, .. } => self.sealed[player] = Some(happening.clone()),
+                What::Decided { .. } => self.effects.last_mut().into_iter().for_each(|effect| *effect = None),
                 _ => {}
             }
             index += run;
@@ -72,8 +74,37 @@ impl<'a> Narrator<'a> {
         &self.game.model().world
     }
 
-    fn is_deal_to_cell(&self, happening: &Happening) -> bool {
-        matches!(&happening.what, What::Moved { cards, to, .. } if cards.len() == 1 && *to < self.world().board.size())
+    /// One statement's deal to many cells or along a row of zones is one sentence, and so is its change of owner.
+    fn are_told_as_one(&self, first: &Happening, later: &Happening) -> bool {
+        let row = |place: usize| match self.world().zone_at(place) {
+            Some(zone) => zone.name.split_once('[').map(|(row, _)| row),
+            None => Some("the board"),
+        };
+        let dealt = |what: &What| match what {
+            What::Moved { cards, to, face_up } if cards.len() == 1 => Some((row(*to)?, *face_up)),
+            _ => None,
+        };
+        first.span == later.span
+            && match (&first.what, &later.what) {
+                (What::Captured { owner, .. }, What::Captured { owner: other, .. }) => owner == other,
+                (first, later) => dealt(first).is_some() && dealt(first) == dealt(later),
+            }
+    }
+
+    fn capture(&self, captures: &[Happening], owner: Option<usize>) -> String {
+        let (mut cards, mut known) = (Vec::new(), Bits::EMPTY);
+        for capture in captures {
+            if let What::Captured { card, place, .. } = capture.what {
+                cards.push((card, place));
+                known |= capture.known_to(self.viewer) & Bits::single(card);
+            }
+        }
+        format!(
+            "{} now {} to {}",
+            self.cards_in_places(&cards, known, "in"),
+            if cards.len() == 1 { "belongs" } else { "belong" },
+            owner.map_or("nobody".to_string(), |owner| player_name(self.world(), owner))
+        )
     }
 
     fn deal(&self, deals: &[Happening]) -> String {
@@ -142,8 +173,11 @@ impl<'a> Narrator<'a> {
                 format!("{} {}", styled(BOLD, format!("Turn {number}:")), player_name(world, *player))
             }
             What::Decided { player, sealed, .. } => {
-                let text = styled(BOLD, move_as_seen(model, history, self.viewer, None));
-                format!("{} {} {text}", player_name(world, *player), if *sealed { "secretly chooses" } else { "plays" })
+                let text = move_as_seen(model, history, self.viewer, None);
+                match sealed {
+                    true => format!("{} secretly chooses {}", player_name(world, *player), styled(BOLD, text)),
+                    false => plays(world, *player, &text),
+                }
             }
             What::Unsealed { player } => {
                 let text = move_as_seen(
@@ -152,7 +186,7 @@ impl<'a> Narrator<'a> {
                     self.viewer,
                     Some(&history[1..]),
                 );
-                format!("{} plays {}", player_name(world, *player), styled(BOLD, text))
+                plays(world, *player, &text)
             }
             What::Cancelled { action } => format!("the {} is cancelled", model.actions[*action].name),
             What::Moved { cards, to, face_up } => {
@@ -178,7 +212,7 @@ impl<'a> Narrator<'a> {
             What::Shuffled { zone, .. } => format!("{} is shuffled", world.zones[*zone].name),
             What::Picked(Type::CARD, _) if self.viewer.is_some() => "a card is picked at random".to_string(),
             What::Picked(ty, value) => format!("chance picks {}", words(world, *ty, value, known)),
-            What::Shown { cards, .. } if cards.is_empty() => "there is no such card to show".to_string(),
+            What::Shown { cards, .. } if cards.is_empty() => "no card fits, so none is shown".to_string(),
             What::Shown { cards, to } => {
                 let audience =
                     if to.len() == world.players.len() { "everyone".to_string() } else { world.player_names(*to) };
@@ -193,13 +227,6 @@ impl<'a> Narrator<'a> {
                     format!("{}.", words(world, Type::One(kind), &(*index).into(), known))
                 });
                 format!("{subject}{} is now {}", variable.name, words(world, variable.ty, value, known))
-            }
-            What::Captured { card, place, owner } => {
-                format!(
-                    "{} now belongs to {}",
-                    self.cards_in_places(&[(*card, *place)], known, "in"),
-                    owner.map_or("nobody".to_string(), |owner| player_name(world, owner))
-                )
             }
             What::Said { texts, values } => {
                 let values = values.iter().map(|(ty, value)| {
@@ -219,7 +246,12 @@ impl<'a> Narrator<'a> {
             ),
             What::Phase(phase) => format!("phase {}", model.phases[*phase].name),
             What::Effect { effect, values } => format!("effect {}", call(&model.effects[*effect].name, values)),
-            What::EffectDone => return None,
+            What::EffectDone | What::Captured { .. } => return None,
         })
     }
+}
+
+/// An action that is itself called `play` is not said twice.
+fn plays(world: &World, player: usize, text: &str) -> String {
+    format!("{} plays {}", player_name(world, player), styled(BOLD, text.strip_prefix("play ").unwrap_or(text)))
 }

@@ -5,7 +5,7 @@ use crate::engine::{Status, Table};
 use crate::game::Game;
 use crate::model::eval::Evaluator;
 use crate::model::rules::Action;
-use crate::model::{Expr, Fold, Node, Prim, Type, Value};
+use crate::model::{Board, Expr, Fold, Node, Prim, Type, Value};
 use crate::source::Span;
 
 pub struct Refusal {
@@ -71,6 +71,9 @@ pub fn refusal(game: &Game, table: &Table, text: &str) -> Refusal {
                     is_nonsense: false,
                 };
             }
+            None if ty == Type::CELL && is_gap(&model.world.board, word) => {
+                return Refusal { reason: refuse(format!("`{word}` is a gap in the board")), is_nonsense: false };
+            }
             None => return nonsense(refuse(format!("`{word}` is not {} of this game", model.world.type_name(ty)))),
         }
     }
@@ -78,6 +81,10 @@ pub fn refusal(game: &Game, table: &Table, text: &str) -> Refusal {
         Some((why, span)) => Refusal { reason: refuse(why).also(span, "the rule is here"), is_nonsense: false },
         None => not_asked(),
     }
+}
+
+fn is_gap(board: &Board, name: &str) -> bool {
+    (0..board.size()).any(|cell| !board.cells.contains(cell) && board.name(cell).eq_ignore_ascii_case(name))
 }
 
 fn failed_condition(
