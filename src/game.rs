@@ -37,7 +37,7 @@ pub struct Game {
 }
 
 /// The compiler recurses on its input, so it gets a stack that fits the limits whatever the caller's is.
-fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::COMPILER_STACK_BYTES).spawn_scoped(scope, work);
         thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -90,7 +90,7 @@ impl Rules {
         }
     }
 
-    fn model(&self, options: &Options) -> Result<Model, Problems> {
+    pub fn model(&self, options: &Options) -> Result<Model, Problems> {
         let example = options.example.as_deref().map(|title| self.example(title)).transpose()?;
         let (mut with, mut without) = (options.with.clone(), options.without.clone());
         for line in example.unwrap_or_default() {

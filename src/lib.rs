@@ -25,6 +25,7 @@ mod examples;
 mod game;
 mod lab;
 mod limits;
+mod lint;
 mod load;
 mod lower;
 mod model;

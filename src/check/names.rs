@@ -270,7 +270,7 @@ impl<'a> Checker<'a> {
                 Meaning::Constant(..) => ("cell", "cell"),
                 _ => ("player", "me"),
             };
-            error(format!("`{text}` needs one {whose} to belong to")).hint(format!("say which, as in `{owner}.{text}`"))
+            error(format!("which {whose}'s `{text}` is this?")).hint(format!("say which, as in `{owner}.{text}`"))
         } else if let Some(built_in) = built_in {
             error(format!("`{text}` cannot be used with {}", counted(given, "value")))
                 .hint(format!("write {}", built_in.usage))
@@ -329,8 +329,12 @@ impl<'a> Checker<'a> {
             .iter()
             .filter(|built_in| (built_in.arguments.0 == 0) == (given == 0))
             .map(|built_in| built_in.name);
-        Diagnostic::error(*span, format!("nothing is called `{text}` here"))
-            .suggest(text, locals.chain(definitions).chain(globals).chain(faces).chain(built_ins))
+        let error = Diagnostic::error(*span, format!("nothing is called `{text}` here"))
+            .suggest(text, locals.chain(definitions).chain(globals).chain(faces).chain(built_ins));
+        match crate::load::libraries::library_declaring(text) {
+            Some(library) => error.hint(format!("the library `{library}` has one: add the line `use {library}`")),
+            None => error,
+        }
     }
 
     /// Checks the inside of `entry`, unless that is already under way.

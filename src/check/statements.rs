@@ -300,11 +300,16 @@ impl<'a> Checker<'a> {
         let Some(entry) =
             self.definition(&name.text).filter(|entry| passes_on || parameters(entry).len() == written.len())
         else {
+            let errors = self.errors.len();
             if self.formula(call, None).ty != Type::Unknown {
                 self.report(
                     Diagnostic::error(call.span, "this is a value, and does nothing on its own")
                         .hint("a statement begins with a word such as `put`, `deal`, `ask` or `if`"),
                 );
+            } else if let Some(unknown) =
+                self.errors[errors..].iter_mut().find(|one| one.labels.len() == 1 && one.span() == Some(name.span))
+            {
+                unknown.hints.extend(crate::syntax::statement_meant(&name.text));
             }
             return Block::new();
         };

@@ -120,7 +120,14 @@ impl<'a> Houses<'a> {
                 )
                 .label(format!("`{name}` excludes it"))
                 .also(other.name.span, "this is on too")
-                .hint("leave one out, with `--without` if the file turns it on"));
+                .hint(
+                    match on.values().find(|one| one.needs.iter().any(|needed| needed.text == excluded.text)) {
+                        Some(needy) => {
+                            format!("`{}` needs `{}`, and so switches it on", needy.name.text, excluded.text)
+                        }
+                        None => "leave one out, with `--without` if the file turns it on".to_string(),
+                    },
+                ));
             }
         }
         Ok(on)

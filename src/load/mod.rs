@@ -1,5 +1,6 @@
 //! Finds, reads and parses a rule file and everything that it names.
 
+pub mod libraries;
 pub mod sheet;
 pub mod store;
 pub mod text;

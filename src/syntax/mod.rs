@@ -11,6 +11,7 @@ mod statements;
 use pest::Parser;
 
 use crate::diagnostic::Diagnostic;
+pub use errors::statement_meant;
 use reader::Reader;
 
 #[derive(pest_derive::Parser)]

@@ -1,0 +1,77 @@
+//! Effects that could interfere, where only the tie rule says which runs first.
+
+use std::collections::HashMap;
+
+use super::footprint::Footprint;
+use crate::diagnostic::Diagnostic;
+use crate::load::Bundle;
+use crate::model::Model;
+
+use crate::source::Span;
+use crate::syntax::ast::Change;
+
+/// Comparing every two effects is quadratic, so only this many are compared.
+const MOST_EFFECTS: usize = 256;
+
+pub fn warnings(bundle: &Bundle, model: &Model) -> Vec<Diagnostic> {
+    let effects = &model.effects[..model.effects.len().min(MOST_EFFECTS)];
+    let footprints: Vec<Footprint> = (0..effects.len()).map(|effect| Footprint::of(model, effect)).collect();
+    let conflict = |a: usize, b: usize| footprints[a].conflict(&footprints[b], model);
+    let in_phase = |phase| (0..effects.len()).filter(move |&effect| effects[effect].phase == Some(phase));
+    let mut warnings = Vec::new();
+    for &(first, second) in &model.undecided {
+        let mut pairs = in_phase(first).flat_map(|a| in_phase(second).map(move |b| (a, b)));
+        let Some((a, b, why)) = pairs.find_map(|(a, b)| Some((&effects[a], &effects[b], conflict(a, b)?))) else {
+            continue;
+        };
+        let (first, second) = (&model.phases[first], &model.phases[second]);
+        warnings.push(
+            Diagnostic::warning(
+                second.span,
+                format!("nothing says whether `{}` or `{}` comes first", first.name, second.name),
+            )
+            .label(format!("`{}` runs in this phase", b.name))
+            .also(first.span, format!("`{}` runs in this phase, which goes first for now", a.name))
+            .hint(format!("the order could matter: {why}"))
+            .hint(format!(
+                "to settle it, add `after {0}` or `before {0}` to the timing of `{1}`",
+                first.name, second.name
+            )),
+        );
+    }
+    let houses = houses_by_part(bundle);
+    for (b, second) in effects.iter().enumerate() {
+        for (a, first) in effects[..b].iter().enumerate() {
+            // Between files, the layers decide.
+            if let (Some(one), Some(other)) = (houses.get(&first.span), houses.get(&second.span))
+                && one != other
+                && first.span.file == second.span.file
+                && let Some(phase) = first.phase.filter(|_| first.phase == second.phase)
+                && let Some(why) = conflict(a, b)
+            {
+                let phase = &model.phases[phase].name;
+                let message = format!("the house rules `{one}` and `{other}` both have effects in the phase `{phase}`");
+                warnings.push(
+                    Diagnostic::warning(second.span, message)
+                        .label("this goes second")
+                        .also(first.span, "this goes first, only because of its name")
+                        .hint(format!("the order could matter: {why}"))
+                        .hint(format!("to settle it, give one a phase of its own: `timing NAME after {phase}`")),
+                );
+            }
+        }
+    }
+    warnings
+}
+
+/// The house rule that adds each part, by the place of the part's name.
+fn houses_by_part(bundle: &Bundle) -> HashMap<Span, &str> {
+    let houses = bundle.units.iter().flat_map(|unit| &unit.file.houses);
+    let parts = houses.flat_map(|house| {
+        house.changes.iter().filter_map(|change| match change {
+            Change::Add(item) => Some((item.name.span, house.name.text.as_str())),
+            _ => None,
+        })
+    });
+    parts.collect()
+}

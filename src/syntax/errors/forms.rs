@@ -1,0 +1,152 @@
+//! The words that begin a line, each with an example, and plain words for what the parser wants.
+
+use super::scene::{Place, Scene};
+use crate::diagnostic::quoted;
+use crate::syntax::Rule;
+
+/// A word that begins a line, and examples of such a line.
+type Form = (&'static str, &'static [&'static str]);
+
+const DECLARATIONS: &[Form] = &[
+    ("game", &["game \"Title\"", "game \"Title\" extends other"]),
+    ("use", &["use standard_cards"]),
+    ("players", &["players south facing up, north facing down", "players 1 to 4"]),
+    ("team", &["team evens = [p2, p4]"]),
+    ("setting", &["setting hand_size = 5 in 1..10"]),
+    ("board", &["board 7 by 6", "board { . . . }"]),
+    ("region", &["region home = S for south, N for north"]),
+    ("pattern", &["pattern sideways { x @ x }"]),
+    ("property", &["property suit = cups as C, coins as O", "property rank = 1..7"]),
+    ("cards", &["cards pack = each rank and suit", "cards extras = wild, blank"]),
+    ("piece", &["piece pawn"]),
+    ("ink", &["ink red = cards where red"]),
+    ("zone", &["zone deck hidden, holds standard_deck", "zone hand per player, seen by owner"]),
+    ("variable", &["variable pot = 0", "variable leader: player"]),
+    ("score", &["score points per player = 0"]),
+    ("measure", &["measure battles = 0"]),
+    ("define", &["define high(card) = card.rank > 10", "define burn(card) { put card on discard }"]),
+    ("setup", &["setup: shuffle deck"]),
+    ("turn", &["turn: ask me to play"]),
+    ("play", &["play: repeat: take turn"]),
+    ("step", &["step burn after refill: deal 1 from deck to discard"]),
+    ("action", &["action lay(card in me.hand) is play: put card on pile"]),
+    ("restrict", &["restrict lay as only_red: red(card)"]),
+    ("allow", &["allow move as far: to in leap(from)"]),
+    ("event", &["event battle(attacker: card, cell)"]),
+    ("timing", &["timing after each play: flip, sweep", "timing hide after flip"]),
+    ("effect", &["effect burn when placed(card) where red(card) once at sweep: put card on discard"]),
+    ("house", &["house quick \"Smaller hands\" { replace setting hand_size = 3 }"]),
+    ("with", &["with aces, twos"]),
+    ("without", &["without aces"]),
+    ("replace", &["replace setting hand_size = 3"]),
+    ("remove", &["remove effect burn"]),
+    ("reorder", &["reorder step refill before play", "reorder timing hide before flip"]),
+    ("example", &["example \"title\" { expect not over }"]),
+];
+
+const STATEMENTS: &[Form] = &[
+    ("put", &["put card on discard", "put card on cell face down"]),
+    ("deal", &["deal 2 from deck to me.hand"]),
+    ("turn", &["turn card face up"]),
+    ("shuffle", &["shuffle deck"]),
+    ("show", &["show me.hand to opponent"]),
+    ("reveal", &["reveal card in me.hand where red(card)"]),
+    ("let", &["let size = count(me.hand)"]),
+    ("if", &["if empty(deck): shuffle pile"]),
+    ("for", &["for player in players: deal 1 from deck to player.hand"]),
+    ("while", &["while not empty(me.hand): ask me to play"]),
+    ("repeat", &["repeat 3: ask me to play"]),
+    ("stop", &["stop"]),
+    ("ask", &["ask me to play", "ask me to attack, defend or pass"]),
+    ("announce", &["announce damage(cell)"]),
+    ("cancel", &["cancel"]),
+    ("take", &["take turn"]),
+    ("win", &["win me \"ran out of cards\""]),
+    ("lose", &["lose me \"could not move\""]),
+    ("draw", &["draw \"the deck ran out\""]),
+    ("say", &["say \"{me} takes the trick\""]),
+    ("step", &["step mix: shuffle deck"]),
+];
+
+const EXAMPLE_LINES: &[Form] = &[
+    ("with", &["with aces"]),
+    ("without", &["without aces"]),
+    ("set", &["set hand_size = 3"]),
+    ("given", &["given south to play, south.hand = [KH, 5S]"]),
+    ("chance", &["chance 6"]),
+    ("play", &["play attack KH b5"]),
+    ("expect", &["expect pile = [KH]", "expect count(deck) == 3", "expect south wins"]),
+];
+
+fn forms(place: Place) -> &'static [Form] {
+    match place {
+        Place::Declarations => DECLARATIONS,
+        Place::Statements => STATEMENTS,
+        Place::Example => EXAMPLE_LINES,
+        Place::Drawing => &[],
+    }
+}
+
+pub fn openers(place: Place) -> impl Iterator<Item = &'static str> {
+    forms(place).iter().map(|form| form.0)
+}
+
+pub fn opens(place: Place, word: &str) -> bool {
+    openers(place).any(|opener| opener == word)
+}
+
+pub fn example(place: Place, word: &str) -> Option<String> {
+    forms(place).iter().find(|form| form.0 == word).map(|form| quoted(form.1, "or"))
+}
+
+pub fn keyword(rule: Rule) -> Option<String> {
+    format!("{rule:?}").strip_prefix("k_").map(str::to_string)
+}
+
+pub fn keywords() -> Vec<String> {
+    Rule::all_rules().iter().filter_map(|&rule| keyword(rule)).chain(["mod".to_string()]).collect()
+}
+
+/// The one thing that would best carry the clause on.
+pub fn wanted(scene: &Scene) -> Option<String> {
+    const MOST_LISTED: usize = 5;
+    let parts = [
+        (Rule::statement, "a statement"),
+        (Rule::body, "`:` and a statement, or several between `{` and `}`,"),
+        (Rule::zone_option, "`open`, `hidden`, `seen by`, `per player`, `holds` or `refills from`"),
+        (Rule::anchor, "`before` or `after`"),
+        (Rule::equals, "`=`"),
+        (Rule::colon, "`:`"),
+        (Rule::open_brace, "`{`"),
+        (Rule::text, "a text in double quotes"),
+        (Rule::move_text, "a move"),
+        (Rule::pile_card, "a card"),
+        (Rule::name, "a name"),
+        (Rule::file_name, "a name"),
+    ];
+    if scene.wants_value() {
+        return Some("a value".to_string());
+    }
+    let mut keywords = scene.expected_keywords();
+    if keywords == ["face"] {
+        keywords = vec!["face up".to_string(), "face down".to_string()];
+    }
+    let part = parts.iter().find(|(rule, _)| scene.expects(*rule)).map(|(_, words)| words.to_string());
+    part.or_else(|| (1..=MOST_LISTED).contains(&keywords.len()).then(|| quoted(&keywords, "or")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_example_in_a_hint_parses() {
+        for (forms, before, after) in
+            [(DECLARATIONS, "", ""), (STATEMENTS, "setup {\n", "\n}"), (EXAMPLE_LINES, "example \"e\" {\n", "\n}")]
+        {
+            for example in forms.iter().flat_map(|form| form.1) {
+                assert!(crate::syntax::parse(0, &format!("{before}{example}{after}")).is_ok(), "{example}");
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Symbols, names and layouts brought along from prose or from other languages.
+
+use super::scene::{Place, Scene};
+use super::tokens::{JOINING_WORDS, Kind};
+use super::{forms, repairs};
+use crate::diagnostic::Diagnostic;
+use crate::syntax::Rule;
+
+pub fn foreign_symbol(scene: &Scene) -> Option<Diagnostic> {
+    let found = scene.found();
+    let error = |message: &str| Diagnostic::error(scene.span(found), message);
+    let instead = |right: &str| {
+        error(&format!("`{}` is written `{right}` in rules", found.text)).label(format!("write `{right}`"))
+    };
+    if found.kind == Kind::OpenText {
+        return Some(error("this text has no closing quote").hint("end it with `\"`, on the line where it begins"));
+    }
+    Some(match found.text {
+        "&&" | "&" => instead("and"),
+        "||" | "|" => instead("or"),
+        "!" | "~" => instead("not"),
+        "%" => instead("mod"),
+        "===" => instead("=="),
+        "!==" | "<>" | "≠" => instead("!="),
+        "=<" | "≤" => instead("<="),
+        "≥" => instead(">="),
+        "=>" if !scene.expects(Rule::equals) => instead(">="),
+        ":=" => instead("="),
+        "×" if scene.opening().is("board") => instead("by"),
+        "×" => instead("*"),
+        "÷" => instead("/"),
+        "–" | "—" | "−" => error("this is a dash, not a minus sign").label("write `-`"),
+        "--" if scene.at == scene.clause => error("a comment begins with `#`").label("write `#`"),
+        "//" | "/*" => error("a comment begins with `#`").label("write `#`").hint("it runs to the end of its line"),
+        "++" => instead("+= 1"),
+        "--" => instead("-= 1"),
+        "*=" | "/=" => error(&format!("there is no `{}`", found.text))
+            .hint(format!("write it out, as in `pot = pot {} 2`", &found.text[..1])),
+        ";" if scene.token(scene.at + 1).ends_line() => error("a line needs no `;` at its end").label("remove it"),
+        ";" => error("`;` does not separate anything in rules")
+            .hint("give each statement a line of its own, between `{` and `}`; in a list, use commas"),
+        "." if scene.token(scene.at + 1).ends_line() => error("a line needs no full stop").label("remove it"),
+        "'" if scene.token(scene.at + 1).is("s") && scene.gap().end as usize == found.start => {
+            error("what belongs to something is written with a dot").hint("for example: `opponent.hand`")
+        }
+        "'" | "‘" | "’" | "`" | "«" => {
+            error("a text goes between double quotes").label("write `\"` here, and at the end of the text")
+        }
+        "?" if scene.place != Place::Example => {
+            error("`?` means nothing here").hint("to choose between two values, write `if CONDITION then A else B`")
+        }
+        _ if scene.before().is_some_and(|dot| dot.is(".")) && found.ends_line() && scene.place != Place::Drawing => {
+            Diagnostic::error(scene.span(scene.before()?), "a line needs no full stop").label("remove it")
+        }
+        _ if found.kind == Kind::Symbol && !found.text.starts_with(|c: char| c.is_ascii_graphic()) => {
+            let code = found.text.chars().next().map_or(0, u32::from);
+            error(&format!("the character U+{code:04X} can stand only in a text or a comment"))
+                .hint("if you cannot see it, delete this part of the line and type it again")
+        }
+        _ => return None,
+    })
+}
+
+pub fn bad_name(scene: &Scene) -> Option<Diagnostic> {
+    let (before, found, after) = (scene.before()?, scene.found(), scene.token(scene.at + 1));
+    let is_joined = before.end() == found.start && found.end() == after.start;
+    if found.is("-") && is_joined && before.kind == Kind::Word && after.kind == Kind::Word {
+        let span = scene.span(before).to(scene.span(after));
+        let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+        return Some(if is_number(before.text) && is_number(after.text) {
+            Diagnostic::error(span, "a range of numbers is written with two dots")
+                .label(format!("write `{}..{}`", before.text, after.text))
+        } else {
+            Diagnostic::error(span, "a name cannot have a hyphen in it")
+                .label(format!("write `{}_{}`", before.text, after.text))
+                .hint("a hyphen would be read as a minus sign")
+        });
+    }
+    let is_reserved = JOINING_WORDS.contains(&found.text) || matches!(found.text, "not" | "if" | "in");
+    let is_declared = scene.at == scene.opening_index() + 1 && (scene.place == Place::Declarations || before.is("let"));
+    (is_reserved && is_declared).then(|| {
+        Diagnostic::error(scene.span(found), format!("`{}` cannot be used as a name", found.text))
+            .label("this word has a meaning of its own in rules")
+            .hint("choose another name")
+    })
+}
+
+pub fn bad_layout(scene: &Scene) -> Option<Diagnostic> {
+    let (found, after) = (scene.found(), scene.token(scene.at + 1));
+    let error = |token, message: &str| Diagnostic::error(scene.span(token), message);
+    let then = scene.tokens[scene.clause..scene.at].iter().rfind(|token| token.is("then"));
+    if let Some(then) =
+        then.filter(|_| scene.place == Place::Statements && scene.opening().is("if") && !scene.expects(Rule::body))
+    {
+        Some(
+            error(then, "a statement follows `:`, not `then`")
+                .label("write `:`")
+                .hint("`then` is only for choosing between two values, as in `if red(card) then 2 else 1`"),
+        )
+    } else if found.ends_line() && after.is("{") {
+        Some(error(after, "this `{` belongs at the end of the line above").also(scene.gap(), "move it here"))
+    } else if found.is("{") && scene.at == scene.clause && scene.tokens[..scene.at].last()?.ends_line() {
+        Some(error(found, "a line cannot begin with `{`").hint("move it to the end of the line above"))
+    } else if found.is("{") && scene.before()?.is(":") {
+        Some(
+            error(scene.before()?, "a body begins with `:` or with `{`, not with both")
+                .label("remove this")
+                .hint("`:` takes one statement, and `{ ... }` any number"),
+        )
+    } else if found.is("else") && scene.place == Place::Statements && !scene.wants_value() && !scene.expects(Rule::body)
+    {
+        Some(
+            error(found, "this `else` has no `if` just before it")
+                .hint("`if ...:` takes one statement; for several, write `if ... { ... } else { ... }`"),
+        )
+    } else if found.is(":")
+        && scene.place == Place::Declarations
+        && scene.expects(Rule::open_brace)
+        && !scene.expects(Rule::body)
+    {
+        Some(scene.with_form(error(found, "what follows goes between `{` and `}`").label("write `{`")))
+    } else if scene.expects(Rule::k_else) && !scene.expects(Rule::line_end) && !repairs::is_near(found, "else") {
+        Some(
+            Diagnostic::error(scene.gap(), "this `if ... then` has no `else`")
+                .label("add `else` and a value")
+                .hint("a formula must have a value whether or not the condition holds"),
+        )
+    } else if scene.place == Place::Statements && scene.expects(Rule::line_end) {
+        let next = if matches!(found.text, "," | "then") { after } else { found };
+        let is_second = scene.at > scene.clause && forms::opens(Place::Statements, next.text);
+        is_second.then(|| {
+            error(next, "each statement needs a line of its own")
+                .label("a second one begins here")
+                .hint("to group several, put them between `{` and `}`")
+        })
+    } else {
+        None
+    }
+}
