@@ -16,6 +16,7 @@ pub fn unclosed_brace(scene: &Scene) -> Option<Diagnostic> {
     let (opener, next) = match first_outdented(scene) {
         Some((opener, next)) => (opener, Some(next)),
         None if scene.at == scene.tokens.len() - 1 => (&scene.tokens[innermost], None),
+        None if scene.found().is("else") => (&scene.tokens[innermost], Some(scene.found())),
         None if is_declaration => (&scene.tokens[innermost], Some(opening)),
         None => return None,
     };
@@ -55,13 +56,18 @@ pub fn unmatched(scene: &Scene) -> Option<Diagnostic> {
     let found = scene.found();
     let opener = scene.open.last().map(|&(opener, _)| &scene.tokens[opener]);
     let Some(opener) = opener.filter(|opener| !opener.is("{")) else {
-        let is_stray = matches!(found.text, ")" | "]") || (found.is("}") && opener.is_none());
-        let error = Diagnostic::error(scene.span(found), format!("this `{}` has nothing to close", found.text));
-        let hint = match found.text {
+        let mut depth = 0;
+        let stray = scene.tokens[scene.at..].iter().take_while(|token| !token.ends_line()).find(|token| {
+            depth += i32::from(matches!(token.text, "(" | "[")) - i32::from(matches!(token.text, ")" | "]"));
+            depth < 0
+        });
+        let stray = stray.or((found.is("}") && opener.is_none()).then_some(found))?;
+        let error = Diagnostic::error(scene.span(stray), format!("this `{}` has nothing to close", stray.text));
+        let hint = match stray.text {
             "}" => "remove it, or begin the lines that it ends with `{` in place of `:`",
             _ => "remove it, or add the bracket that opens it",
         };
-        return is_stray.then(|| error.hint(hint));
+        return Some(error.hint(hint));
     };
     let closer = if opener.is("(") { ")" } else { "]" };
     if matches!(found.text, ")" | "]") && !found.is(closer) {

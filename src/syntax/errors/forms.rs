@@ -118,11 +118,11 @@ pub fn wanted(scene: &Scene) -> Option<String> {
         (Rule::equals, "`=`"),
         (Rule::colon, "`:`"),
         (Rule::open_brace, "`{`"),
+        (Rule::file_name, "a name"),
         (Rule::text, "a text in double quotes"),
         (Rule::move_text, "a move"),
         (Rule::pile_card, "a card"),
         (Rule::name, "a name"),
-        (Rule::file_name, "a name"),
     ];
     if scene.wants_value() {
         return Some("a value".to_string());

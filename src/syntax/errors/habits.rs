@@ -61,6 +61,20 @@ pub fn foreign_symbol(scene: &Scene) -> Option<Diagnostic> {
     })
 }
 
+/// A line that ends in an operator or a comma, and so has swallowed the first word of the next.
+pub fn unfinished_line(scene: &Scene) -> Option<Diagnostic> {
+    let mut accepted = scene.tokens[..scene.at].iter().rev().filter(|token| !token.ends_line());
+    let (swallowed, last) = (accepted.next()?, accepted.next()?);
+    let begins_line = scene.text[last.end()..swallowed.start].contains('\n');
+    let is_opener = [Place::Declarations, scene.place].iter().any(|&place| forms::opens(place, swallowed.text));
+    let is_carried_on = scene.tokens[scene.clause].start <= last.start;
+    (begins_line && is_opener && is_carried_on).then(|| {
+        Diagnostic::error(scene.span(last), format!("this line ends with {}, and so is not finished", last.described()))
+            .label("add what comes next, or remove this")
+            .also(scene.span(swallowed), "this was read as the rest of it")
+    })
+}
+
 pub fn bad_name(scene: &Scene) -> Option<Diagnostic> {
     let (before, found, after) = (scene.before()?, scene.found(), scene.token(scene.at + 1));
     let is_joined = before.end() == found.start && found.end() == after.start;

@@ -31,6 +31,7 @@ pub fn explain(file: u32, text: &str, error: &Error<Rule>) -> Diagnostic {
         habits::foreign_symbol,
         openings::wrong_opening,
         brackets::unmatched,
+        habits::unfinished_line,
         habits::bad_name,
         habits::bad_layout,
         repairs::small_slip,
@@ -68,7 +69,10 @@ fn unexpected(scene: &Scene) -> Diagnostic {
     } else if scene.expects(Rule::zone_option) && found.kind == Kind::Word {
         Diagnostic::error(scene.span(found), format!("a zone cannot be {}", found.described()))
             .hint("it can be `open`, `hidden`, `seen by owner`, `seen by team` or `per player`, and may say what it `holds` and `refills from`")
-    } else if may_end || found.kind == Kind::Text {
+    } else if scene.expects(Rule::k_for) && !may_end && !found.ends_line() {
+        Diagnostic::error(scene.span(found), format!("{} does not belong here", found.described()))
+            .hint("is an operator missing before it? A list of several things goes between `[` and `]`")
+    } else if may_end {
         Diagnostic::error(scene.span(found), format!("{} does not belong here", found.described()))
     } else if let Some(what) = forms::wanted(scene) {
         missing(&what)

@@ -23,7 +23,8 @@ const MIX_UPS: &[(&[&str], &[&str])] = &[
     (&[":"], &["=", "then"]),
     (&["then", "do", ","], &[":"]),
     (&["and", "or"], &[","]),
-    (&["to", "into", "onto", "in", "at", "on"], &["on", "to", ".."]),
+    (&["to"], &["on", ".."]),
+    (&["into", "onto", "in", "at", "on"], &["on", "to"]),
     (&["from", "of"], &["in"]),
     (&["if", "when", "with"], &["where"]),
     (&["x"], &["by"]),
@@ -102,9 +103,9 @@ impl<'a> Trials<'a> {
         let scene = self.scene;
         self.suspects().find_map(|token| {
             let (_, candidates) = MIX_UPS.iter().find(|(written, _)| written.contains(&token.text))?;
-            // Only `put` and `deal` read a word of theirs as part of a formula.
+            // These words are read as operators, so the parser stops only later.
             let is_suspect = token.start == scene.found().start
-                || matches!(scene.opening().text, "put" | "deal")
+                || (token.is("in") && matches!(scene.opening().text, "put" | "deal"))
                 || (matches!(token.text, "and" | "or") && scene.opening().is("ask"));
             let meant = candidates.iter().find(|meant| is_suspect && self.replaces(token, meant))?;
             let error = |message: &str| Diagnostic::error(scene.span(token), message).label(format!("write `{meant}`"));

@@ -45,7 +45,7 @@ impl Token<'_> {
         match self.kind {
             Kind::LineEnd => "the end of the line".to_string(),
             Kind::FileEnd => "the end of the file".to_string(),
-            Kind::Text | Kind::OpenText => "a text in quotes".to_string(),
+            Kind::Text | Kind::OpenText => "the text in quotes".to_string(),
             _ if self.text.len() > LONGEST_QUOTED => "a long word".to_string(),
             _ => format!("`{}`", self.text),
         }
