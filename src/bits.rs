@@ -31,10 +31,16 @@ impl<const W: usize> Bits<W> {
         set
     }
 
+    /// The set in the first `W` words.
+    #[inline(always)]
+    pub fn read(words: &[u64]) -> Self {
+        Self(*words.first_chunk().expect("a whole set is there"))
+    }
+
     /// Cuts a set down to the width of the game at hand.
     #[inline(always)]
     pub fn narrowed<const N: usize>(&self) -> Bits<N> {
-        Bits(std::array::from_fn(|word| self.0[word]))
+        Bits::read(&self.0)
     }
 
     #[inline(always)]
@@ -91,9 +97,12 @@ impl<const W: usize> Bits<W> {
         index * 64 + word.trailing_zeros() as usize
     }
 
-    /// Adds `distance` to every member. Members that leave the range are lost.
+    /// Adds `distance`, which is less than the size of a set, to every member. Members that leave the range are lost.
     #[inline(always)]
     pub fn shifted(self, distance: i32) -> Self {
+        if W == 1 {
+            return Self([if distance < 0 { self.0[0] >> (-distance & 63) } else { self.0[0] << (distance & 63) }; W]);
+        }
         let (words, bits) = (distance.div_euclid(64), distance.rem_euclid(64) as u32);
         let word = |index: i32| self.0.get(index as usize).copied().unwrap_or(0);
         Self(std::array::from_fn(|index| {
@@ -129,14 +138,17 @@ impl<const W: usize> fmt::Debug for Bits<W> {
 }
 
 macro_rules! set_operator {
-    ($operator:ident, $method:ident, $assign:ident, $assign_method:ident, $combine:expr) => {
+    ($operator:ident, $method:ident, $assign:ident, $assign_method:ident, |$a:ident, $b:ident| $combined:expr) => {
         impl<const W: usize> $operator for Bits<W> {
             type Output = Self;
 
             #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                let combine: fn(u64, u64) -> u64 = $combine;
-                Self(std::array::from_fn(|index| combine(self.0[index], other.0[index])))
+            fn $method(mut self, other: Self) -> Self {
+                for (word, other) in self.0.iter_mut().zip(other.0) {
+                    let ($a, $b) = (*word, other);
+                    *word = $combined;
+                }
+                self
             }
         }
 

@@ -1,5 +1,7 @@
 //! What happened in a watched game, with who knew which cards at the time.
 
+use std::sync::Arc;
+
 use super::offers::Move;
 use crate::bits::Bits;
 use crate::model::{Type, Value};
@@ -67,10 +69,10 @@ pub enum What {
         owner: Option<usize>,
     },
     Said {
-        texts: Vec<String>,
+        texts: Arc<[String]>,
         values: Values,
     },
-    Step(String),
+    Step(Arc<str>),
     Event {
         event: usize,
         values: Values,

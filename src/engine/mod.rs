@@ -8,6 +8,7 @@ mod memory;
 mod notation;
 mod offers;
 mod piles;
+mod records;
 mod redeal;
 mod table;
 pub mod view;

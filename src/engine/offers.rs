@@ -14,10 +14,12 @@ pub struct Move {
     pub choices: Vec<Value>,
 }
 
-/// Each group is a header, two sets, and the words of its fixed choices.
+/// Each group is a header and two sets. After them come the words of its fixed choices, or a fan's second mask.
 #[derive(Clone, Default)]
 pub struct Offers {
+    /// Never shrinks, so that offering allocates nothing once it has grown.
     words: Vec<u64>,
+    used: usize,
     pub total: usize,
 }
 
@@ -27,69 +29,123 @@ fn header(word: u64) -> (usize, usize, usize) {
     ((word & 0xff_ffff) as usize, (word >> 24 & 0xff) as usize, (word >> 32) as usize)
 }
 
+/// The second choices that go with one first choice of a fan.
+#[inline(always)]
+fn fanned<const W: usize>(tables: &[u64], first: usize, masks: [Bits<W>; 2]) -> Bits<W> {
+    let sets = &tables[first * 2 * W..][..2 * W];
+    Bits::read(sets) & masks[0] | Bits::read(&sets[W..]) & masks[1]
+}
+
+/// The two members that make move number `index` of a group.
+#[inline(always)]
+fn members<const W: usize>(
+    program: &Program,
+    offer: &Offer,
+    group: &[u64],
+    mut index: usize,
+    nth: impl Fn(Bits<W>, usize) -> usize,
+) -> (usize, usize) {
+    let (mut outer, inner) = (Bits::<W>::read(&group[1..]), Bits::<W>::read(&group[1 + W..]));
+    let Some(table) = offer.fan else {
+        let (index, size) = (index as u32, (inner.len() as u32).max(1));
+        return (nth(outer, (index / size) as usize), nth(inner, (index % size) as usize));
+    };
+    let (tables, masks) = (&program.tables[table as usize..], [inner, Bits::read(&group[1 + 2 * W..])]);
+    loop {
+        let first = outer.pop_first().expect("the group has that many moves");
+        let seconds = fanned(tables, first, masks);
+        if index < seconds.len() {
+            return (first, nth(seconds, index));
+        }
+        index -= seconds.len();
+    }
+}
+
 impl Offers {
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.words.clear();
-        self.total = 0;
+        (self.used, self.total) = (0, 0);
     }
 
-    /// Adds a group, and gives the number of steps that looking for a repeat of it took.
+    #[cold]
+    fn grow(&mut self, length: usize) {
+        self.words.resize(2 * (self.used + length), 0);
+    }
+
+    /// Writes a group, and gives its `extra` words. An empty group is written too, but not kept: that saves a branch.
     #[inline(always)]
-    pub fn add<const W: usize>(&mut self, piles: &Piles<W>, number: u32, outer: Bits<W>, inner: Bits<W>) -> i64 {
-        let (count, start) = (outer.len() * inner.len(), self.words.len());
-        if count == 0 {
-            return 0;
+    fn push<const W: usize>(
+        &mut self,
+        offer: u32,
+        count: usize,
+        [outer, inner]: [Bits<W>; 2],
+        extra: usize,
+    ) -> &mut [u64] {
+        let (start, length) = (self.used, 1 + 2 * W + extra);
+        if self.words.len() < start + length {
+            self.grow(length);
         }
-        let offer = &piles.program.offers[number as usize];
-        let length = 1 + 2 * W + offer.fixed.len();
-        self.words.reserve(length);
-        self.words.push(count as u64 | (length as u64) << 24 | u64::from(number) << 32);
-        self.words.extend(outer.0);
-        self.words.extend(inner.0);
-        self.words.extend(offer.fixed.iter().map(|&(from, _)| piles.get(from)));
+        self.used += if count == 0 { 0 } else { length };
         self.total += count;
-        if offer.may_repeat { self.drop_repeat(piles.program, start) } else { 0 }
+        let group = &mut self.words[start..start + length];
+        group[0] = count as u64 | (length as u64) << 24 | u64::from(offer) << 32;
+        group[1..][..W].copy_from_slice(&outer.0);
+        group[1 + W..][..W].copy_from_slice(&inner.0);
+        &mut group[1 + 2 * W..]
+    }
+
+    #[inline(always)]
+    pub fn add<const W: usize>(&mut self, offer: u32, outer: Bits<W>, inner: Bits<W>) {
+        self.push(offer, outer.len() * inner.len(), [outer, inner], 0);
+    }
+
+    #[inline(always)]
+    pub fn add_fan<const W: usize>(&mut self, offer: u32, outer: Bits<W>, masks: [Bits<W>; 2], tables: &[u64]) {
+        let (mut rest, mut count) = (outer, 0);
+        while let Some(first) = rest.pop_first() {
+            count += fanned(tables, first, masks).len();
+        }
+        self.push(offer, count, [outer, masks[0]], W).copy_from_slice(&masks[1].0);
+    }
+
+    /// Adds a group with fixed choices, and gives the number of steps that looking for a repeat of it took.
+    #[inline(always)]
+    pub fn add_after<const W: usize>(&mut self, piles: &Piles<W>, number: u32, outer: Bits<W>, inner: Bits<W>) -> i64 {
+        let (offer, start) = (&piles.program.offers[number as usize], self.used);
+        let fixed = self.push(number, outer.len() * inner.len(), [outer, inner], offer.fixed.len());
+        for (word, &(from, _)) in fixed.iter_mut().zip(&offer.fixed) {
+            *word = piles.get(from);
+        }
+        if offer.may_repeat && self.used > start { self.drop_repeat(piles.program, start) } else { 0 }
     }
 
     #[inline(never)]
     fn drop_repeat(&mut self, program: &Program, start: usize) -> i64 {
-        let (count, _, number) = header(self.words[start]);
+        let (count, length, number) = header(self.words[start]);
         let is_same = |group: &[u64]| {
-            program.offers[header(group[0]).2].action == program.offers[number].action
-                && group[1..] == self.words[start + 1..]
+            group[1..] == self.words[start + 1..self.used]
+                && program.offers[header(group[0]).2].action == program.offers[number].action
         };
-        let earlier = self.groups().take_while(|&(at, _)| at < start);
-        let (mut compared, mut repeated) = (0, false);
-        for (_, group) in earlier {
-            compared += 1;
-            repeated |= is_same(group);
-        }
-        if repeated {
-            self.words.truncate(start);
+        if self.groups(start).any(is_same) {
+            self.used = start;
             self.total -= count;
         }
-        compared / 64
+        (start / length / 64) as i64
     }
 
-    #[inline(always)]
-    fn groups(&self) -> impl Iterator<Item = (usize, &[u64])> {
-        let mut at = 0;
-        std::iter::from_fn(move || {
-            let (start, length) = (at, header(*self.words.get(at)?).1);
-            at += length;
-            Some((start, &self.words[start..at]))
-        })
+    fn groups(&self, end: usize) -> impl Iterator<Item = &[u64]> {
+        let mut rest = &self.words[..end];
+        std::iter::from_fn(move || rest.split_off(..header(*rest.first()?).1))
     }
 
-    /// The group that holds move number `index`, and the move's number within it.
+    /// The words from the group that holds move number `index`, and the move's number within it.
     #[inline(always)]
     fn find(&self, mut index: usize) -> (&[u64], usize) {
         let mut at = 0;
         loop {
             let (count, length, _) = header(self.words[at]);
             if index < count {
-                return (&self.words[at..at + length], index);
+                return (&self.words[at..], index);
             }
             index -= count;
             at += length;
@@ -101,12 +157,11 @@ impl Offers {
     pub fn choose<const W: usize>(&mut self, piles: &mut Piles<W>, index: usize) -> Label {
         let (group, index) = self.find(index);
         let offer = &piles.program.offers[header(group[0]).2];
-        let [outer, inner] = [1, 1 + W].map(|start| Bits::<W>(std::array::from_fn(|word| group[start + word])));
-        let (index, size) = (index as u32, inner.len() as u32);
-        piles.put(offer.outer, outer.nth((index / size) as usize) as u64);
-        piles.put(offer.inner, inner.nth((index % size) as usize) as u64);
-        for (&(_, to), &word) in offer.fixed.iter().zip(&group[1 + 2 * W..]) {
-            piles.put(to, word);
+        let (outer, inner) = members(piles.program, offer, group, index, |set, skip| piles.nth(set, skip));
+        piles.put(offer.outer, outer as u64);
+        piles.put(offer.inner, inner as u64);
+        for (word, &(_, to)) in offer.fixed.iter().enumerate() {
+            piles.put(to, group[1 + 2 * W + word]);
         }
         self.clear();
         offer.landing
@@ -122,24 +177,27 @@ impl Offers {
     }
 
     pub fn list(&self, program: &Program) -> Vec<Move> {
-        self.groups()
-            .flat_map(|(_, group)| (0..header(group[0]).0).map(move |index| decode(program, group, index)))
+        self.groups(self.used)
+            .flat_map(|group| (0..header(group[0]).0).map(move |index| decode(program, group, index)))
             .collect()
     }
 }
 
 fn decode(program: &Program, group: &[u64], index: usize) -> Move {
-    let (width, action) = (program.layout.width, program.offers[header(group[0]).2].action);
-    let [outer, inner] = [1, 1 + width].map(|start| <Bits>::from_words(&group[start..start + width]));
-    let wanted = action.map_or(&[][..], |action| &program.model.actions[action].choices);
-    let (mut fixed, mut choices) = (&group[1 + 2 * width..], Vec::new());
+    let (width, offer) = (program.layout.width, &program.offers[header(group[0]).2]);
+    let wanted = offer.action.map_or(&[][..], |action| &program.model.actions[action].choices);
+    let (mut fixed, mut choices) = (&group[1 + 2 * width..][..offer.fixed.len()], Vec::new());
     while !fixed.is_empty() {
         let ty: Type = program.model.type_of(wanted[choices.len()].local);
         let (words, rest) = fixed.split_at(program.layout.words(ty));
         choices.push(if ty.is_set() { Value::Set(Bits::from_words(words)) } else { Value::One(words[0] as i64) });
         fixed = rest;
     }
-    let picked = [outer.nth(index / inner.len()), inner.nth(index % inner.len())];
-    choices.extend(picked[2 - (wanted.len() - choices.len())..].iter().map(|&member| Value::from(member)));
-    Move { action, choices }
+    let (outer, inner) = match width {
+        1 => members::<1>(program, offer, group, index, Bits::nth),
+        2 => members::<2>(program, offer, group, index, Bits::nth),
+        _ => members::<{ crate::limits::SET_WORDS }>(program, offer, group, index, Bits::nth),
+    };
+    choices.extend([outer, inner][2 - (wanted.len() - choices.len())..].iter().map(|&member| Value::from(member)));
+    Move { action: offer.action, choices }
 }

@@ -4,11 +4,13 @@ use super::memory::Words;
 use crate::bits::Bits;
 use crate::lower::layout::{self, ABOVE, BELOW, OWNER, PLACE, entry, field};
 use crate::lower::op::{Facing, Reg};
-use crate::lower::program::{Geometry, Program};
+use crate::lower::program::Program;
 
 pub struct Piles<'a, const W: usize> {
     pub words: &'a mut Words,
     pub program: &'a Program,
+    /// Whether the processor is known to have BMI2. A constant once the loop is inlined.
+    pub has_bit_deposit: bool,
 }
 
 impl<const W: usize> Piles<'_, W> {
@@ -34,12 +36,29 @@ impl<const W: usize> Piles<'_, W> {
 
     #[inline(always)]
     pub fn set(&self, reg: Reg) -> Bits<W> {
-        Bits(std::array::from_fn(|word| self.words[reg as usize + word]))
+        Bits::read(&self.words[reg as usize..])
     }
 
     #[inline(always)]
     pub fn put_set(&mut self, reg: Reg, set: Bits<W>) {
         self.words[reg as usize..][..W].copy_from_slice(&set.0);
+    }
+
+    /// A set in the program's tables.
+    #[inline(always)]
+    pub fn table(&self, table: u32, index: usize) -> Bits<W> {
+        Bits::read(&self.program.tables[table as usize + index * W..])
+    }
+
+    /// [`Bits::nth`], without its hard-to-predict loop where the processor allows.
+    #[inline(always)]
+    pub fn nth(&self, set: Bits<W>, skip: usize) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if W == 1 && self.has_bit_deposit {
+            // SAFETY: `has_bit_deposit` is set only after BMI2 has been detected.
+            return unsafe { std::arch::x86_64::_pdep_u64(1 << (skip % 64), set.0[0]) }.trailing_zeros() as usize;
+        }
+        set.nth(skip)
     }
 
     /// Puts a member into the set at `reg`, or takes it out.
@@ -78,16 +97,25 @@ impl<const W: usize> Piles<'_, W> {
 
     /// Brings the sets about a cell's top card up to date.
     #[inline(always)]
-    fn refresh(&mut self, cell: usize) {
+    fn refresh(&mut self, cell: usize, top: usize, occupied: bool) {
         let layout = &self.program.layout;
-        let (top, own_slot) = (self.top(cell), field(layout.cards + cell, OWNER));
-        let occupied = top < layout.cards;
-        let slot = if occupied { self.index(field(top, OWNER)).min(layout.players) } else { layout.players };
         self.mark(layout::OCCUPIED, cell, occupied);
-        self.mark(layout::TOP_FACE_UP, cell, occupied & self.has(layout::FACE_UP, top));
-        self.mark(entry(layout.owned_cells, self.index(own_slot), W), cell, false);
-        self.mark(entry(layout.owned_cells, slot, W), cell, true);
-        self.put(own_slot, slot as u64);
+        if layout.keeps_top_face_up {
+            self.mark(layout::TOP_FACE_UP, cell, occupied & self.has(layout::FACE_UP, top));
+        }
+        if layout.keeps_owned_cells {
+            let own_slot = field(layout.cards + cell, OWNER);
+            let slot = if occupied { self.index(field(top, OWNER)).min(layout.players) } else { layout.players };
+            self.mark(entry(layout.owned_cells, self.index(own_slot), W), cell, false);
+            self.mark(entry(layout.owned_cells, slot, W), cell, true);
+            self.put(own_slot, slot as u64);
+        }
+    }
+
+    #[inline(always)]
+    fn refresh_from_pile(&mut self, cell: usize) {
+        let top = self.top(cell);
+        self.refresh(cell, top, top < self.program.layout.cards);
     }
 
     /// Moves a card to just below the node `above`, in `place`. That node for a place itself means on top.
@@ -102,17 +130,17 @@ impl<const W: usize> Piles<'_, W> {
         self.mark(self.contents(place), card, true);
         let up = match facing {
             Facing::Usual if to_cell => from >= cells || self.has(layout::FACE_UP, card),
-            Facing::Usual => self.program.open_zones.contains(place - cells),
+            Facing::Usual => self.program.open_zones[place - cells],
             facing => facing == Facing::Up,
         };
         self.mark(layout::FACE_UP, card, up);
         if from < cells {
             self.mark(layout::ON_BOARD, card, false);
-            self.refresh(from);
+            self.refresh_from_pile(from);
         }
         if to_cell {
             self.mark(layout::ON_BOARD, card, true);
-            self.refresh(place);
+            self.refresh(place, self.top(place), true);
         }
     }
 
@@ -125,6 +153,9 @@ impl<const W: usize> Piles<'_, W> {
     #[inline(always)]
     pub fn put_all(&mut self, cards: Bits<W>, place: usize, facing: Facing, under: bool, order: &mut Vec<u16>) {
         let (to_cell, own_node) = (place < self.program.layout.cells, self.program.layout.cards + place);
+        if !under && cards.len() == 1 {
+            return self.put_on(cards.nth(0), place, to_cell, facing);
+        }
         self.in_order(cards, order);
         let mut above = own_node;
         if under {
@@ -146,7 +177,7 @@ impl<const W: usize> Piles<'_, W> {
             least = least.min(self.place_of(card));
             rest -= self.set(self.contents(self.place_of(card)));
         }
-        (least != usize::MAX).then(|| (least, cards & self.set(self.contents(least))))
+        if least == usize::MAX { None } else { Some((least, cards & self.set(self.contents(least)))) }
     }
 
     /// The first of these cards as they lie: cells before zones, each from the bottom.
@@ -164,10 +195,17 @@ impl<const W: usize> Piles<'_, W> {
     }
 
     #[inline(always)]
-    pub fn in_order(&self, mut cards: Bits<W>, order: &mut Vec<u16>) {
+    pub fn in_order(&self, cards: Bits<W>, order: &mut Vec<u16>) {
         order.clear();
-        while let Some((place, mut here)) = self.first_place(cards) {
-            cards -= here;
+        let (cells, mut places) = (self.program.layout.cells, [Bits::<W>::EMPTY; 2]);
+        let mut rest = cards;
+        while let Some(card) = rest.first() {
+            let place = self.place_of(card);
+            places[usize::from(place >= cells)].insert(if place < cells { place } else { place - cells });
+            rest -= self.set(self.contents(place));
+        }
+        while let Some(place) = places[0].pop_first().or_else(|| places[1].pop_first().map(|zone| cells + zone)) {
+            let mut here = cards & self.set(self.contents(place));
             let mut node = self.program.layout.cards + place;
             while here.len() > 1 {
                 node = self.index(field(node, ABOVE));
@@ -176,7 +214,7 @@ impl<const W: usize> Piles<'_, W> {
                     order.push(node as u16);
                 }
             }
-            order.extend(here.first().map(|last| last as u16));
+            order.push(here.nth(0) as u16);
         }
     }
 
@@ -212,7 +250,7 @@ impl<const W: usize> Piles<'_, W> {
         self.mark(owned(owner), card, true);
         self.put(field(card, OWNER), owner);
         if self.place_of(card) < layout.cells {
-            self.refresh(self.place_of(card));
+            self.refresh_from_pile(self.place_of(card));
         }
     }
 
@@ -249,20 +287,24 @@ impl<const W: usize> Piles<'_, W> {
 
     #[inline(always)]
     pub fn line(&self, cell: usize, cells: Bits<W>) -> usize {
-        let lines = &self.program.geometry.lines;
-        let length = |axis: usize| {
-            // Cells are taken out as they are counted, in case the line wraps round to itself.
-            let (mut unseen, mut length) = (cells - Bits::single(cell), 1);
-            for way in [2 * axis, 2 * axis + 1] {
-                let mut at = lines[cell][way];
-                while at != Geometry::EDGE && unseen.contains(at.into()) {
-                    unseen.remove(at.into());
-                    length += 1;
-                    at = lines[usize::from(at)][way];
-                }
-            }
-            length
-        };
-        if cells.contains(cell) { length(0).max(length(1)).max(length(2)).max(length(3)) } else { 0 }
+        let geometry = &self.program.geometry;
+        if !cells.contains(cell) {
+            return 0;
+        }
+        let Some(rays) = geometry.rays.get(cell).filter(|_| W == 1) else { return self.walked_line(cell, cells) };
+        let mut longest = 0;
+        for &[up, down] in rays {
+            // Each ray counts as far as its first gap.
+            let (gaps_up, gaps_down) = (up & !cells.0[0], down & !cells.0[0]);
+            let run =
+                up & gaps_up.wrapping_sub(1) & !gaps_up | down & !u64::MAX.unbounded_shr(gaps_down.leading_zeros());
+            longest = longest.max(run.count_ones());
+        }
+        longest as usize + 1
+    }
+
+    /// For a board that is large or wraps round.
+    fn walked_line(&self, cell: usize, cells: Bits<W>) -> usize {
+        self.program.model.world.board.line(cell, Bits::from_words(&cells.0))
     }
 }

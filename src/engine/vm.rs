@@ -35,6 +35,7 @@ impl Table {
         #[cfg(target_arch = "x86_64")]
         if program.layout.width == 1
             && is_x86_feature_detected!("popcnt")
+            && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
         {
@@ -49,21 +50,27 @@ impl Table {
     }
 
     #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "popcnt,bmi1,bmi2")]
+    #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
     fn run_with_bit_instructions(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
-        self.run::<1>(program, start, bots)
+        self.run::<1>(program, start, bots, true)
     }
 
     #[inline(never)]
     fn run_portably<const W: usize>(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
-        self.run::<W>(program, start, bots)
+        self.run::<W>(program, start, bots, false)
     }
 
     #[inline(always)]
-    fn run<const W: usize>(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
+    fn run<const W: usize>(
+        &mut self,
+        program: &Program,
+        start: Start,
+        bots: &mut [Stream],
+        has_bit_deposit: bool,
+    ) -> Stop {
         let code = if self.watch.is_some() { &program.watched } else { &program.quiet };
         let (ops, layout) = (code.ops.as_slice(), &program.layout);
-        let mut m = Piles::<W> { words: &mut self.memory.0, program };
+        let mut m = Piles::<W> { words: &mut self.memory.0, program, has_bit_deposit };
         let offset = |label: Label| code.labels[label as usize] as usize;
         let (mut pc, mut fuel) = match start {
             Start::Label(label) => (offset(label), STEPS_PER_MOVE),
@@ -127,14 +134,15 @@ impl Table {
                 Op::Store { base, index, from } => m.put(entry(base, m.index(index), 1), m.get(from)),
                 Op::StoreSet { base, index, from } => m.put_set(entry(base, m.index(index), W), m.set(from)),
                 Op::Table { to, index, table } => m.put(to, program.tables[table as usize + m.index(index)]),
-                Op::TableSet { to, index, table } => m.put_set(to, table_set(program, table, m.index(index))),
+                Op::TableSet { to, index, table } => m.put_set(to, m.table(table, m.index(index))),
                 Op::Grid { to, row, column, columns, table } => {
-                    m.put_set(to, table_set(program, table, m.index(row) * usize::from(columns) + m.index(column)))
+                    m.put_set(to, m.table(table, m.index(row) * usize::from(columns) + m.index(column)))
                 }
 
                 Op::And { to, a, b } => m.put_set(to, m.set(a) & m.set(b)),
                 Op::Or { to, a, b } => m.put_set(to, m.set(a) | m.set(b)),
                 Op::Minus { to, a, b } => m.put_set(to, m.set(a) - m.set(b)),
+                Op::Shift { to, set, distance } => m.put_set(to, m.set(set).shifted(m.number(distance) as i32)),
                 Op::Gate { to, set, test, when } => {
                     m.put_set(to, if m.set(test).is_empty() == when { m.set(set) } else { Bits::EMPTY })
                 }
@@ -320,8 +328,12 @@ impl Table {
                     m.put(VARIABLES + ACTIVE as Reg, player.into());
                     m.put(VARIABLES + NEXT_PLAYER as Reg, next.into());
                 }
-                Op::Offer { offer, outer, inner } => {
-                    fuel -= self.offers.add(&m, offer, m.set(outer), m.set(inner));
+                Op::Offer { offer, outer, inner } => self.offers.add(offer, m.set(outer), m.set(inner)),
+                Op::OfferFan { offer, outer, masks: [a, b], table } => {
+                    self.offers.add_fan(offer, m.set(outer), [m.set(a), m.set(b)], &program.tables[table as usize..]);
+                }
+                Op::OfferAfter { offer, outer, inner } => {
+                    fuel -= self.offers.add_after(&m, offer, m.set(outer), m.set(inner));
                     if self.offers.total > LEGAL_MOVES {
                         fail!(Cause::TooManyMoves);
                     }
@@ -353,11 +365,6 @@ impl Table {
     }
 }
 
-#[inline(always)]
-fn table_set<const W: usize>(program: &Program, table: u32, index: usize) -> Bits<W> {
-    Bits(std::array::from_fn(|word| program.tables[table as usize + index * W + word]))
-}
-
 /// Puts the least member of `set` in `to` and the others in `rest`, if there is one.
 #[inline(always)]
 fn take_first<const W: usize>(m: &mut Piles<W>, set: Reg, to: Reg, rest: Reg) -> bool {
@@ -366,46 +373,4 @@ fn take_first<const W: usize>(m: &mut Piles<W>, set: Reg, to: Reg, rest: Reg) ->
     m.put(to, member as u64);
     m.put_set(rest, set);
     true
-}
-
-/// Waiting effects and interrupted frames, oldest first. Each is its kind and then its words.
-#[derive(Clone, Default)]
-pub struct Records(pub Vec<u64>);
-
-impl Records {
-    /// Each record's kind and where its words start.
-    pub fn iter(&self, program: &Program) -> impl Iterator<Item = (usize, usize)> {
-        let mut at = 0;
-        std::iter::from_fn(move || {
-            let (kind, start) = (*self.0.get(at)? as usize, at + 1);
-            at = start + program.records[kind].words;
-            Some((kind, start))
-        })
-    }
-
-    fn of_kind(&self, program: &Program, record: u16) -> impl Iterator<Item = usize> {
-        self.iter(program).filter(move |&(kind, _)| kind == usize::from(record)).map(|(_, start)| start)
-    }
-
-    /// These two give the steps to charge, since a long list is slow to search.
-    #[inline(never)]
-    fn push(&mut self, program: &Program, record: u16, words: &[u64], once: bool) -> i64 {
-        let words = &words[..program.records[usize::from(record)].words];
-        if !(once && self.of_kind(program, record).any(|start| self.0[start..].starts_with(words))) {
-            self.0.push(record.into());
-            self.0.extend(words);
-        }
-        self.0.len() as i64 / 64
-    }
-
-    #[inline(never)]
-    fn take(&mut self, program: &Program, record: u16, words: &mut [u64], oldest: bool) -> i64 {
-        let length = program.records[usize::from(record)].words;
-        let found = if oldest { self.of_kind(program, record).next() } else { self.of_kind(program, record).last() };
-        if let Some(start) = found {
-            words[..length].copy_from_slice(&self.0[start..start + length]);
-            self.0.drain(start - 1..start + length);
-        }
-        self.0.len() as i64 / 64
-    }
 }

@@ -136,7 +136,7 @@ impl Listing {
                 }
                 ops.push((op, site));
                 open.extend(op.target().into_iter().chain(op.indirect_targets()));
-                if let Op::Offer { offer, .. } = op {
+                if let Op::Offer { offer, .. } | Op::OfferAfter { offer, .. } | Op::OfferFan { offer, .. } = op {
                     open.push(offers[offer as usize].landing);
                 }
                 let Some(next) = next else { break };

@@ -1,13 +1,14 @@
 //! Lowers `ask`: the code that offers the legal moves, and what follows the choice.
 
 use super::layout::{SEALED, UNSEALED};
+use super::masks::is_harmless;
 use super::op::{Label, Op, Reg};
 use super::program::{Note, Offer, Rule, Slot};
 use super::routines::RoutineKey;
 use super::{Lifetime, Lowerer, Operand};
 use crate::bits::Bits;
 use crate::model::rules::{Ask, Choice};
-use crate::model::{Expr, Fold, Node, Prim, Type, Value};
+use crate::model::{Expr, Fold, Kind, Local, Node, Prim, Type, Value};
 
 /// One action as one `ask` offers it.
 struct Offering {
@@ -18,7 +19,7 @@ struct Offering {
     sealed: bool,
 }
 
-impl<'a> Lowerer<'a> {
+impl Lowerer<'_> {
     pub fn ask(&mut self, ask: &Ask) {
         if ask.at_once {
             return self.ask_at_once(ask);
@@ -116,7 +117,9 @@ impl<'a> Lowerer<'a> {
             self.briefly(|lowerer| {
                 lowerer.with(action.me, Some(Operand::Const(player.into())), |lowerer| {
                     action.conditions.iter().for_each(|condition| lowerer.branch(condition, false, unavailable));
-                    lowerer.offer(offering, &action.choices, &mut Vec::new());
+                    let choices: Vec<Choice> =
+                        action.choices.iter().map(|choice| lowerer.numbers_as_set(choice)).collect();
+                    lowerer.offer(offering, &choices, &mut Vec::new());
                 })
             });
             self.place(unavailable);
@@ -130,6 +133,7 @@ impl<'a> Lowerer<'a> {
                 fixed: Vec::new(),
                 outer: unused,
                 inner: unused,
+                fan: None,
                 may_repeat: false,
                 sealed,
                 landing,
@@ -139,11 +143,21 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Loops over the first choices, until the rest can be offered as sets.
-    fn offer(&mut self, offering: &Offering, choices: &'a [Choice], fixed: &mut Vec<Reg>) {
+    fn offer(&mut self, offering: &Offering, choices: &[Choice], fixed: &mut Vec<Reg>) {
         let sets: Vec<&Expr> = match choices {
             [] => Vec::new(),
             [last] if last.options.ty.is_set() => vec![&last.options],
             [outer, inner] if self.passes.batch && is_product(outer, inner) => vec![&outer.options, &inner.options],
+            [outer, inner]
+                if fixed.is_empty()
+                    && let Some(fan) = self.fan(outer, inner) =>
+            {
+                let (outer, masks) =
+                    (self.value_reg(&outer.options), fan.masks.each_ref().map(|mask| self.value_reg(mask)));
+                let offer =
+                    self.new_offer(offering, &[], [0, 1].map(|choice| offering.targets[choice].reg), Some(fan.table));
+                return self.emit(Op::OfferFan { offer, outer, masks, table: fan.table });
+            }
             [next, later @ ..] => {
                 return self.each(&next.options, Lifetime::Temporary, &mut |lowerer, member| {
                     fixed.push(lowerer.reg(&member));
@@ -155,12 +169,26 @@ impl<'a> Lowerer<'a> {
         let (unused, one, none) = (self.temporary(Type::NUMBER), self.constant(Bits::single(0)), self.label());
         let mut pairs = vec![(one, unused); 2 - sets.len()];
         for (options, target) in sets.iter().zip(&offering.targets[fixed.len()..]) {
-            let set = self.value_reg(options);
-            if pairs.is_empty() {
+            // With no first choice, the rules would never have worked out the second.
+            if let [(set, _)] = pairs[..]
+                && sets.len() == 2
+                && (options.fallible || !is_harmless(options))
+            {
                 self.emit(Op::IfEmpty { set, when: true, target: none });
             }
-            pairs.push((set, target.reg));
+            pairs.push((self.value_reg(options), target.reg));
         }
+        let (offer, outer, inner) =
+            (self.new_offer(offering, fixed, [pairs[0].1, pairs[1].1], None), pairs[0].0, pairs[1].0);
+        self.emit(if fixed.is_empty() {
+            Op::Offer { offer, outer, inner }
+        } else {
+            Op::OfferAfter { offer, outer, inner }
+        });
+        self.place(none);
+    }
+
+    fn new_offer(&mut self, offering: &Offering, fixed: &[Reg], [outer, inner]: [Reg; 2], fan: Option<u32>) -> u32 {
         let words = |(&from, to): (&Reg, &Slot)| {
             (0..self.layout.words(to.ty) as Reg)
                 .map(|word| (from.wrapping_add(word), to.reg + word))
@@ -168,17 +196,35 @@ impl<'a> Lowerer<'a> {
         };
         let fixed = fixed.iter().zip(&offering.targets).flat_map(words).collect();
         let may_repeat = self.model.actions[offering.action].choices.iter().any(|choice| may_repeat(&choice.options));
-        self.emit(Op::Offer { offer: self.offers.len() as u32, outer: pairs[0].0, inner: pairs[1].0 });
-        self.offers.push(Offer {
-            action: Some(offering.action),
-            fixed,
-            outer: pairs[0].1,
-            inner: pairs[1].1,
-            may_repeat,
-            sealed: offering.sealed,
-            landing: offering.landing,
-        });
-        self.place(none);
+        let Offering { action, sealed, landing, .. } = *offering;
+        self.offers.push(Offer { action: Some(action), fixed, outer, inner, fan, may_repeat, sealed, landing });
+        self.offers.len() as u32 - 1
+    }
+
+    /// A choice from a short, fixed range of numbers can be a set like any other.
+    fn numbers_as_set(&mut self, choice: &Choice) -> Choice {
+        let options = self.number_set(&choice.options, choice.local).unwrap_or_else(|| choice.options.clone());
+        Choice { local: choice.local, options }
+    }
+
+    fn number_set(&mut self, options: &Expr, local: Local) -> Option<Expr> {
+        let ty = Type::Set(Kind::Number);
+        match &options.node {
+            Node::Each(Fold::Filter, bound, source, test) if *bound == local && options.ty == Type::Numbers => Some(
+                Expr::each(Fold::Filter, local, self.number_set(source, local)?, (**test).clone(), ty, options.span),
+            ),
+            // The ends must be the same for every player, since they all share what is learnt here.
+            Node::Call(Prim::Range, ends)
+                if self.passes.batch && !options.any(&mut |part| matches!(part.node, Node::Local(_))) =>
+            {
+                let (least, most) = (self.known(&ends[0])?.one(), self.known(&ends[1])?.one());
+                let numbers: Bits =
+                    (least >= 0 && most < 64).then(|| (least..=most).map(|number| number as usize).collect())?;
+                self.domains.insert(local, numbers);
+                Some(Expr::constant(numbers, ty, options.span))
+            }
+            _ => None,
+        }
     }
 }
 

@@ -33,7 +33,7 @@ impl Lowerer<'_> {
 
     /// The formula's value for each thing of a kind that `local` could be, or the fault that it meets.
     pub fn for_every(&mut self, local: Local, kind: Kind, expr: &Expr) -> Option<Vec<(usize, Value)>> {
-        let members = self.model.world.every(kind);
+        let members = if kind == Kind::Number { *self.domains.get(&local)? } else { self.model.world.every(kind) };
         if members.is_empty() || expr.reads_position() {
             return None;
         }

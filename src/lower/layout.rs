@@ -50,6 +50,9 @@ pub struct Layout {
     /// A set for each player, and a last one for nobody.
     pub owned_cards: Reg,
     pub owned_cells: Reg,
+    /// These sets are brought up to date only if some rule reads them.
+    pub keeps_top_face_up: bool,
+    pub keeps_owned_cells: bool,
     pub variables: Vec<Reg>,
     /// Words in use. Frames are added as routines are lowered.
     pub size: usize,
@@ -86,6 +89,8 @@ impl Layout {
             contents,
             owned_cards,
             owned_cells,
+            keeps_top_face_up: false,
+            keeps_owned_cells: false,
             variables,
             size,
         }

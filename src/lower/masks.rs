@@ -49,7 +49,7 @@ impl Lowerer<'_> {
         (set, tests)
     }
 
-    fn all(&self, kind: Kind, like: &Expr) -> Expr {
+    pub fn all(&self, kind: Kind, like: &Expr) -> Expr {
         Expr::constant(self.model.world.every(kind), Type::Set(kind), like.span)
     }
 
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
         self.complemented(&set).cloned().unwrap_or_else(|| combine(Prim::Difference, self.all(kind, &set), set))
     }
 
-    fn both(&self, a: Expr, b: Expr) -> Expr {
+    pub fn both(&self, a: Expr, b: Expr) -> Expr {
         match (self.complemented(&a).cloned(), self.complemented(&b).cloned()) {
             _ if self.is_all(&a) => b,
             (_, Some(not_b)) => combine(Prim::Difference, a, not_b),
@@ -127,7 +127,8 @@ impl Lowerer<'_> {
                 }
                 match (prim, &mine.node) {
                     (Prim::Contains, Node::Local(_)) if own == 1 && other.ty == ty => Some(other.clone()),
-                    (Prim::Equal, Node::Local(_)) if other.ty == Type::One(kind) => {
+                    (Prim::Contains, _) if own == 1 => self.shifted_back(subject, mine, other.clone()),
+                    (Prim::Equal, Node::Local(_)) if kind != Kind::Number && other.ty == Type::One(kind) => {
                         Some(Expr::call(Prim::Single, [other.clone()], ty, span))
                     }
                     (Prim::Equal, Node::Call(Prim::Owner, card))
@@ -141,6 +142,26 @@ impl Lowerer<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The members for which `thing` is in `set`, where that is the member's own number plus a constant.
+    fn shifted_back(&mut self, Subject { local, kind }: Subject, thing: &Expr, set: Expr) -> Option<Expr> {
+        let things = self.for_every(local, kind, thing)?;
+        let size = self.layout.width * 64;
+        let mut distances =
+            things.iter().map(|(member, thing)| (thing.index() < size).then(|| *member as i64 - thing.one()));
+        let (distance, span) = (distances.next()??, set.span);
+        let shifted = Expr::call(Prim::Shift, [set, Expr::number(distance, span)], Type::Set(kind), span);
+        let members: Bits = things.iter().map(|(member, _)| *member).collect();
+        let within_members = Expr::constant(members, Type::Set(kind), span);
+        // The shift can bring in strangers, which a test of "all members" would otherwise let through.
+        let strangers = Expr::call(
+            Prim::Difference,
+            [Expr::constant(Bits::below(size), Type::Set(kind), span), within_members],
+            Type::Set(kind),
+            span,
+        );
+        distances.all(|other| other == Some(distance)).then(|| combine(Prim::Difference, shifted, strangers))
     }
 
     /// `fixed(member) == key`, as a table of sets by key.
@@ -199,6 +220,7 @@ impl Lowerer<'_> {
             {
                 return Some(occupied);
             }
+            Node::Call(Prim::CardsIn(Area::Cell), cell) => return self.shifted_back(subject, &cell[0], occupied),
             Node::Call(Prim::CardsInAll(Area::Cell), cells) => (&cells[0], occupied),
             Node::Call(Prim::Intersect, parts) if parts[0].mentions(subject.local) => (&parts[0], parts[1].clone()),
             Node::Call(Prim::Intersect, parts) => (&parts[1], parts[0].clone()),
@@ -225,7 +247,7 @@ impl Lowerer<'_> {
     }
 }
 
-fn combine(prim: Prim, a: Expr, b: Expr) -> Expr {
+pub fn combine(prim: Prim, a: Expr, b: Expr) -> Expr {
     let (ty, span) = (a.ty, a.span);
     Expr::call(prim, [a, b], ty, span)
 }

@@ -5,6 +5,7 @@ mod builder;
 mod choices;
 mod conditions;
 mod effects;
+mod fans;
 mod fold;
 pub mod layout;
 mod loops;
@@ -40,7 +41,7 @@ pub struct Passes {
     pub masks: bool,
     /// Writes out short loops over players.
     pub unroll: bool,
-    /// Offers independent choices as a pair of sets, and announces events for a set at once.
+    /// Offers choices as whole sets, and announces events for a set at once.
     pub batch: bool,
     /// Inlines routines that have one caller, and straightens jumps.
     pub straighten: bool,
@@ -109,6 +110,8 @@ struct Lowerer<'a> {
     bindings: Vec<Option<Operand>>,
     /// The locals that name cards by where they lie, such as `let card = deck.top`.
     by_position: HashSet<Local>,
+    /// The few numbers that a choice among numbers can be.
+    domains: HashMap<Local, crate::bits::Bits>,
     /// Who is acting, for the effects of events raised here.
     me: Operand,
     /// Where a missing value leads. Without it, to a rule error.
@@ -146,6 +149,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         card_slots: Vec::new(),
         bindings: vec![None; model.locals.len()],
         by_position: HashSet::new(),
+        domains: HashMap::new(),
         me: Operand::Const(Value::NONE),
         on_missing: None,
         failures: Vec::new(),
@@ -173,8 +177,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
     let mut sites: Vec<(Site, u32)> = sites.into_iter().collect();
     sites.sort_by_key(|(_, number)| *number);
     let sites = sites.into_iter().map(|(site, _)| site).collect();
-    let open_zones =
-        (0..model.world.zones.len()).filter(|&zone| model.world.zones[zone].sight == Sight::Open).collect();
+    let open_zones = model.world.zones.iter().map(|zone| zone.sight == Sight::Open).collect();
     let geometry = Geometry::new(&model);
     Ok(Program {
         model,

@@ -95,6 +95,11 @@ pub enum Op {
         a: Reg,
         b: Reg,
     },
+    Shift {
+        to: Reg,
+        set: Reg,
+        distance: Reg,
+    },
     /// `set` if whether `test` is empty equals `when`, else nothing.
     Gate {
         to: Reg,
@@ -349,6 +354,19 @@ pub enum Op {
         outer: Reg,
         inner: Reg,
     },
+    /// The same, after choices that are already fixed.
+    OfferAfter {
+        offer: u32,
+        outer: Reg,
+        inner: Reg,
+    },
+    /// Offers each member of `outer` with what a table gives for it: two sets, each through its mask.
+    OfferFan {
+        offer: u32,
+        outer: Reg,
+        masks: [Reg; 2],
+        table: u32,
+    },
     /// Pauses for a choice among the offers, which are made afresh from `resume`. Goes on if there are none.
     Ask {
         player: u8,
@@ -404,7 +422,7 @@ impl Op {
             Or { to, .. } | Minus { to, .. } | Gate { to, .. } | Single { to, .. } | Count { to, .. } => Some(to),
             Gather { to, .. } | Nth { to, .. } | End { to, .. } | PlaceOf { to, .. } | Above { to, .. } => Some(to),
             Topped { to, .. } | Spread { to, .. } | Slide { to, .. } | Connected { to, .. } => Some(to),
-            Line { to, .. } | CellAt { to, .. } => Some(to),
+            Shift { to, .. } | Line { to, .. } | CellAt { to, .. } => Some(to),
             _ => None,
         }
     }

@@ -1,5 +1,7 @@
 //! A lowered game: its code, and the tables that the code refers to.
 
+use std::sync::Arc;
+
 use super::layout::Layout;
 use super::op::{Label, Op, Reg};
 use crate::bits::Bits;
@@ -27,7 +29,7 @@ pub struct Program {
     /// The frame words and variables that hold cards.
     pub card_slots: Vec<Slot>,
     pub geometry: Geometry,
-    pub open_zones: Bits,
+    pub open_zones: Vec<bool>,
 }
 
 #[derive(Debug, Default)]
@@ -72,6 +74,8 @@ pub struct Offer {
     /// Where the members of the two sets go.
     pub outer: Reg,
     pub inner: Reg,
+    /// If the second set depends on the member of the first: the table of two sets for each, which go through two masks.
+    pub fan: Option<u32>,
     /// Whether the same move could be offered twice.
     pub may_repeat: bool,
     /// Whether the others do not learn the choice until all have chosen.
@@ -120,7 +124,7 @@ pub enum Note {
         card: Reg,
     },
     Turn,
-    Step(String),
+    Step(Arc<str>),
     /// A choice made at once with others is now carried out.
     Unsealed {
         player: usize,
@@ -143,7 +147,7 @@ pub enum Note {
     },
     EffectDone,
     Say {
-        texts: Vec<String>,
+        texts: Arc<[String]>,
         values: Vec<Slot>,
     },
 }
@@ -153,13 +157,11 @@ pub enum Note {
 pub struct Geometry {
     /// For each pattern: distances between cell numbers, each with the cells that it applies to.
     pub shifts: Vec<Vec<(i32, Bits)>>,
-    /// For each cell, the next cell each way along each axis, or [`Geometry::EDGE`].
-    pub lines: Vec<[u16; 8]>,
+    /// On a board of one word that does not wrap: for each cell and axis, the later and the earlier cells in line.
+    pub rays: Vec<[[u64; 2]; 4]>,
 }
 
 impl Geometry {
-    pub const EDGE: u16 = u16::MAX;
-
     pub fn new(model: &Model) -> Self {
         let board = &model.world.board;
         let shifts = |pattern: &Vec<(i32, i32)>| {
@@ -172,16 +174,14 @@ impl Geometry {
             }
             by_distance.into_iter().collect()
         };
-        let lines = |cell: usize| {
-            std::array::from_fn(|way| {
-                let sign = if way % 2 == 0 { 1 } else { -1 };
-                let next = board.axes().get(way / 2).and_then(|(x, y)| board.step(cell, (sign * x, sign * y)));
-                next.map_or(Self::EDGE, |next| next as u16)
-            })
+        let rays = |cell: usize| {
+            let ray = |offset| board.slide(cell, &[offset], board.cells).0[0];
+            std::array::from_fn(|axis| board.axes().get(axis).map_or([0; 2], |&(x, y)| [ray((x, y)), ray((-x, -y))]))
         };
+        let has_rays = board.size() <= 64 && !board.wraps_sides && !board.wraps_ends;
         Self {
             shifts: model.world.patterns.iter().map(shifts).collect(),
-            lines: (0..board.size()).map(lines).collect(),
+            rays: (0..board.size()).filter(|_| has_rays).map(rays).collect(),
         }
     }
 }

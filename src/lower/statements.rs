@@ -22,7 +22,7 @@ impl<'a> Lowerer<'a> {
     fn statement(&mut self, statement: &Stmt) {
         match &statement.kind {
             StmtKind::Step(name, body) => {
-                self.note(Note::Step(name.clone()));
+                self.note(Note::Step(name.as_str().into()));
                 self.block(body);
             }
             StmtKind::Let(local, value) => {
@@ -102,7 +102,7 @@ impl<'a> Lowerer<'a> {
                 self.for_watcher(&values.iter().collect::<Vec<_>>(), |lowerer| {
                     let slot = |value: &Expr| super::program::Slot { reg: lowerer.value_reg(value), ty: value.ty };
                     let values = values.iter().map(slot).collect();
-                    lowerer.note(Note::Say { texts: texts.clone(), values });
+                    lowerer.note(Note::Say { texts: texts.as_slice().into(), values });
                 });
             }
         }

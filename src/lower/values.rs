@@ -125,7 +125,10 @@ impl Lowerer<'_> {
             Prim::CardsIn(area) => return self.indexed(contents(self, area), &arguments[0], ty, 1),
             Prim::Owner => return self.indexed(field(0, layout::OWNER), &arguments[0], ty, layout::NODE_WORDS),
             Prim::OwnedCards => return self.indexed(self.layout.owned_cards, &arguments[0], ty, 1),
-            Prim::OwnedCells => return self.indexed(self.layout.owned_cells, &arguments[0], ty, 1),
+            Prim::OwnedCells => {
+                self.layout.keeps_owned_cells = true;
+                return self.indexed(self.layout.owned_cells, &arguments[0], ty, 1);
+            }
             _ => {}
         }
         let values: Vec<Operand> = arguments.iter().map(|argument| self.value(argument)).collect();
@@ -134,11 +137,18 @@ impl Lowerer<'_> {
         match (prim, ty, &values[..]) {
             (Prim::CardsInAll(Area::Cell), ..) if is_every(0, Kind::Cell) => return Operand::Reg(layout::ON_BOARD),
             (Prim::Topped, ..) if is_every(0, Kind::Card) => return Operand::Reg(layout::OCCUPIED),
-            (Prim::Topped, _, [Operand::Reg(layout::FACE_UP)]) => return Operand::Reg(layout::TOP_FACE_UP),
+            (Prim::Topped, _, [Operand::Reg(layout::FACE_UP)]) => {
+                self.layout.keeps_top_face_up = true;
+                return Operand::Reg(layout::TOP_FACE_UP);
+            }
             (Prim::Union | Prim::Difference, _, [a, _]) if is_empty(1) => return a.clone(),
             (Prim::Union, _, [_, b]) if is_empty(0) => return b.clone(),
             (Prim::Intersect, Type::Set(kind), [a, b]) if is_every(0, kind) || is_every(1, kind) => {
                 return if is_every(0, kind) { b } else { a }.clone();
+            }
+            (Prim::Nth, _, [set, Operand::Const(Value::One(1))]) => {
+                let (set, rest, target) = (self.reg(set), self.temporary(Type::CELLS), self.missing(span));
+                return self.produce(ty, |to| Op::First { to, rest, set, target });
             }
             (Prim::Around, _, [Operand::Const(pattern), cell]) => {
                 let hits: Vec<Value> = (0..world.board.size())
@@ -175,6 +185,7 @@ impl Lowerer<'_> {
             Prim::PlaceOf(area) => Op::PlaceOf { to, card: a, area },
             Prim::Above => Op::Above { to, card: a },
             Prim::Topped => Op::Topped { to, cards: a },
+            Prim::Shift => Op::Shift { to, set: a, distance: b },
             Prim::Around | Prim::Overshooting => self.grid(prim, to, a, b),
             Prim::AroundAll => Op::Spread { to, pattern: a, cells: b },
             Prim::Slide => Op::Slide { to, pattern: a, cell: b, open: c },

@@ -209,6 +209,7 @@ impl<'a> Evaluator<'a> {
             Prim::Union => (a.set() | b.set()).into(),
             Prim::Intersect => (a.set() & b.set()).into(),
             Prim::Difference => (a.set() - b.set()).into(),
+            Prim::Shift => a.set().shifted(b.one() as i32).into(),
             Prim::Single => a.members().into(),
             Prim::Contains => (b.index() < limits::SET_SIZE && a.set().contains(b.index())).into(),
             Prim::IsEmpty => a.set().is_empty().into(),

@@ -64,6 +64,8 @@ pub enum Prim {
     Union,
     Intersect,
     Difference,
+    /// Set, a number to add to each member. Only the optimiser makes it.
+    Shift,
     /// The set of one thing, or the empty set for `none`.
     Single,
     /// Set, thing.

@@ -22,7 +22,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     One(Kind),
-    /// A bitset. Never of numbers, truths or patterns.
+    /// A bitset. Never of truths or patterns, and of numbers only inside the optimiser.
     Set(Kind),
     /// A list of numbers. It is run through and never stored.
     Numbers,

@@ -214,7 +214,7 @@ impl World {
         Some((variable, index))
     }
 
-    /// Everything of that kind.
+    /// Everything of that kind. For numbers, those that the optimiser may put in a set.
     pub fn every(&self, kind: Kind) -> Bits {
         match kind {
             Kind::Card => Bits::below(self.cards.len()),
@@ -226,7 +226,8 @@ impl World {
                 self.properties[property].values.iter().map(|value| value.value as usize).collect()
             }
             Kind::Truth => Bits::below(2),
-            Kind::Number | Kind::Pattern => Bits::EMPTY,
+            Kind::Number => Bits::below(64),
+            Kind::Pattern => Bits::EMPTY,
         }
     }
 

@@ -1,5 +1,6 @@
 //! What every game in `rules/` must do just by being there, and the outside figures that some reproduce.
 
+mod docs;
 mod figures;
 mod harness;
 mod poker;

@@ -1,1 +1,27 @@
-//! Semantics
+//! The small games in `tests/language/`, whose examples pin down each part of the language.
+
+use houserule::Options;
+
+use crate::{build, houserule};
+
+fn files() -> Vec<String> {
+    let paths = std::fs::read_dir("tests/language").unwrap().map(|file| file.unwrap().path().display().to_string());
+    let games: Vec<String> = paths.filter(|path| path.ends_with(".rules")).collect();
+    assert!(!games.is_empty());
+    games
+}
+
+#[test]
+fn their_examples_pass() {
+    for file in files() {
+        assert!(!houserule(&["test", &file]).contains(": 0 examples"), "{file} has no examples");
+    }
+}
+
+#[test]
+fn the_optimiser_changes_none_of_them() {
+    for file in files() {
+        let summary = |on: bool| build(&file, &Options::default().passes(|_| on)).simulate(10, 1).unwrap();
+        assert_eq!(summary(true), summary(false), "{file}");
+    }
+}
