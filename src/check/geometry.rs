@@ -192,8 +192,8 @@ impl Checker<'_> {
             }
             table.resize((a * stride + b + 1) as usize, derived);
         }
-        let row = Expr::call(Prim::Multiply, [pattern, Expr::number(stride, span)], Type::NUMBER, span);
-        Expr::lookup(table, Expr::call(Prim::Add, [row, other], Type::NUMBER, span), Type::PATTERN, span)
+        let row = Expr::call(Prim::Multiply, [pattern, Expr::number(stride, span)], Type::PATTERN, span);
+        Expr::lookup(table, Expr::call(Prim::Add, [row, other], Type::PATTERN, span), Type::PATTERN, span)
     }
 
     pub fn join_patterns(&mut self, a: Expr, b: Expr, span: Span) -> Expr {

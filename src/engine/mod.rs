@@ -10,6 +10,7 @@ mod offers;
 mod piles;
 mod records;
 mod redeal;
+mod small_steps;
 mod table;
 pub mod view;
 mod vm;

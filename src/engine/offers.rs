@@ -87,7 +87,7 @@ impl Offers {
         }
         self.used += if count == 0 { 0 } else { length };
         self.total += count;
-        let group = &mut self.words[start..start + length];
+        let group = &mut self.words[start..][..length];
         group[0] = count as u64 | (length as u64) << 24 | u64::from(offer) << 32;
         group[1..][..W].copy_from_slice(&outer.0);
         group[1 + W..][..W].copy_from_slice(&inner.0);

@@ -149,12 +149,59 @@ impl<const W: usize> Piles<'_, W> {
         self.insert(card, place, self.program.layout.cards + place, to_cell, facing);
     }
 
+    /// Deals from one zone to another, which must have that many cards. The sets change once for them all.
+    #[inline(always)]
+    pub fn deal_to_zone(&mut self, count: i64, from: usize, to: usize, up: bool) {
+        let (cards, mut dealt) = (self.program.layout.cards, Bits::EMPTY);
+        let (mut card, mut top) = (self.top(from), self.top(to));
+        for _ in 0..count {
+            let below = self.index(field(card, BELOW));
+            self.link(top, card);
+            self.put(field(card, PLACE), to as u64);
+            dealt.insert(card);
+            (top, card) = (card, below);
+        }
+        self.link(card, cards + from);
+        self.link(top, cards + to);
+        self.shift_between_zones(dealt, from, to, up);
+    }
+
+    /// Puts one zone's whole pile on another's.
+    #[inline(always)]
+    fn stack_zone(&mut self, from: usize, to: usize, up: bool) {
+        let (from_node, to_node, cards) =
+            (self.program.layout.cards + from, self.program.layout.cards + to, self.set(self.contents(from)));
+        self.link(self.top(to), self.index(field(from_node, ABOVE)));
+        self.link(self.top(from), to_node);
+        self.link(from_node, from_node);
+        for card in cards.iter() {
+            self.put(field(card, PLACE), to as u64);
+        }
+        self.shift_between_zones(cards, from, to, up);
+    }
+
+    #[inline(always)]
+    fn shift_between_zones(&mut self, cards: Bits<W>, from: usize, to: usize, up: bool) {
+        self.put_set(self.contents(from), self.set(self.contents(from)) - cards);
+        self.put_set(self.contents(to), self.set(self.contents(to)) | cards);
+        self.put_set(
+            layout::FACE_UP,
+            if up { self.set(layout::FACE_UP) | cards } else { self.set(layout::FACE_UP) - cards },
+        );
+    }
+
     /// Cards moved together keep the order in which they lay.
     #[inline(always)]
     pub fn put_all(&mut self, cards: Bits<W>, place: usize, facing: Facing, under: bool, order: &mut Vec<u16>) {
         let (to_cell, own_node) = (place < self.program.layout.cells, self.program.layout.cards + place);
+        let Some(first) = cards.first() else { return };
+        let from = self.place_of(first);
         if !under && cards.len() == 1 {
-            return self.put_on(cards.nth(0), place, to_cell, facing);
+            return self.put_on(first, place, to_cell, facing);
+        }
+        let is_whole_zone = from >= self.program.layout.cells && cards == self.set(self.contents(from));
+        if is_whole_zone && !under && !to_cell && from != place && facing != Facing::Usual {
+            return self.stack_zone(from, place, facing == Facing::Up);
         }
         self.in_order(cards, order);
         let mut above = own_node;

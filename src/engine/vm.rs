@@ -1,17 +1,18 @@
-//! The loop that runs the bytecode.
+//! The loop that runs the bytecode, and the instructions that move cards, pause or fail.
 
 use super::chance::{Chance, Luck, Stream};
 use super::failure::{Cause, Failure};
 use super::piles::Piles;
+use super::small_steps::{Cursor, run_small_steps};
 use super::table::{Outcome, Status, Table};
 use crate::bits::Bits;
 use crate::limits::{LEGAL_MOVES, STEPS_PER_MOVE, WAITING_WORDS};
 use crate::lower::layout::{self, VARIABLES, entry};
-use crate::lower::op::{Label, Op, Reg};
+use crate::lower::op::{Facing, Label, Op, Reg};
 use crate::lower::program::Program;
 use crate::model::eval::{Fault, arithmetic, next_subset};
 use crate::model::world::{ACTIVE, NEXT_PLAYER, TURN_NUMBER};
-use crate::model::{Area, NONE, Prim};
+use crate::model::{Area, NONE};
 
 /// Where the loop begins.
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ pub enum Start {
     /// With this move of those on offer.
     Move(usize),
     /// Just after a note, with this many steps left.
-    Offset(usize, i64),
+    Offset(u32, i64),
 }
 
 pub enum Stop {
@@ -69,25 +70,21 @@ impl Table {
         has_bit_deposit: bool,
     ) -> Stop {
         let code = if self.watch.is_some() { &program.watched } else { &program.quiet };
-        let (ops, layout) = (code.ops.as_slice(), &program.layout);
+        let layout = &program.layout;
         let mut m = Piles::<W> { words: &mut self.memory.0, program, has_bit_deposit };
-        let offset = |label: Label| code.labels[label as usize] as usize;
-        let (mut pc, mut fuel) = match start {
-            Start::Label(label) => (offset(label), STEPS_PER_MOVE),
-            Start::Move(index) => (offset(self.offers.choose(&mut m, index)), STEPS_PER_MOVE),
-            Start::Offset(pc, fuel) => (pc, fuel),
-        };
+        let (mut at, mut fuel) = (Cursor::new(code), STEPS_PER_MOVE);
+        match start {
+            Start::Label(label) => at.go_to(label),
+            Start::Move(index) => at.go_to(self.offers.choose(&mut m, index)),
+            Start::Offset(offset, left) => {
+                at.jump(offset);
+                fuel = left;
+            }
+        }
         let over = |outcome| Stop::Status(Status::Over(outcome));
         macro_rules! fail {
             ($cause:expr) => {
-                return over(Outcome::Failed(Failure { cause: $cause, site: code.sites[pc - 1] }))
-            };
-        }
-        macro_rules! jump_if {
-            ($condition:expr, $target:expr) => {
-                if $condition {
-                    pc = $target as usize;
-                }
+                return over(Outcome::Failed(Failure { cause: $cause, site: at.site() }))
             };
         }
         // A loop that must end runs on credit, so that the blame falls on one around it that need not.
@@ -97,7 +94,7 @@ impl Table {
                 if fuel < -STEPS_PER_MOVE {
                     fail!(Cause::Formula(Fault::OutOfSteps));
                 }
-                pc = $target as usize;
+                at.jump($target);
             }};
         }
         macro_rules! pause {
@@ -116,41 +113,12 @@ impl Table {
             };
         }
         loop {
-            let op = &ops[pc];
-            pc += 1;
-            match *op {
-                Op::Copy { to, from } => m.put(to, m.get(from)),
-                Op::CopySet { to, from } => m.put_set(to, m.set(from)),
-                Op::Add { to, a, b } => match arithmetic(Prim::Add, m.number(a), m.number(b)) {
-                    Ok(sum) => m.put(to, sum as u64),
-                    Err(fault) => fail!(Cause::Formula(fault)),
-                },
+            match *run_small_steps(&mut m, &mut at, &mut self.offers, &mut fuel) {
                 Op::Arithmetic { prim, to, a, b } => match arithmetic(prim, m.number(a), m.number(b)) {
                     Ok(result) => m.put(to, result as u64),
                     Err(fault) => fail!(Cause::Formula(fault)),
                 },
-                Op::Load { to, base, index, stride } => m.put(to, m.get(entry(base, m.index(index), stride.into()))),
-                Op::LoadSet { to, base, index } => m.put_set(to, m.set(entry(base, m.index(index), W))),
-                Op::Store { base, index, from } => m.put(entry(base, m.index(index), 1), m.get(from)),
-                Op::StoreSet { base, index, from } => m.put_set(entry(base, m.index(index), W), m.set(from)),
-                Op::Table { to, index, table } => m.put(to, program.tables[table as usize + m.index(index)]),
-                Op::TableSet { to, index, table } => m.put_set(to, m.table(table, m.index(index))),
-                Op::Grid { to, row, column, columns, table } => {
-                    m.put_set(to, m.table(table, m.index(row) * usize::from(columns) + m.index(column)))
-                }
 
-                Op::And { to, a, b } => m.put_set(to, m.set(a) & m.set(b)),
-                Op::Or { to, a, b } => m.put_set(to, m.set(a) | m.set(b)),
-                Op::Minus { to, a, b } => m.put_set(to, m.set(a) - m.set(b)),
-                Op::Shift { to, set, distance } => m.put_set(to, m.set(set).shifted(m.number(distance) as i32)),
-                Op::Gate { to, set, test, when } => {
-                    m.put_set(to, if m.set(test).is_empty() == when { m.set(set) } else { Bits::EMPTY })
-                }
-                Op::Single { to, member } => {
-                    m.put_set(to, if m.index(member) < W * 64 { Bits::single(m.index(member)) } else { Bits::EMPTY })
-                }
-                Op::Insert { set, member } => m.mark(set, m.index(member), true),
-                Op::Count { to, set } => m.put(to, m.set(set).len() as u64),
                 Op::Gather { to, base, indices } => m.put_set(
                     to,
                     m.set(indices).iter().fold(Bits::EMPTY, |all, index| all | m.set(entry(base, index, W))),
@@ -158,7 +126,7 @@ impl Table {
                 Op::Nth { to, set, index, cards, target } => {
                     let (set, skip) = (m.set(set), m.index(index).wrapping_sub(1));
                     if skip >= set.len() {
-                        pc = target as usize;
+                        at.jump(target);
                     } else if cards && set.len() > 1 {
                         m.in_order(set, &mut self.order);
                         m.put(to, self.order[skip].into());
@@ -167,10 +135,6 @@ impl Table {
                     }
                 }
 
-                Op::End { to, base, place, target } => match m.get(entry(base, m.index(place), layout::NODE_WORDS)) {
-                    card if card < layout.cards as u64 => m.put(to, card),
-                    _ => pc = target as usize,
-                },
                 Op::PlaceOf { to, card, area } => {
                     let place = m.place_of(m.index(card));
                     let is_there = (place < layout.cells) == (area == Area::Cell);
@@ -198,29 +162,6 @@ impl Table {
                     m.put(to, program.model.world.board.at((x, y)).map_or(NONE as u64, |cell| cell as u64));
                 }
 
-                Op::Jump { target } => pc = target as usize,
-                Op::IfEqual { a, b, when, target } => jump_if!((m.get(a) == m.get(b)) == when, target),
-                Op::IfLess { a, b, when, target } => jump_if!((m.number(a) < m.number(b)) == when, target),
-                Op::IfSameSet { a, b, when, target } => jump_if!((m.set(a) == m.set(b)) == when, target),
-                Op::IfContains { set, member, when, target } => {
-                    jump_if!(((m.index(member) < W * 64) & m.has(set, m.index(member))) == when, target)
-                }
-                Op::IfEmpty { set, when, target } => jump_if!(m.set(set).is_empty() == when, target),
-                Op::IfDisjoint { a, b, when, target } => jump_if!((m.set(a) & m.set(b)).is_empty() == when, target),
-                Op::Switch { value, first, .. } => pc = offset(first + m.get(value) as Label),
-                Op::SwitchNext { set, first, .. } => {
-                    if let Some(member) = m.set(set).first() {
-                        m.mark(set, member, false);
-                        pc = offset(first + member as Label);
-                    }
-                }
-
-                Op::First { to, rest, set, target } => jump_if!(!take_first(&mut m, set, to, rest), target),
-                Op::Next { to, rest, target } => {
-                    if take_first(&mut m, rest, to, rest) {
-                        again!(target);
-                    }
-                }
                 Op::NextCard { to, rest, target } => {
                     if let Some(card) = m.first_card(m.set(rest)) {
                         m.mark(rest, card, false);
@@ -240,17 +181,6 @@ impl Table {
                         again!(target);
                     }
                 }
-                Op::Spend => {
-                    fuel -= 1;
-                    if fuel < 0 {
-                        fail!(Cause::Formula(Fault::OutOfSteps));
-                    }
-                }
-                Op::Call { link, back, target } => {
-                    m.put(link, back.into());
-                    pc = target as usize;
-                }
-                Op::Return { link } => pc = offset(m.get(link) as Label),
                 Op::Fail(fault) => fail!(Cause::Formula(fault)),
 
                 Op::Push { record, from, once } => {
@@ -271,19 +201,26 @@ impl Table {
                 Op::PutAll { cards, place, area, facing, under } => {
                     m.put_all(m.set(cards), layout.first_place(area) + m.index(place), facing, under, &mut self.order)
                 }
-                Op::Deal { count, from, place, area, facing, target } => {
+                Op::Deal { count, left, from, place, area, facing, target } => {
                     let (from, place, wanted) = (
                         layout.cells + m.index(from),
                         layout.first_place(area) + m.index(place),
                         m.number(count).max(0),
                     );
                     let dealt = wanted.min(m.set(m.contents(from)).len() as i64);
-                    for _ in 0..dealt {
-                        m.put_on(m.top(from), place, area == Area::Cell, facing);
+                    if area == Area::Zone && facing != Facing::Usual && from != place {
+                        m.deal_to_zone(dealt, from, place, facing == Facing::Up);
+                    } else {
+                        for _ in 0..dealt {
+                            m.put_on(m.top(from), place, area == Area::Cell, facing);
+                        }
                     }
-                    m.put(count, (wanted - dealt) as u64);
-                    jump_if!(dealt == wanted, target);
+                    m.put(left, (wanted - dealt) as u64);
+                    if dealt == wanted {
+                        at.jump(target);
+                    }
                 }
+                Op::TurnCard { card, up } => m.turn(Bits::single(m.index(card)), up),
                 Op::Turn { cards, up } => m.turn(m.set(cards), up),
                 Op::SetOwner { card, owner } => m.set_owner(m.index(card), m.get(owner)),
                 Op::Shuffle { zone, resume } => {
@@ -328,7 +265,6 @@ impl Table {
                     m.put(VARIABLES + ACTIVE as Reg, player.into());
                     m.put(VARIABLES + NEXT_PLAYER as Reg, next.into());
                 }
-                Op::Offer { offer, outer, inner } => self.offers.add(offer, m.set(outer), m.set(inner)),
                 Op::OfferFan { offer, outer, masks: [a, b], table } => {
                     self.offers.add_fan(offer, m.set(outer), [m.set(a), m.set(b)], &program.tables[table as usize..]);
                 }
@@ -349,28 +285,22 @@ impl Table {
                     };
                     m.put(layout::MOVES_MADE, made + 1);
                     m.put(layout::MOVES_OFFERED, m.get(layout::MOVES_OFFERED) + total);
-                    pc = offset(self.offers.choose(&mut m, bot.below(total) as usize));
+                    at.go_to(self.offers.choose(&mut m, bot.below(total) as usize));
                     fuel = STEPS_PER_MOVE;
                 }
                 Op::Stuck { player } => {
-                    return over(Outcome::Stuck { player: player.into(), site: code.sites[pc - 1] });
+                    return over(Outcome::Stuck { player: player.into(), site: at.site() });
                 }
                 Op::Finish { winners, ending } => {
                     return over(Outcome::Ended { winners: m.get(winners) as u16, ending: ending.into() });
                 }
                 Op::NoResult => fail!(Cause::NoResult),
-                Op::Note(note) => return Stop::Note(note, Start::Offset(pc, fuel)),
+                // The small steps come here only to fail.
+                Op::Add { .. } => fail!(Cause::Formula(Fault::Overflow)),
+                Op::Next { .. } | Op::Again { .. } | Op::Spend => fail!(Cause::Formula(Fault::OutOfSteps)),
+                Op::Note(note) => return Stop::Note(note, Start::Offset(at.offset(), fuel)),
+                _ => unreachable!("it is a small step"),
             }
         }
     }
-}
-
-/// Puts the least member of `set` in `to` and the others in `rest`, if there is one.
-#[inline(always)]
-fn take_first<const W: usize>(m: &mut Piles<W>, set: Reg, to: Reg, rest: Reg) -> bool {
-    let mut set = m.set(set);
-    let Some(member) = set.pop_first() else { return false };
-    m.put(to, member as u64);
-    m.put_set(rest, set);
-    true
 }

@@ -25,6 +25,7 @@ impl Lowerer<'_> {
     pub fn emit_at(&mut self, op: Op, span: Span) {
         self.too_large |= self.lines.len() >= limits::INSTRUCTIONS;
         let site = self.site_number(Site { span, rule: self.site.rule });
+        self.recent.follow(op, self.layout.width);
         self.lines.push(Line::Op { op, site, watched_only: matches!(op, Op::Note(_)) });
     }
 
@@ -37,6 +38,7 @@ impl Lowerer<'_> {
     pub fn for_watcher(&mut self, formulas: &[&Expr], lower: impl FnOnce(&mut Self)) {
         let start = self.lines.len();
         lower(self);
+        self.recent.forget();
         if formulas.iter().all(|formula| !formula.fallible && super::masks::is_harmless(formula)) {
             for line in &mut self.lines[start..] {
                 if let Line::Op { watched_only, .. } = line {
@@ -57,11 +59,13 @@ impl Lowerer<'_> {
     }
 
     pub fn place(&mut self, label: Label) {
+        self.recent.reach(label);
         self.lines.push(Line::Label(label));
     }
 
     pub fn here(&mut self) -> Label {
         let label = self.label();
+        self.recent.expect_arrival([label]);
         self.place(label);
         label
     }
@@ -179,6 +183,7 @@ impl Lowerer<'_> {
             && let Some(result) = op.result_mut().filter(|result| **result == *reg)
         {
             *result = to;
+            self.recent.forget();
         } else {
             self.copy(to, value, ty);
         }

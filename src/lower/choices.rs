@@ -114,13 +114,11 @@ impl Lowerer<'_> {
         for offering in offerings {
             let (action, unavailable) = (&self.model.actions[offering.action], self.label());
             (self.site.rule, self.site.span) = (Rule::Action(offering.action), action.span);
-            self.briefly(|lowerer| {
-                lowerer.with(action.me, Some(Operand::Const(player.into())), |lowerer| {
-                    action.conditions.iter().for_each(|condition| lowerer.branch(condition, false, unavailable));
-                    let choices: Vec<Choice> =
-                        action.choices.iter().map(|choice| lowerer.numbers_as_set(choice)).collect();
-                    lowerer.offer(offering, &choices, &mut Vec::new());
-                })
+            // Temporaries stay taken, so that the next action can reuse them.
+            self.with(action.me, Some(Operand::Const(player.into())), |lowerer| {
+                action.conditions.iter().for_each(|condition| lowerer.branch(condition, false, unavailable));
+                let choices: Vec<Choice> = action.choices.iter().map(|choice| lowerer.numbers_as_set(choice)).collect();
+                lowerer.offer(offering, &choices, &mut Vec::new());
             });
             self.place(unavailable);
         }

@@ -256,7 +256,7 @@ impl<'a> Lowerer<'a> {
             .for_each(|(local, value)| self.bindings[local.0] = Some(value.clone()));
         self.me = self.bindings[effect.me.0].clone().unwrap_or(Operand::Const(Value::NONE));
         let values = self.captured_slots(index, captured);
-        if effect.trigger != Trigger::Always {
+        if self.can_trigger(&effect.body) {
             self.emit(Op::Spend);
         }
         self.note(Note::Effect { effect: index, values });

@@ -72,6 +72,14 @@ impl Lowerer<'_> {
     pub fn both(&self, a: Expr, b: Expr) -> Expr {
         match (self.complemented(&a).cloned(), self.complemented(&b).cloned()) {
             _ if self.is_all(&a) => b,
+            _ if let Node::If(test, then, otherwise) = &b.node
+                && self.is_all(then)
+                && matches!(otherwise.node, Node::Const(Value::Set(Bits::EMPTY)))
+                && !a.fallible
+                && is_harmless(&a) =>
+            {
+                Expr::choose((**test).clone(), a, (**otherwise).clone(), b.span)
+            }
             (_, Some(not_b)) => combine(Prim::Difference, a, not_b),
             (Some(not_a), None) if !b.fallible => combine(Prim::Difference, b, not_a),
             _ => combine(Prim::Intersect, a, b),

@@ -13,6 +13,7 @@ mod masks;
 mod moves;
 pub mod op;
 pub mod program;
+mod reuse;
 mod routines;
 mod statements;
 mod values;
@@ -43,6 +44,8 @@ pub struct Passes {
     pub unroll: bool,
     /// Offers choices as whole sets, and announces events for a set at once.
     pub batch: bool,
+    /// Keeps the result of a set operation for the next formula that needs it.
+    pub reuse: bool,
     /// Inlines routines that have one caller, and straightens jumps.
     pub straighten: bool,
 }
@@ -55,17 +58,18 @@ impl Default for Passes {
 
 impl Passes {
     pub const fn each(on: bool) -> Self {
-        Self { fold: on, tabulate: on, masks: on, unroll: on, batch: on, straighten: on }
+        Self { fold: on, tabulate: on, masks: on, unroll: on, batch: on, reuse: on, straighten: on }
     }
 
     pub fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
-        let Self { fold, tabulate, masks, unroll, batch, straighten } = self;
+        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten } = self;
         vec![
             ("fold", fold),
             ("tabulate", tabulate),
             ("masks", masks),
             ("unroll", unroll),
             ("batch", batch),
+            ("reuse", reuse),
             ("straighten", straighten),
         ]
     }
@@ -123,6 +127,7 @@ struct Lowerer<'a> {
     routine_numbers: HashMap<RoutineKey, usize>,
     current: usize,
     waiting: Waiting,
+    recent: reuse::Recent,
     fold_budget: i64,
     too_large: bool,
 }
@@ -158,6 +163,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         routine_numbers: HashMap::new(),
         current: 0,
         waiting: Waiting::default(),
+        recent: reuse::Recent::default(),
         fold_budget: fold::TOTAL_STEPS,
         too_large: false,
     };
@@ -211,6 +217,7 @@ impl Lowerer<'_> {
         self.lower_routine(main, |lowerer| {
             lowerer.block(&model.setup);
             lowerer.site.rule = Rule::Play;
+            lowerer.recent.forget();
             lowerer.place(play);
             lowerer.block(&model.play);
             lowerer.site.span = model.play.last().map_or(model.turn.span, |last| last.span);

@@ -4,9 +4,9 @@ use super::layout::{self, entry};
 use super::op::{Facing, Op, Reg};
 use super::program::{Note, Slot};
 use super::{Lifetime, Lowerer, Operand};
-use crate::model::rules::{PLACED, SHOWN, TURNED, Trigger};
+use crate::model::rules::{PLACED, SHOWN, TURNED, Trigger, any_statement};
 use crate::model::world::Sight;
-use crate::model::{Area, Expr, Node, Prim, Type, Value};
+use crate::model::{Area, Block, Expr, Node, Prim, StmtKind, Type, Value};
 
 fn area_of(place: &Expr) -> Area {
     if place.ty == Type::CELL { Area::Cell } else { Area::Zone }
@@ -33,6 +33,18 @@ impl Lowerer<'_> {
             _ => None,
         };
         face_up.or(usual).map_or(Facing::Usual, |up| if up { Facing::Up } else { Facing::Down })
+    }
+
+    /// Whether running the block could set off any effect or reply.
+    pub fn can_trigger(&self, block: &Block) -> bool {
+        any_statement(block, &mut |statement| match &statement.kind {
+            StmtKind::Announce(..) | StmtKind::Ask(_) => true,
+            StmtKind::Put { place, .. } | StmtKind::Deal { to: place, .. } => {
+                place.ty == Type::CELL && self.is_heard(PLACED)
+            }
+            StmtKind::Turn { face_up, .. } => *face_up && self.is_heard(TURNED),
+            _ => false,
+        })
     }
 
     fn is_heard(&self, event: usize) -> bool {
@@ -97,6 +109,11 @@ impl Lowerer<'_> {
         let raises = up && self.is_heard(TURNED);
         let taken = self.value(cards);
         let taken = self.slot(&taken, cards.ty);
+        if cards.ty == Type::CARD && !raises {
+            self.note(Note::Taking { cards: taken, chosen: false });
+            self.emit(Op::TurnCard { card: taken.reg, up });
+            return self.note(Note::Turned);
+        }
         let mut set = self.as_set(taken);
         if raises {
             let to = self.temporary(Type::CARDS);
@@ -114,18 +131,18 @@ impl Lowerer<'_> {
 
     pub fn deal(&mut self, count: &Expr, from: &Expr, to: &Expr, face_up: Option<bool>) {
         let (area, left, done) = (area_of(to), self.register(Type::NUMBER, Lifetime::Frame), self.label());
-        self.value_into(left, count);
+        let count = self.value_reg(count);
         let (source, place) = (self.hold(from, Lifetime::Frame), self.hold(to, Lifetime::Frame));
         let (facing, from, place) = (self.facing(face_up, area, &place), self.reg(&source), self.reg(&place));
         let raises = area == Area::Cell && face_up != Some(false) && self.is_heard(PLACED);
         let dealt = raises.then(|| self.register(Type::CARDS, Lifetime::Frame));
         let (contents, finished) = (self.layout.contents, self.label());
         dealt.into_iter().for_each(|to| self.emit(Op::LoadSet { to, base: contents, index: place }));
-        let deal = |lowerer: &mut Self| {
-            lowerer.note(Note::Dealing { count: left, from });
-            lowerer.emit(Op::Deal { count: left, from, place, area, facing, target: finished });
+        let deal = |lowerer: &mut Self, count: Reg| {
+            lowerer.note(Note::Dealing { count, from });
+            lowerer.emit(Op::Deal { count, left, from, place, area, facing, target: finished });
         };
-        deal(self);
+        deal(self, count);
         let zones = &self.model.world.zones;
         let could_be = |zone: usize| if let Operand::Const(known) = &source { known.index() == zone } else { true };
         for (zone, refill) in
@@ -133,7 +150,9 @@ impl Lowerer<'_> {
         {
             let (other, zone_reg) = (self.label(), self.constant(zone));
             let cards = entry(contents, self.model.world.zone_place(refill), self.layout.width);
-            self.emit(Op::IfEqual { a: from, b: zone_reg, when: false, target: other });
+            if from != zone_reg {
+                self.emit(Op::IfEqual { a: from, b: zone_reg, when: false, target: other });
+            }
             self.emit(Op::IfEmpty { set: cards, when: true, target: finished });
             self.note(Note::Moved);
             self.note(Note::Taking { cards: Slot { reg: cards, ty: Type::CARDS }, chosen: false });
@@ -146,7 +165,7 @@ impl Lowerer<'_> {
             });
             self.note(Note::Moved);
             self.shuffle(zone_reg);
-            deal(self);
+            deal(self, left);
             self.jump(finished);
             self.place(other);
         }

@@ -264,6 +264,10 @@ pub enum Op {
     },
     /// Charges a step in a loop that might never end.
     Spend,
+    /// The same, and jumps.
+    Again {
+        target: Label,
+    },
     /// Leaves the label `back` in `link`, for [`Op::Return`].
     Call {
         link: Reg,
@@ -309,9 +313,10 @@ pub enum Op {
         facing: Facing,
         under: bool,
     },
-    /// Deals until `count` is used up, and then jumps. Goes on if the zone runs out first.
+    /// Deals `count` cards and jumps. If the zone runs out first, it goes on, with the number still owed in `left`.
     Deal {
         count: Reg,
+        left: Reg,
         from: Reg,
         place: Reg,
         area: Area,
@@ -320,6 +325,10 @@ pub enum Op {
     },
     Turn {
         cards: Reg,
+        up: bool,
+    },
+    TurnCard {
+        card: Reg,
         up: bool,
     },
     SetOwner {
@@ -395,7 +404,7 @@ impl Op {
             IfEqual { target, .. } | IfLess { target, .. } | IfSameSet { target, .. } => Some(target),
             IfContains { target, .. } | IfEmpty { target, .. } | IfDisjoint { target, .. } => Some(target),
             First { target, .. } | Next { target, .. } | NextCard { target, .. } => Some(target),
-            NextNumber { target, .. } | NextSubset { target, .. } => Some(target),
+            Again { target } | NextNumber { target, .. } | NextSubset { target, .. } => Some(target),
             _ => None,
         }
     }
@@ -432,6 +441,7 @@ impl Op {
         !matches!(
             self,
             Jump { .. }
+                | Again { .. }
                 | Switch { .. }
                 | Call { .. }
                 | Return { .. }

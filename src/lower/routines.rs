@@ -103,11 +103,13 @@ impl Lowerer<'_> {
 
     fn mark_frame(&mut self, callees: &[usize], save: bool) {
         let site = self.site_number(self.site.clone());
+        self.recent.forget();
         self.lines.push(Line::Frame { routine: self.current, callees: callees.to_vec(), save, site });
     }
 
     pub fn lower_routine(&mut self, routine: usize, body: impl FnOnce(&mut Self)) {
         self.current = routine;
+        self.recent.forget();
         self.place(self.routines[routine].entry);
         self.routines[routine].frame.start = self.layout.size;
         self.briefly(body);

@@ -53,8 +53,7 @@ impl<'a> Lowerer<'a> {
                 let again = lowerer.here();
                 lowerer.branch(condition, false, done);
                 lowerer.block(body);
-                lowerer.emit_at(Op::Spend, statement.span);
-                lowerer.jump(again);
+                lowerer.emit_at(Op::Again { target: again }, statement.span);
             }),
             StmtKind::For(local, things, body) if self.announce_all(*local, things, body) => {}
             StmtKind::For(local, things, body) => self.in_loop(|lowerer, _| {

@@ -78,10 +78,12 @@ impl Lowerer<'_> {
             return self.value(if known.is_true() { then } else { otherwise });
         }
         let (test, when) = if let Node::Not(inner) = &condition.node { (&**inner, false) } else { (condition, true) };
-        if let (Node::Call(Prim::IsEmpty, test), Node::Const(set), Node::Const(Value::Set(crate::bits::Bits::EMPTY))) =
-            (&test.node, &then.node, &otherwise.node)
+        if let (Node::Call(Prim::IsEmpty, test), Node::Const(Value::Set(crate::bits::Bits::EMPTY))) =
+            (&test.node, &otherwise.node)
+            && !then.fallible
+            && super::masks::is_harmless(then)
         {
-            let (test, set) = (self.value_reg(&test[0]), self.constant(set.clone()));
+            let (test, set) = (self.value_reg(&test[0]), self.value_reg(then));
             return self.produce(then.ty, |to| Op::Gate { to, set, test, when });
         }
         self.select(condition, then, otherwise)
@@ -160,6 +162,9 @@ impl Lowerer<'_> {
             _ => {}
         }
         let [a, b, c] = [0, 1, 2].map(|index| values.get(index).map_or(0, |value| self.reg(value)));
+        if let Some(earlier) = self.computed_before(prim, a, b) {
+            return Operand::Reg(earlier);
+        }
         let to = self.temporary(ty);
         let op = match prim {
             Prim::Add => Op::Add { to, a, b },

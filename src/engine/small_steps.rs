@@ -1,0 +1,150 @@
+//! The instructions that only compute and jump. They have a tight loop of their own, so that its few
+//! variables stay in the processor's registers.
+
+use super::offers::Offers;
+use super::piles::Piles;
+use crate::bits::Bits;
+use crate::limits::STEPS_PER_MOVE;
+use crate::lower::layout::{self, entry};
+use crate::lower::op::{Label, Op, Reg};
+use crate::lower::program::Code;
+use crate::model::Prim;
+use crate::model::eval::arithmetic;
+
+/// The next instruction.
+pub struct Cursor<'a> {
+    code: &'a Code,
+    rest: std::slice::Iter<'a, Op>,
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(always)]
+    pub fn new(code: &'a Code) -> Self {
+        Self { code, rest: code.ops.iter() }
+    }
+
+    #[inline(always)]
+    pub fn jump(&mut self, offset: u32) {
+        self.rest = self.code.ops[offset as usize..].iter();
+    }
+
+    #[inline(always)]
+    fn jump_if(&mut self, condition: bool, offset: u32) {
+        if condition {
+            self.jump(offset);
+        }
+    }
+
+    #[inline(always)]
+    pub fn go_to(&mut self, label: Label) {
+        self.jump(self.code.labels[label as usize]);
+    }
+
+    #[inline(always)]
+    pub fn offset(&self) -> u32 {
+        (self.code.ops.len() - self.rest.len()) as u32
+    }
+
+    /// Where the instruction just begun came from.
+    #[inline(always)]
+    pub fn site(&self) -> u32 {
+        self.code.sites[self.offset() as usize - 1]
+    }
+}
+
+/// Runs up to an instruction that is not small, or that fails, and gives it.
+#[inline(always)]
+pub fn run_small_steps<'a, const W: usize>(
+    m: &mut Piles<W>,
+    at: &mut Cursor<'a>,
+    offers: &mut Offers,
+    fuel: &mut i64,
+) -> &'a Op {
+    loop {
+        let op = at.rest.next().expect("code ends in a jump");
+        match *op {
+            Op::Copy { to, from } => m.put(to, m.get(from)),
+            Op::CopySet { to, from } => m.put_set(to, m.set(from)),
+            Op::Load { to, base, index, stride } => m.put(to, m.get(entry(base, m.index(index), stride.into()))),
+            Op::LoadSet { to, base, index } => m.put_set(to, m.set(entry(base, m.index(index), W))),
+            Op::Store { base, index, from } => m.put(entry(base, m.index(index), 1), m.get(from)),
+            Op::StoreSet { base, index, from } => m.put_set(entry(base, m.index(index), W), m.set(from)),
+            Op::Table { to, index, table } => m.put(to, m.program.tables[table as usize + m.index(index)]),
+            Op::TableSet { to, index, table } => m.put_set(to, m.table(table, m.index(index))),
+            Op::Grid { to, row, column, columns, table } => {
+                m.put_set(to, m.table(table, m.index(row) * usize::from(columns) + m.index(column)))
+            }
+            Op::And { to, a, b } => m.put_set(to, m.set(a) & m.set(b)),
+            Op::Or { to, a, b } => m.put_set(to, m.set(a) | m.set(b)),
+            Op::Minus { to, a, b } => m.put_set(to, m.set(a) - m.set(b)),
+            Op::Shift { to, set, distance } => m.put_set(to, m.set(set).shifted(m.number(distance) as i32)),
+            Op::Gate { to, set, test, when } => {
+                m.put_set(to, if m.set(test).is_empty() == when { m.set(set) } else { Bits::EMPTY })
+            }
+            Op::Single { to, member } => {
+                m.put_set(to, if m.index(member) < W * 64 { Bits::single(m.index(member)) } else { Bits::EMPTY })
+            }
+            Op::Insert { set, member } => m.mark(set, m.index(member), true),
+            Op::Count { to, set } => m.put(to, m.set(set).len() as u64),
+            Op::End { to, base, place, target } => match m.get(entry(base, m.index(place), layout::NODE_WORDS)) {
+                card if card < m.program.layout.cards as u64 => m.put(to, card),
+                _ => at.jump(target),
+            },
+            Op::Jump { target } => at.jump(target),
+            Op::IfEqual { a, b, when, target } => at.jump_if((m.get(a) == m.get(b)) == when, target),
+            Op::IfLess { a, b, when, target } => at.jump_if((m.number(a) < m.number(b)) == when, target),
+            Op::IfSameSet { a, b, when, target } => at.jump_if((m.set(a) == m.set(b)) == when, target),
+            Op::IfContains { set, member, when, target } => {
+                at.jump_if(((m.index(member) < W * 64) & m.has(set, m.index(member))) == when, target)
+            }
+            Op::IfEmpty { set, when, target } => at.jump_if(m.set(set).is_empty() == when, target),
+            Op::IfDisjoint { a, b, when, target } => at.jump_if((m.set(a) & m.set(b)).is_empty() == when, target),
+            Op::Switch { value, first, .. } => at.go_to(first + m.get(value) as Label),
+            Op::SwitchNext { set, first, .. } => {
+                if let Some(member) = m.set(set).first() {
+                    m.mark(set, member, false);
+                    at.go_to(first + member as Label);
+                }
+            }
+            Op::First { to, rest, set, target } => at.jump_if(!take_first(m, set, to, rest), target),
+            Op::Call { link, back, target } => {
+                m.put(link, back.into());
+                at.jump(target);
+            }
+            Op::Return { link } => at.go_to(m.get(link) as Label),
+            Op::Offer { offer, outer, inner } => offers.add(offer, m.set(outer), m.set(inner)),
+            Op::Add { to, a, b } => match arithmetic(Prim::Add, m.number(a), m.number(b)) {
+                Ok(sum) => m.put(to, sum as u64),
+                Err(_) => return op,
+            },
+            Op::Next { to, rest, target } => {
+                if take_first(m, rest, to, rest) {
+                    *fuel -= 1;
+                    if *fuel < -STEPS_PER_MOVE {
+                        return op;
+                    }
+                    at.jump(target);
+                }
+            }
+            Op::Spend | Op::Again { .. } => {
+                *fuel -= 1;
+                match *op {
+                    _ if *fuel < 0 => return op,
+                    Op::Again { target } => at.jump(target),
+                    _ => {}
+                }
+            }
+            _ => return op,
+        }
+    }
+}
+
+/// Puts the least member of `set` in `to` and the others in `rest`, if there is one.
+#[inline(always)]
+fn take_first<const W: usize>(m: &mut Piles<W>, set: Reg, to: Reg, rest: Reg) -> bool {
+    let mut set = m.set(set);
+    let Some(member) = set.pop_first() else { return false };
+    m.put(to, member as u64);
+    m.put_set(rest, set);
+    true
+}

@@ -1,0 +1,61 @@
+//! The pass `reuse`: a set that was just worked out is not worked out again.
+
+use std::collections::HashSet;
+
+use super::Lowerer;
+use super::layout::{CONSTANTS, TEMPORARIES};
+use super::op::{Label, Op, Reg};
+use crate::model::Prim;
+
+/// The set operations whose results are still in their temporaries.
+#[derive(Default)]
+pub struct Recent {
+    /// The operation, its two operands and its result.
+    results: Vec<(Prim, [Reg; 3])>,
+    jumped_to: HashSet<Label>,
+}
+
+impl Recent {
+    pub fn forget(&mut self) {
+        self.results.clear();
+    }
+
+    /// Control may arrive at a label from elsewhere, unless nothing has named it yet.
+    pub fn reach(&mut self, label: Label) {
+        if self.jumped_to.contains(&label) {
+            self.forget();
+        }
+    }
+
+    pub fn expect_arrival(&mut self, labels: impl IntoIterator<Item = Label>) {
+        self.jumped_to.extend(labels);
+    }
+
+    pub fn follow(&mut self, mut op: Op, width: usize) {
+        self.expect_arrival(op.target().into_iter().chain(op.indirect_targets()));
+        let only_reads = op.when_mut().is_some() || matches!(op, Op::Offer { .. } | Op::OfferFan { .. });
+        match op.result_mut() {
+            Some(&mut to) => {
+                self.results.retain(|(_, regs)| regs.iter().all(|reg| usize::from(reg.abs_diff(to)) >= width))
+            }
+            None if only_reads => {}
+            None => self.forget(),
+        }
+        let (prim, regs) = match op {
+            Op::And { to, a, b } => (Prim::Intersect, [a, b, to]),
+            Op::Minus { to, a, b } => (Prim::Difference, [a, b, to]),
+            _ => return,
+        };
+        if (TEMPORARIES..CONSTANTS).contains(&regs[2].into()) && !regs[..2].contains(&regs[2]) {
+            self.results.push((prim, regs));
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Only a temporary that is still taken will do: a free one could be overwritten while in use.
+    pub fn computed_before(&self, prim: Prim, a: Reg, b: Reg) -> Option<Reg> {
+        let found = self.recent.results.iter().find(|(done, regs)| *done == prim && regs[..2] == [a, b]);
+        found.map(|(_, regs)| regs[2]).filter(|&result| self.passes.reuse && usize::from(result) < self.next_temporary)
+    }
+}
