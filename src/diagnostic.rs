@@ -117,7 +117,9 @@ impl Diagnostic {
         for hint in &self.hints {
             group = group.element(Level::HELP.with_name("hint").message(printable(hint)));
         }
-        if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+        let shown = if colour { Renderer::styled() } else { Renderer::plain() }.render(&[group]);
+        // The renderer makes the other control characters of a source line harmless, but not these.
+        shown.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "\u{fffd}")
     }
 
     pub fn to_json(&self, sources: &Sources) -> Json {

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::diagnostic::Problems;
-use crate::source::printable;
+use crate::source::{printable, steers};
 use args::{Cli, Command};
 
 type Output<'a> = &'a mut dyn Write;
@@ -62,7 +62,11 @@ fn write_lines(out: Output, lines: impl IntoIterator<Item = String>) -> io::Resu
     lines.into_iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
-/// Writes one line of JSON, in ASCII where a terminal would obey the character.
+/// Writes one line of JSON, with an escape for any character that a terminal would obey.
 fn write_json(out: Output, value: &serde_json::Value) -> io::Result<()> {
-    writeln!(out, "{}", value.to_string().replace(|c: char| c.is_control(), "\u{fffd}"))
+    let mut line = String::new();
+    for c in value.to_string().chars() {
+        if steers(c) { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
+    }
+    writeln!(out, "{line}")
 }

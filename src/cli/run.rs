@@ -141,9 +141,7 @@ impl Showing<'_> {
             let (before, after) = history.split_at(quiet_start.unwrap_or(history.len()));
             write_lines(out, narrator.tell(before))?;
             if is_drawn {
-                let drawing =
-                    board::draw(world, &self.table.view(self.viewer)).into_iter().map(|line| format!("    {line}"));
-                write_lines(out, std::iter::once(String::new()).chain(drawing).chain([String::new()]))?;
+                write_lines(out, board::set_apart(world, &self.table.view(self.viewer)))?;
             }
             write_lines(out, narrator.tell(after))?;
             let Status::Decision(player) = *self.table.status() else { break };

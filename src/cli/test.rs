@@ -3,64 +3,117 @@
 use clap::Args;
 use serde_json::json;
 
-use super::{Output, remark, write_json};
-use crate::diagnostic::{Problems, counted};
-use crate::examples;
+use super::{Output, remark, write_json, write_lines};
+use crate::diagnostic::{Diagnostic, Problems, counted};
+use crate::engine::Table;
 use crate::game::{Options, Rules};
+use crate::load::ROOT;
 use crate::load::store::Disk;
+use crate::load::text::normalise;
 use crate::source::printable;
+use crate::tell::board;
+use crate::tell::narration::Narrator;
+use crate::{examples, tell};
 
 #[derive(Args)]
 pub struct TestArgs {
     /// Rule files, or names of shipped games
     #[arg(value_name = "GAME", required = true)]
     games: Vec<String>,
+    /// Run only the examples with these words in their title
+    #[arg(long, value_name = "WORDS")]
+    only: Option<String>,
     /// List the examples that pass, too
     #[arg(long, short)]
     verbose: bool,
+    /// Tell each example's moves, with every step, event, phase and effect
+    #[arg(long, conflicts_with = "json")]
+    trace: bool,
     /// Write JSON, and nothing else, to standard output
     #[arg(long)]
     json: bool,
 }
 
-/// Each example's title, with what went wrong in it.
-fn results(game: &str) -> Result<Vec<(String, Option<Problems>)>, Problems> {
-    let rules = Rules::load(&Disk, game)?;
-    rules.build(&Options::default())?;
-    let run = |title: &str| {
-        let game = rules.build(&Options { example: Some(title.to_string()), ..Options::default() })?;
-        examples::run(&game).map_err(|error| game.problems(vec![error]))
-    };
-    Ok(rules.examples()?.into_iter().map(|(title, _)| (title.to_string(), run(title).err())).collect())
+struct Verdict {
+    title: String,
+    /// What happened and the table that it left, if that was asked for.
+    trace: Vec<String>,
+    problems: Option<Problems>,
 }
 
 pub fn test(args: &TestArgs, out: Output) -> anyhow::Result<bool> {
     let mut passed = true;
     for game in &args.games {
-        let Ok(results) = results(game).inspect_err(|problems| remark(&problems.render(true))) else {
+        let Ok(verdicts) = verdicts(args, game).inspect_err(|problems| remark(&problems.render(true))) else {
             passed = false;
             continue;
         };
-        let failed = results.iter().filter(|(_, problems)| problems.is_some()).count();
-        passed &= failed == 0;
+        passed &= verdicts.iter().all(|verdict| verdict.problems.is_none());
         if args.json {
-            let example = |(title, problems): &(String, Option<Problems>)| json!({ "title": title, "passed": problems.is_none(), "diagnostics": problems.as_ref().map(Problems::to_json).unwrap_or_default() });
-            write_json(
-                out,
-                &json!({ "format": crate::tell::json::FORMAT, "game": game, "examples": results.iter().map(example).collect::<Vec<_>>() }),
-            )?;
-            continue;
+            let examples: Vec<_> = verdicts.iter().map(Verdict::to_json).collect();
+            write_json(out, &json!({ "format": tell::json::FORMAT, "game": game, "examples": examples }))?;
+        } else {
+            report(args, game, verdicts, out)?;
         }
-        for (title, problems) in &results {
-            match problems {
-                Some(problems) => writeln!(out, "FAILED \"{title}\"\n{}\n", problems.render(true))?,
-                None if args.verbose => writeln!(out, "passed \"{title}\"")?,
-                None => {}
-            }
-        }
-        let verdict = if failed == 0 { "passed".to_string() } else { format!("passed, {failed} failed") };
-        writeln!(out, "{}: {} {verdict}", printable(game), counted(results.len() - failed, "example"))?;
         out.flush()?;
     }
     Ok(passed)
+}
+
+fn verdicts(args: &TestArgs, game: &str) -> Result<Vec<Verdict>, Problems> {
+    let rules = Rules::load(&Disk, game)?;
+    rules.build(&Options::default())?;
+    let mut examples = rules.examples()?;
+    if let Some(words) = &args.only {
+        let wanted = normalise(words).to_lowercase();
+        examples.retain(|(title, _)| title.to_lowercase().contains(&wanted));
+        if examples.is_empty() {
+            let error = Diagnostic::unplaced(format!("no example of `{game}` has \"{words}\" in its title"));
+            return Err(error.hint("`houserule test GAME --verbose` lists them").into());
+        }
+    }
+    let verdicts = examples.into_iter().map(|(title, lines)| {
+        let mut trace = Vec::new();
+        let mut problems = play(&rules, title, args.trace.then_some(&mut trace)).err();
+        let is_inherited = lines.first().is_some_and(|line| line.span.file != ROOT);
+        if let Some(first) = problems.as_mut().and_then(|problems| problems.diagnostics.first_mut())
+            && is_inherited
+        {
+            first.hints.push(format!("if the variant means to break this, write `remove example \"{title}\"`"));
+        }
+        Verdict { title: title.to_string(), trace, problems }
+    });
+    Ok(verdicts.collect())
+}
+
+fn play(rules: &Rules, title: &str, trace: Option<&mut Vec<String>>) -> Result<(), Problems> {
+    let game = rules.build(&Options { example: Some(title.to_string()), ..Options::default() })?;
+    let mut table = Table::watched(&game.program);
+    let outcome = examples::run_on(&game, &mut table);
+    if let Some(trace) = trace {
+        trace.extend(Narrator::new(&game, None, true).tell(&table.take_history()));
+        trace.extend(board::set_apart(&game.model().world, &table.view(None)));
+    }
+    outcome.map_err(|error| game.problems(vec![error]))
+}
+
+fn report(args: &TestArgs, game: &str, verdicts: Vec<Verdict>, out: Output) -> std::io::Result<()> {
+    let failed = verdicts.iter().filter(|verdict| verdict.problems.is_some()).count();
+    let passed = counted(verdicts.len() - failed, "example");
+    for Verdict { title, trace, problems } in verdicts {
+        if problems.is_some() || args.verbose || args.trace {
+            writeln!(out, "{} \"{title}\"", if problems.is_some() { "FAILED" } else { "passed" })?;
+        }
+        write_lines(out, trace)?;
+        write_lines(out, problems.map(|problems| problems.render(true) + "\n"))?;
+    }
+    let failures = if failed == 0 { String::new() } else { format!(", {failed} failed") };
+    writeln!(out, "{}: {passed} passed{failures}", printable(game))
+}
+
+impl Verdict {
+    fn to_json(&self) -> serde_json::Value {
+        let diagnostics = self.problems.as_ref().map(Problems::to_json).unwrap_or_default();
+        json!({ "title": self.title, "passed": self.problems.is_none(), "diagnostics": diagnostics })
+    }
 }

@@ -24,17 +24,21 @@ pub fn begin(game: &Game, table: &mut Table, mut chance: Stream) -> Result<(), D
 
 /// Plays the game's example through. The first step that goes wrong is the error.
 pub fn run(game: &Game) -> Result<(), Diagnostic> {
-    let mut table = Table::watched(&game.program);
-    begin(game, &mut table, Stream::for_chance(0, 1))?;
-    let mut luck = luck::Scripted::new(&mut table);
+    run_on(game, &mut Table::watched(&game.program))
+}
+
+/// Like [`run`], on a watched table that is left as the example leaves it.
+pub fn run_on(game: &Game, table: &mut Table) -> Result<(), Diagnostic> {
+    begin(game, table, Stream::for_chance(0, 1))?;
+    let mut luck = luck::Scripted::new(table);
     for (span, step) in game.model().example.iter().flat_map(|example| &example.steps) {
-        steps::refuse_failure(game, &table, *span)?;
+        steps::refuse_failure(game, table, *span)?;
         match step {
             Step::Chance(outcome) => luck.expect(outcome, *span),
-            _ => steps::take(game, &mut table, step, *span)?,
+            _ => steps::take(game, table, step, *span)?,
         }
-        luck.settle(&mut table)?;
-        steps::refuse_failure(game, &table, *span)?;
+        luck.settle(table)?;
+        steps::refuse_failure(game, table, *span)?;
     }
     luck.finish()
 }

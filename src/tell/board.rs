@@ -127,6 +127,12 @@ pub fn draw(world: &World, view: &View) -> Vec<String> {
     (0..board.len().max(facts.len())).map(line).collect()
 }
 
+/// The drawing as it stands in a narration: indented, between blank lines.
+pub fn set_apart(world: &World, view: &View) -> impl Iterator<Item = String> {
+    let drawing = draw(world, view).into_iter().map(|line| format!("    {line}"));
+    std::iter::once(String::new()).chain(drawing).chain([String::new()])
+}
+
 /// Names and contents. A row of zones with a card each at most takes one line, and of many zones the empty take none.
 fn zones(world: &World, view: &View) -> Vec<(String, String)> {
     const FEW_ZONES: usize = 6;

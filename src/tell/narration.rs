@@ -1,12 +1,14 @@
 //! Tells what happens in plain words, as one player saw it or with nothing hidden.
 
+use std::collections::HashMap;
+
 use super::board::{BOLD, DIM, card_name, player_name, styled};
 use crate::bits::Bits;
 use crate::diagnostic::{counted, listed};
 use crate::engine::history::{Happening, Values, What};
 use crate::engine::view::{move_as_seen, words};
 use crate::game::Game;
-use crate::model::{Type, World};
+use crate::model::{Type, Value, World};
 
 pub struct Narrator<'a> {
     game: &'a Game,
@@ -17,6 +19,8 @@ pub struct Narrator<'a> {
     effects: Vec<Option<usize>>,
     /// Each player's choice that waits for the others'.
     sealed: Vec<Option<Happening>>,
+    /// The last value told of each variable, by its number and index.
+    told: HashMap<(usize, usize), Value>,
 }
 
 impl<'a> Narrator<'a> {
@@ -27,11 +31,13 @@ impl<'a> Narrator<'a> {
             trace: trace && viewer.is_none(),
             effects: Vec::new(),
             sealed: vec![None; game.model().world.players.len()],
+            told: HashMap::new(),
         }
     }
 
     /// One line for each happening that is worth one.
     pub fn tell(&mut self, history: &[Happening]) -> Vec<String> {
+        let history = &gather_deals(self.world(), history);
         let mut lines = Vec::new();
         let mut index = 0;
         while let Some(happening) = history.get(index) {
@@ -39,6 +45,11 @@ impl<'a> Narrator<'a> {
                 1 + history[index + 1..].iter().take_while(|later| self.are_told_as_one(happening, later)).count();
             let sentence = match happening.what {
                 What::Captured { owner, .. } => Some(self.capture(&history[index..index + run], owner)),
+                What::Assigned { variable, index, ref value }
+                    if self.told.insert((variable, index), value.clone()).as_ref() == Some(value) && !self.trace =>
+                {
+                    None
+                }
                 _ if run > 1 => Some(self.deal(&history[index..index + run])),
                 _ => self.sentence(&history[index..]),
             };
@@ -249,6 +260,32 @@ impl<'a> Narrator<'a> {
             What::EffectDone | What::Captured { .. } => return None,
         })
     }
+}
+
+/// Cards dealt round and round from one place become one move to each zone.
+fn gather_deals(world: &World, history: &[Happening]) -> Vec<Happening> {
+    let deal = |happening: &Happening| match &happening.what {
+        What::Moved { cards, to, face_up } if world.zone_at(*to).is_some() => {
+            let from = cards.first()?.1;
+            let has_one_source = cards.iter().all(|card| card.1 == from) && from != *to;
+            has_one_source.then_some(((happening.span, from), (*to, *face_up)))
+        }
+        _ => None,
+    };
+    let mut gathered: Vec<Happening> = Vec::new();
+    for run in history.chunk_by(|a, b| deal(a).zip(deal(b)).is_some_and(|(a, b)| a.0 == b.0)) {
+        let start = gathered.len();
+        for next in run {
+            match (gathered[start..].iter_mut().find(|earlier| deal(earlier) == deal(next)), &next.what) {
+                (Some(Happening { what: What::Moved { cards, .. }, known, .. }), What::Moved { cards: more, .. }) => {
+                    cards.extend(more);
+                    known.iter_mut().zip(&next.known).for_each(|(known, now)| *known |= *now & next.what.cards());
+                }
+                _ => gathered.push(next.clone()),
+            }
+        }
+    }
+    gathered
 }
 
 /// An action that is itself called `play` is not said twice.

@@ -42,6 +42,12 @@ impl Overview<'_> {
                 "refills_from": zone.refills_from.map(|source| &world.zones[source].name),
             })
         });
+        let cards = self.faces().map(|(face, copies)| {
+            let typed = |text: String| text.parse::<i64>().map_or(json!(text), Json::from);
+            let properties: Map<String, Json> =
+                self.properties(face).map(|(name, value)| (name.to_string(), typed(value))).collect();
+            json!({ "name": face.spellings[0], "copies": copies, "properties": properties })
+        });
         let settings = world.settings.iter().map(|setting| {
             let value: Json = world.describe(setting.ty, &setting.value).parse().unwrap_or_default();
             json!({ "name": setting.name, "description": setting.description, "value": value, "range": setting.range })
@@ -66,6 +72,7 @@ impl Overview<'_> {
         json!({
             "format": FORMAT, "game": world.title, "summary": self.summary, "with": model.houses,
             "players": array(players), "board": shape, "regions": array(regions), "patterns": array(patterns),
+            "cards": array(cards),
             "zones": array(zones), "settings": array(settings), "house_rules": array(houses), "actions": array(actions),
             "on_the_spot": self.effects_json(None), "timings": array(timings),
             "examples": self.names_in(Namespace::Example), "names": names,

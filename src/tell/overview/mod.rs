@@ -8,7 +8,8 @@ use crate::diagnostic::listed;
 use crate::game::Game;
 use crate::model::board::Offset;
 use crate::model::rules::{Effect, Trigger};
-use crate::model::world::{Sight, Zone};
+use crate::model::world::{Face, Sight, Zone};
+use crate::model::{Type, Value};
 use crate::syntax::ast::{House, ItemKind, Namespace};
 
 pub struct Overview<'a> {
@@ -93,6 +94,22 @@ impl<'a> Overview<'a> {
     fn patterns(&self) -> impl Iterator<Item = (&'a str, &'a [Offset])> {
         let world = &self.game.model().world;
         world.pattern_names.iter().map(|(name, pattern)| (name.as_str(), world.patterns[*pattern].as_slice()))
+    }
+
+    /// Each face that is in the game, with the number of cards that have it.
+    fn faces(&self) -> impl Iterator<Item = (&'a Face, usize)> {
+        let world = &self.game.model().world;
+        let copies = |face: usize| world.cards_where(|card| card.face == face).len();
+        world.faces.iter().enumerate().map(move |(index, face)| (face, copies(index))).filter(|(_, copies)| *copies > 0)
+    }
+
+    /// A face's properties and their values, in words.
+    fn properties(&self, face: &'a Face) -> impl Iterator<Item = (&'a str, String)> {
+        let world = &self.game.model().world;
+        face.values.iter().map(|&(property, value)| {
+            let property = &world.properties[property];
+            (property.name.as_str(), world.describe(Type::One(property.kind), &Value::One(value)))
+        })
     }
 
     fn cards_held(&self, zone: usize) -> usize {

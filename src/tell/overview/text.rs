@@ -4,7 +4,7 @@ use super::{FACINGS, Overview, sight};
 use crate::diagnostic::{counted, listed};
 use crate::model::board::Offset;
 use crate::model::rules::Effect;
-use crate::model::world::Region;
+use crate::model::world::{Face, Region};
 use crate::syntax::ast::{Name, Namespace};
 use crate::tell::board::{BOLD, DIM, grid, padded, player_name, styled, width_of};
 
@@ -19,6 +19,7 @@ impl Overview<'_> {
             ("Players", self.players()),
             ("Board", self.board()),
             ("Patterns, for a player who faces up", side_by_side(patterns)),
+            ("Cards", self.cards()),
             ("Zones", self.zones()),
             ("Settings", self.settings()),
             ("House rules", self.house_rules()),
@@ -83,6 +84,24 @@ impl Overview<'_> {
             skew + &span(|offset| offset.0).map(|x| mark((x, y))).collect::<Vec<_>>().join(" ")
         });
         std::iter::once(name.to_string()).chain(rows).collect()
+    }
+
+    /// Only those whose names do not spell out their properties, as `7H` does.
+    fn cards(&self) -> Vec<String> {
+        let world = &self.game.model().world;
+        let spelling = |&(property, value): &(usize, i64)| {
+            let named = world.properties[property].values.iter().find(|named| named.value == value)?;
+            Some(named.spellings[0].as_str())
+        };
+        let says_it_all = |face: &Face| {
+            face.values.iter().map(spelling).collect::<Option<String>>().is_some_and(|name| name == face.spellings[0])
+        };
+        columns(self.faces().filter(|(face, _)| !says_it_all(face)).map(|(face, copies)| {
+            let properties: Vec<String> =
+                self.properties(face).map(|(name, value)| format!("{name} {value}")).collect();
+            let copies = if copies > 1 { format!("{copies} copies") } else { String::new() };
+            [face.spellings[0].clone(), copies, properties.join(", ")]
+        }))
     }
 
     fn zones(&self) -> Vec<String> {

@@ -1,0 +1,66 @@
+//! What `houserule test` says.
+
+use insta::assert_snapshot;
+
+use crate::desk::{Desk, SKIRMISH, assert_says};
+
+/// The report on the game once its example has been changed so that it fails.
+fn failing(text: String) -> String {
+    let reply = Desk::with("g.rules", text).call("test g.rules");
+    assert_eq!(reply.status, 1, "{}", reply.err);
+    assert_says(&reply.out, "0 examples passed, 1 failed");
+    reply.out
+}
+
+#[test]
+fn a_wrong_board_is_shown_beside_the_actual_one() {
+    let expectation = "expect board {\n    4S 5S (6S)\n    .  .  10H\n  }";
+    assert_snapshot!(
+        "wrong_board",
+        failing(SKIRMISH.replace("expect south wins \"turned the last guard\"", expectation))
+    );
+}
+
+#[test]
+fn a_wrong_result_is_shown_with_the_actual_one() {
+    assert_says(&failing(SKIRMISH.replace("expect south wins", "expect north wins")), "expected this, but south wins");
+}
+
+#[test]
+fn an_illegal_move_names_the_condition_that_it_fails() {
+    assert_snapshot!("illegal_move", failing(SKIRMISH.replace("strike 10H c1", "strike 10H a2")));
+    let black = SKIRMISH
+        .replace("[10H]", "[10H, 9S]")
+        .replace("strike 10H", "strike 9S")
+        .replace("  given board", "  with red_only\n  given board");
+    assert_says(&failing(black), "`red(card)` does not hold");
+}
+
+#[test]
+fn a_move_to_a_gap_is_illegal_but_a_misspelt_one_is_an_error() {
+    let expecting = |cell: &str| {
+        let example =
+            format!("example \"gap\" {{\n  given red to play, red.hand = [5H]\n  expect illegal summon 5H {cell}\n}}");
+        Desk::with("g.rules", format!("game \"G\" extends gatewar\n{example}\n")).call("test g.rules --only gap")
+    };
+    assert_eq!(expecting("a1").status, 0);
+    assert_says(&expecting("z9").out, "`z9` is not a cell");
+}
+
+#[test]
+fn a_variant_is_told_how_to_set_an_inherited_example_aside() {
+    let desk = Desk::with("base.rules", SKIRMISH);
+    let variant = "game \"V\" extends base\nremove effect turn_guard\n";
+    desk.write("v.rules", variant);
+    let removal = "remove example \"the last guard falls\"";
+    assert_says(&desk.call("test v.rules").out, removal);
+    desk.write("v.rules", format!("{variant}{removal}\n"));
+    assert_says(&desk.ok("test v.rules"), "0 examples passed");
+}
+
+#[test]
+fn one_example_can_be_picked_and_traced() {
+    let desk = Desk::with("g.rules", format!("{SKIRMISH}example \"another\" {{\n  expect not over\n}}\n"));
+    assert_snapshot!("traced", desk.ok("test g.rules --only Guard --trace"));
+    assert_says(&desk.refused("test g.rules --only dragons"), "\"dragons\"");
+}

@@ -1,0 +1,284 @@
+//! Each limit of `docs/limits.md`: a game just within it plays, and one far past it is refused quickly.
+
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use crate::desk::{Desk, assert_says};
+
+/// Many times what any case needs on a busy machine, and far less than anything quadratic would take.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Plays `g.rules`, giving the exit status and standard error.
+#[track_caller]
+fn outcome(desk: &Desk) -> (Option<i32>, String) {
+    let mut command = desk.command("sim g.rules --games 1 --seed 1 --threads 1");
+    command.stdout(File::create(desk.path("out")).unwrap()).stderr(File::create(desk.path("err")).unwrap());
+    let (mut child, started) = (command.spawn().unwrap(), Instant::now());
+    while child.try_wait().unwrap().is_none() && started.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    (child.wait().unwrap().code(), desk.read("err"))
+}
+
+#[track_caller]
+fn plays(desk: &Desk) {
+    assert_eq!(outcome(desk), (Some(0), String::new()));
+}
+
+#[track_caller]
+fn is_refused(desk: &Desk, words: &str) {
+    let (status, message) = outcome(desk);
+    assert!(message.len() < 50_000, "the message is {} bytes long", message.len());
+    assert_eq!(status, Some(1), "{message}");
+    assert_says(&message, words);
+}
+
+#[track_caller]
+fn limit(within: usize, past: &[usize], words: &str, game: impl Fn(usize) -> Desk) {
+    plays(&game(within));
+    past.iter().for_each(|&size| is_refused(&game(size), words));
+}
+
+const HEAD: &str = "game \"Limit\"\nplayers ann, bob\nvariable n = 0\n";
+
+/// A game that ends at once, with more declarations.
+fn game(more: impl AsRef<str>) -> Desk {
+    Desk::with("g.rules", format!("{HEAD}turn: draw \"done\"\n{}\n", more.as_ref()))
+}
+
+/// A game of one move, by the action `act`.
+fn one_move(more: impl AsRef<str>) -> Desk {
+    Desk::with("g.rules", format!("{HEAD}turn {{\nask me to act\ndraw \"done\"\n}}\n{}\n", more.as_ref()))
+}
+
+fn formula(text: String) -> Desk {
+    game(format!("setup: n = {text}"))
+}
+
+fn numbered(count: usize, between: &str, part: impl Fn(usize) -> String) -> String {
+    (1..=count).map(part).collect::<Vec<_>>().join(between)
+}
+
+#[test]
+fn file_size() {
+    limit(1 << 20, &[(1 << 20) + 1, 20 << 20], "larger than 1048576 bytes", |size| {
+        let start = format!("{HEAD}turn: draw \"done\"\n#");
+        Desk::with("g.rules", format!("{start}{}", "x".repeat(size - start.len())))
+    });
+    plays(&game("\n".repeat(500_000)));
+}
+
+#[test]
+fn files_in_a_game() {
+    limit(63, &[64, 500], "at most 64 files", |libraries| {
+        let desk = game(numbered(libraries, "\n", |library| format!("use lib{library}")));
+        (1..=libraries).for_each(|library| desk.write(&format!("lib{library}.rules"), ""));
+        desk
+    });
+}
+
+#[test]
+fn depth_of_extends() {
+    limit(16, &[17, 300], "at most 16 deep", |depth| {
+        let desk = Desk::with("v0.rules", game("").read("g.rules"));
+        (1..depth).for_each(|at| desk.write(&format!("v{at}.rules"), format!("game \"V\" extends v{}", at - 1)));
+        desk.write("g.rules", format!("game \"G\" extends v{}", depth - 1));
+        desk
+    });
+    is_refused(&Desk::with("g.rules", "game \"G\" extends g"), "in a circle");
+}
+
+const TOO_DEEP: &str = "nested too deeply";
+
+#[test]
+fn nested_brackets() {
+    limit(60, &[200, 100_000], TOO_DEEP, |depth| formula(format!("{}n{}", "(".repeat(depth), ")".repeat(depth))));
+    limit(60, &[200, 100_000], TOO_DEEP, |depth| formula(format!("{}n{}", "abs(".repeat(depth), ")".repeat(depth))));
+    is_refused(&formula("[".repeat(1_000_000)), "error");
+}
+
+#[test]
+fn nested_blocks() {
+    limit(190, &[201, 50_000], TOO_DEEP, |depth| {
+        game(format!("setup {{\n{}n = 1\n{}}}", "if n == 0 {\n".repeat(depth), "}\n".repeat(depth)))
+    });
+    limit(190, &[201, 90_000], TOO_DEEP, |depth| game(format!("setup: {}n = 1", "repeat 1: ".repeat(depth))));
+    limit(190, &[201, 40_000], TOO_DEEP, |arms| {
+        game(format!("setup {{\nif n == 1: n = 2\n{}}}", "else if n == 2: n = 3\n".repeat(arms)))
+    });
+}
+
+#[test]
+fn chains_of_operators() {
+    limit(190, &[500, 100_000], TOO_DEEP, |signs| formula(format!("{}n", "-".repeat(signs))));
+    limit(190, &[201, 100_000], TOO_DEEP, |terms| formula(vec!["n"; terms].join(" + ")));
+    limit(190, &[500, 100_000], TOO_DEEP, |fields| formula(format!("n{}", ".abs".repeat(fields))));
+}
+
+#[test]
+fn definitions_written_out() {
+    const TOO_LARGE: &str = "too large once their definitions are written out";
+    let tower = |first: &'static str, next: &'static str, used: &'static str| {
+        move |height: usize| {
+            let level = |at: usize| next.replace("THIS", &format!("d{at}")).replace("LAST", &format!("d{}", at - 1));
+            let used = used.replace("TOP", &format!("d{height}"));
+            game(format!("{first}\n{}\nsetup: {used}", numbered(height, "\n", level)))
+        }
+    };
+    limit(12, &[20, 200], TOO_LARGE, tower("define d0 = n", "define THIS = LAST + LAST", "n = TOP"));
+    limit(12, &[20, 200], TOO_LARGE, tower("define d0: n += 1", "define THIS {\nLAST\nLAST\n}", "TOP"));
+    limit(8, &[20, 200], TOO_LARGE, tower("define d0(x) = x + x", "define THIS(x) = LAST(LAST(x))", "n = TOP(n)"));
+    limit(450, &[1_000, 1_900], TOO_LARGE, tower("define d0 = n", "define THIS = LAST + 1", "n = TOP"));
+}
+
+#[test]
+fn declarations() {
+    limit(1_995, &[2_000, 20_000], "at most 2000 declarations", |count| {
+        one_move(numbered(count, "\n", |at| format!("action a{at} is act: n = 1")))
+    });
+}
+
+#[test]
+fn size_of_a_position() {
+    limit(55, &[70, 1_900], "too large to play", |count| {
+        game(format!("board 22 by 22\n{}", numbered(count, "\n", |at| format!("variable v{at} per cell = 0"))))
+    });
+}
+
+#[test]
+fn errors_in_one_run() {
+    let names = numbered(300, "\n", |at| format!("define name{at} = 1"));
+    is_refused(
+        &game(format!("{names}\nsetup {{\n{}\n}}", numbered(40_000, "\n", |at| format!("n = nome{at}")))),
+        "more",
+    );
+}
+
+#[test]
+fn board_and_patterns() {
+    limit(26, &[27, 2_000_000_000], "26 columns", |columns| game(format!("board {columns} by 2")));
+    limit(32, &[33, 512], "512 cells", |rows| game(format!("board 16 by {rows}")));
+    limit(22, &[23, 600], "too large", |side| game(format!("board {{\n{}}}", (". ".repeat(side) + "\n").repeat(side))));
+    limit(52, &[53, 100_000], "at most 52 marks across", |width| {
+        game(format!("board 3 by 3\npattern p {{\n@{}\n}}", " x".repeat(width - 1)))
+    });
+    limit(256, &[257, 1_000], "at most 256 patterns", |count| {
+        let marks = |at: usize| numbered(10, " ", |bit| if at >> (bit - 1) & 1 == 1 { "x" } else { "." }.into());
+        game(format!("board 3 by 3\n{}", numbered(count, "\n", |at| format!("pattern p{at} {{\n@ {}\n}}", marks(at)))))
+    });
+}
+
+#[test]
+fn cards_and_zones() {
+    limit(512, &[513, 2_000_000_000], "512", |count| game(format!("piece p\nzone z open, holds {count} of p")));
+    limit(512, &[513, 2_000_000_000], "512 zones", |count| game(format!("zone z[{count}] open")));
+    limit(511, &[512, 60_000], "from 0 to 511", |most| game(format!("property p = 0..{most}")));
+    limit(22, &[23, 500], "512 different cards", |most| {
+        game(format!("property p = 101..{0}\nproperty q = 101..{0}\ncards c = each p and q", 100 + most.min(400)))
+    });
+}
+
+#[test]
+fn card_tables() {
+    limit(512, &[513, 60_000], "512 different cards", |rows| {
+        game(format!("cards c {{\nname, power\n{}\n}}", numbered(rows, "\n", |at| format!("card{at}, {at}"))))
+    });
+    limit(128, &[129, 50_000], "at most 128 columns", |columns| {
+        game(format!("cards c {{\nname,{}\nimp\n}}", numbered(columns - 1, ",", |at| format!("p{at}"))))
+    });
+}
+
+#[test]
+fn players() {
+    limit(16, &[17, 2_000_000_000], "16 players", |count| {
+        Desk::with("g.rules", format!("game \"G\"\nplayers 1 to {count}\nturn: draw \"done\"\n"))
+    });
+}
+
+#[test]
+fn house_rules_phases_and_choices() {
+    limit(64, &[65, 20_000], "at most 64 house rules", |count| {
+        game(numbered(count, "\n", |at| format!("house h{at} \"Nothing\" {{}}")))
+    });
+    limit(64, &[65, 1_900], "at most 64 phases", |count| {
+        one_move(format!("action act: n = 1\ntiming after each act: {}", numbered(count, ", ", |at| format!("p{at}"))))
+    });
+    limit(8, &[9, 10_000], "at most 8 choices", |count| {
+        one_move(format!("action act({}): n = 1", numbered(count, ", ", |at| format!("c{at} in 1..2"))))
+    });
+}
+
+#[test]
+fn numbers() {
+    limit(2_147_483_647, &[2_147_483_648, usize::MAX], "too large", |number| formula(number.to_string()));
+    limit(31, &[32, 1_000], "is too large", |times| game(format!("setup: repeat {times}: n = n * 2 + 1")));
+}
+
+#[test]
+fn steps_between_decisions() {
+    limit(1_000_000, &[2_000_002, 2_000_000_000], "the set-up does not stop", |rounds| {
+        game(format!("setup: repeat {rounds}: n += 1"))
+    });
+    is_refused(&game("variable k = sum(i mod 2 for i in 1..2000000000)"), "stopped after 1000000 steps");
+}
+
+#[test]
+fn effects_and_replies_inside_one_another() {
+    limit(1_000, &[100_000, 2_000_000_000], "the effect `echo` does not stop", |depth| {
+        game(format!(
+            "event call(k: number)\neffect echo when call(k) where k < {depth}: announce call(k + 1)\nsetup: announce call(0)"
+        ))
+    });
+    is_refused(&one_move("action act: ask me to act"), "the action `act` does not stop");
+}
+
+#[test]
+fn legal_moves() {
+    limit(990_000, &[1_000_001, 2_000_000_000], "more than 1000000 legal moves", |most| {
+        one_move(format!("action act(bet in 1..{most}): n = bet"))
+    });
+    let any_cards = "use standard_cards\nzone deck open, holds standard_deck\naction act(some in subsets(deck)): n = 1";
+    is_refused(&one_move(any_cards), "more than 1000000 legal moves");
+}
+
+#[test]
+fn an_endless_turn_is_cut_off() {
+    let desk = Desk::with("g.rules", format!("{HEAD}turn: repeat: ask me to act\naction act: n = 1\n"));
+    let report = desk.sim("g.rules --games 1");
+    assert_eq!((&report["unfinished"], &report["moves"]["mean"]), (&1.into(), &100_000.0.into()));
+}
+
+const LARGE: &str = r#"
+game "Large"
+use standard_cards
+players 1 to SEATS
+board SIDE by SIDE
+zone deck hidden, holds DECKS of standard_deck
+zone hand per player, seen by owner
+setup {
+  shuffle deck
+  deal 2 from deck to players.hand
+}
+turn: ask me to place otherwise: win highest(players by count(it.cells)) "held the most cells"
+action place(card in me.hand, cell in board where empty(cell)) {
+  put card on cell face down
+  card.owner = me
+  turn adjacent(cell).cards face up
+  adjacent(cell).cards.owner = me
+  deal 1 from deck to me.hand
+}
+"#;
+
+#[test]
+fn a_large_game_plays_to_its_end() {
+    for (seats, side, decks) in [(8, 19, 5), (16, 22, 9)] {
+        let text = LARGE.replace("SEATS", &seats.to_string()).replace("SIDE", &side.to_string());
+        let desk = Desk::with("g.rules", text.replace("DECKS", &decks.to_string()));
+        let report = desk.sim("g.rules --games 20 --seed 1");
+        assert_eq!(report["endings"]["held the most cells"], 20);
+        assert_eq!(report["moves"]["mean"], f64::from(52 * decks));
+        assert_eq!(report["wins"].as_object().unwrap().len(), seats);
+        assert_says(&desk.ok("run g.rules --seed 1 --view p8 --max-turns 20"), "After 20 turns");
+    }
+}
