@@ -63,8 +63,8 @@ built_ins! {
     "around" 2 3 "`around(cell, pattern)`",
     "stretch" 2 2 "`stretch(pattern, distance)`",
     "overshoots" 3 3 "`overshoots(cell, pattern, player)`",
-    "slide" 3 3 "`slide(cell, pattern, open_cells)`",
-    "connected" 2 3 "`connected(cell, cells)`",
+    "slide" 3 4 "`slide(cell, pattern, open_cells)`",
+    "connected" 2 4 "`connected(cell, cells)`",
     "line" 2 2 "`line(cell, cells)`",
     "empty" 1 1 "`empty(things)`",
     "any" 1 1 "`any(things)` or `any(condition for thing in things)`",
@@ -135,24 +135,19 @@ impl Checker<'_> {
                 of_card(function, self.present(card, Type::CARD), span)
             }
             ("empty", [things]) => {
-                let things = self.things(things);
+                let things = self.counted_things(things);
                 self.is_empty(things).at(span)
             }
             ("any" | "all", [things]) => self.quantify(function == "all", things, span),
             ("count", [things]) => {
-                let things = self.things(things);
+                let things = self.counted_things(things);
                 self.count(things, span)
             }
             ("sum", _) => self.total(Fold::Sum, arguments, span),
             ("max", _) => self.total(Fold::Max, arguments, span),
             ("min", _) => self.total(Fold::Min, arguments, span),
             ("abs", [number]) => self.absolute(number, span),
-            ("first" | "last", [things]) => {
-                let (things, mut bindings) = (self.things(things), Vec::new());
-                let things = self.share("it", things, &mut bindings);
-                let index = if function == "first" { Expr::number(1, span) } else { self.count(things.clone(), span) };
-                self.nth(things, index, span).within(bindings)
-            }
+            ("first" | "last", [things]) => self.end_of(function == "first", things, span),
             ("overlap", [a, b]) => {
                 let (a, b) = (self.things(a), self.things(b));
                 match self.unify(a, b, "overlap") {

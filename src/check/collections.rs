@@ -48,6 +48,24 @@ impl Checker<'_> {
         self.scoped(|checker| checker.binder(formula, None).things)
     }
 
+    /// The things that `empty`, `any` or `count` looks at. Whole rows of zones are refused, as their cards were meant.
+    pub fn counted_things(&mut self, formula: &ast::Expr) -> Expr {
+        let things = self.things(formula);
+        let is_fixed = || {
+            !things.any(&mut |part| matches!(part.node, Node::Each(Fold::Filter, ..) | Node::If(..)))
+                && Evaluator::new(&self.world, None).eval(&things).is_ok()
+        };
+        let is_of_players = matches!(&formula.kind, ExprKind::Call(name, _) if self.is_per_player(&name.text));
+        if things.ty != Type::ZONES || !(is_of_players || is_fixed()) {
+            return things;
+        }
+        let text = self.text(formula.span);
+        self.fail_in_use(
+            Diagnostic::error(formula.span, "this would count the zones themselves, whatever they hold")
+                .hint(format!("for their cards, write `{text}.cards`; for the zones in use, `{text} where any`")),
+        )
+    }
+
     /// Checks a binder, and a value for each of its members.
     fn keyed(&mut self, binder: &ast::Expr, value: &ast::Expr) -> (Binder, Expr) {
         self.scoped(|checker| {
@@ -115,6 +133,18 @@ impl Checker<'_> {
         }
     }
 
+    /// `first` and `last`.
+    pub fn end_of(&mut self, first: bool, argument: &ast::Expr, span: Span) -> Expr {
+        let (things, mut bindings) = (self.things(argument), Vec::new());
+        if is_rising(&things) {
+            let (local, number) = self.new_local("it", Type::NUMBER, false, span);
+            return Expr::each(if first { Fold::Min } else { Fold::Max }, local, things, number, Type::NUMBER, span);
+        }
+        let things = self.share("it", things, &mut bindings);
+        let index = if first { Expr::number(1, span) } else { self.count(things.clone(), span) };
+        self.nth(things, index, span).within(bindings)
+    }
+
     /// `any` and `all`.
     pub fn quantify(&mut self, all: bool, argument: &ast::Expr, span: Span) -> Expr {
         let ExprKind::For(condition, binder) = &argument.kind else {
@@ -124,7 +154,7 @@ impl Checker<'_> {
                         .hint("for example: `all(red(card) for card in me.hand)`"),
                 );
             }
-            let things = self.things(argument);
+            let things = self.counted_things(argument);
             return self.is_empty(things).negated().at(span);
         };
         let (binder, condition) = self.keyed(binder, condition);
@@ -252,6 +282,14 @@ impl Checker<'_> {
             }
         }
         picked
+    }
+}
+
+/// Whether these are a range of numbers, or some of one.
+fn is_rising(things: &Expr) -> bool {
+    match &things.node {
+        Node::Each(Fold::Filter, _, inner, _) | Node::Let(_, _, inner) => is_rising(inner),
+        node => matches!(node, Node::Call(Prim::Range, _)),
     }
 }
 

@@ -144,6 +144,12 @@ impl Checker<'_> {
     pub fn fall_back(&mut self, first: Expr, fallback: &ast::Expr) -> Expr {
         let is_plain_zone = first.ty == Type::ZONE && !first.optional && !first.fallible;
         let first = if is_plain_zone { self.as_collection(first) } else { first };
+        // `[]` is the empty set here, and must not be narrowed to `none`.
+        let is_empty_list = matches!(&fallback.kind, ExprKind::List(items) if items.is_empty());
+        let first = match first.ty.plural() {
+            Some(set) if is_empty_list && set.is_set() => self.convert(first, set),
+            _ => first,
+        };
         let fallback = self.without_chance(|checker| checker.formula(fallback, Some(first.ty)));
         let (first, fallback) = self.unify(first, fallback, "choose between");
         if !first.ty.is_list() {

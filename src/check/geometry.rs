@@ -259,9 +259,9 @@ impl Checker<'_> {
         Expr::constant(self.intern_pattern(&self.world.board.adjacent(), span), Type::PATTERN, span)
     }
 
-    fn my_pattern(&mut self, pattern: &ast::Expr) -> Expr {
+    fn pattern_of(&mut self, pattern: &ast::Expr, player: Option<&ast::Expr>) -> Expr {
         let checked = self.typed(pattern, Type::PATTERN);
-        self.turned(checked, None, pattern.span)
+        self.turned(checked, player, pattern.span)
     }
 
     /// The built-ins about cells and patterns.
@@ -293,19 +293,29 @@ impl Checker<'_> {
                 self.stretch(pattern, distance, span)
             }
             ("overshoots", [cell, pattern, player]) => {
-                let (cell, pattern, player) =
-                    (self.present(cell, Type::CELL), self.my_pattern(pattern), self.present(player, Type::PLAYER));
+                let (cell, pattern, player) = (
+                    self.present(cell, Type::CELL),
+                    self.pattern_of(pattern, None),
+                    self.present(player, Type::PLAYER),
+                );
                 let cells = Expr::call(Prim::Overshooting, [pattern, self.facing(player)], Type::CELLS, span);
                 Expr::call(Prim::Contains, [cells, cell], Type::TRUTH, span)
             }
-            ("slide", [cell, pattern, open]) => Expr::call(
+            ("slide", [cell, pattern, open, player @ ..]) => Expr::call(
                 Prim::Slide,
-                [self.my_pattern(pattern), self.present(cell, Type::CELL), self.typed(open, Type::CELLS)],
+                [
+                    self.pattern_of(pattern, player.first()),
+                    self.present(cell, Type::CELL),
+                    self.typed(open, Type::CELLS),
+                ],
                 Type::CELLS,
                 span,
             ),
-            ("connected", [start, cells, pattern @ ..]) => {
-                let pattern = if let [pattern] = pattern { self.my_pattern(pattern) } else { self.adjacent(span) };
+            ("connected", [start, cells, rest @ ..]) => {
+                let pattern = match rest {
+                    [pattern, player @ ..] => self.pattern_of(pattern, player.first()),
+                    [] => self.adjacent(span),
+                };
                 Expr::call(
                     Prim::Connected,
                     [pattern, self.typed(start, Type::CELLS), self.typed(cells, Type::CELLS)],

@@ -100,6 +100,29 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The same for built-in names, as in `board where row == 1`.
+    fn is_built_into_it(&self, name: &str) -> bool {
+        let names: &[&str] = match self.local("it").map(|it| it.ty) {
+            Some(Type::CARD) => &["owner", "zone", "cell"],
+            Some(Type::CELL) => &["row", "column", "top", "bottom"],
+            Some(Type::ZONE) => &["owner", "number", "top", "bottom"],
+            Some(Type::PLAYER) => &["number", "team", "cells", "back_edge", "far_edge"],
+            _ => &[],
+        };
+        names.contains(&name)
+    }
+
+    fn of_it(&mut self, name: &Name, wanted: Option<Type>) -> Expr {
+        let span = name.span;
+        let it = ast::Expr { kind: ast::ExprKind::Name(Name { text: "it".to_string(), span }), span };
+        self.call(name, &[it], wanted, span).guarded()
+    }
+
+    /// Whether each player has a zone or region of that name.
+    pub fn is_per_player(&self, name: &str) -> bool {
+        self.applied_global(name).is_some_and(|global| matches!(global.meaning, Meaning::PerPlayer(..)))
+    }
+
     /// A name on its own. Where several things have it, the type that is `wanted` decides.
     pub fn name(&mut self, name: &Name, wanted: Option<Type>) -> Expr {
         let Name { text, span } = name;
@@ -107,8 +130,7 @@ impl<'a> Checker<'a> {
             return self.duplicate(&value).at(*span);
         }
         if self.belongs_to_it(text) {
-            let it = ast::Expr { kind: ast::ExprKind::Name(Name { text: "it".to_string(), span: *span }), span: *span };
-            return self.call(name, &[it], wanted, *span).guarded();
+            return self.of_it(name, wanted);
         }
         let candidates =
             || self.globals_named(text).iter().filter_map(|global| Some((global, self.bare_type(global)?)));
@@ -144,6 +166,7 @@ impl<'a> Checker<'a> {
                 self.card_literal(face, *span)
             }
             (_, Some(cell)) => Expr::constant(cell, Type::CELL, *span),
+            _ if self.is_built_into_it(text) => self.of_it(name, wanted),
             _ => self.unresolved(name, 0),
         }
     }

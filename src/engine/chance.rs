@@ -120,6 +120,6 @@ mod tests {
         let mut stream = Stream::for_chance(7, 1);
         let mut cards: Vec<u8> = (0..10).collect();
         stream.shuffle(&mut cards);
-        insta::assert_snapshot!(format!("{cards:?} {} {}", stream.below(1000), Stream::for_player(7, 1, 0).below(1000)), @"");
+        insta::assert_snapshot!(format!("{cards:?} {} {}", stream.below(1000), Stream::for_player(7, 1, 0).below(1000)), @"[1, 2, 3, 9, 0, 7, 8, 5, 6, 4] 369 454");
     }
 }

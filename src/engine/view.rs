@@ -55,8 +55,10 @@ impl Table {
                 Some(Kind::Card) => position.piles.concat(),
                 Some(kind) => world.every(kind).iter().collect(),
             };
-            let subject = |index: usize| {
-                variable.per.map_or(String::new(), |kind| words(world, Type::One(kind), &index.into(), known))
+            let subject = |index: usize| match variable.per {
+                None => String::new(),
+                Some(Kind::Card) if known.contains(index) => distinct_name(world, &position.piles, index),
+                Some(kind) => words(world, Type::One(kind), &index.into(), known),
             };
             indices
                 .into_iter()
@@ -67,6 +69,18 @@ impl Table {
             piles: position.piles.iter().map(|pile| pile.iter().map(card).collect()).collect(),
             variables: variables.collect(),
         }
+    }
+}
+
+/// A card's name, with where it lies if the game has copies of it: `pawn@b3`, or `pawn@supply/2` in a pile.
+fn distinct_name(world: &World, piles: &[Vec<usize>], card: usize) -> String {
+    let name = world.card_name(card);
+    let has_copies = world.cards_where(|other| other.face == world.cards[card].face).len() > 1;
+    let lies_in = |(place, pile): (usize, &Vec<usize>)| Some((place, pile.iter().position(|&other| other == card)?));
+    match piles.iter().enumerate().find_map(lies_in).filter(|_| has_copies) {
+        None => name.to_string(),
+        Some((place, _)) if piles[place].len() == 1 => format!("{name}@{}", world.place_name(place)),
+        Some((place, below)) => format!("{name}@{}/{}", world.place_name(place), below + 1),
     }
 }
 
