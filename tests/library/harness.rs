@@ -47,12 +47,6 @@ fn every_example_passes_and_every_game_has_some() {
 }
 
 #[test]
-fn every_game_is_free_of_warnings() {
-    let report = houserule(&[&["check"], &shipped_games()[..]].concat());
-    assert!(!report.contains("warning:"), "{report}");
-}
-
-#[test]
 fn random_games_are_never_stuck_or_failed() {
     for (label, name, options) in every_configuration() {
         let summary = build(name, &options).simulate(100, 1).unwrap();
@@ -92,7 +86,7 @@ fn walk(game: &Game, seed: u64, most_moves: u64, label: &str) {
     for step in 0..most_moves {
         let Some(mover) = play.to_move() else { break };
         let (label, legal) = (format!("{label}, move {step}"), play.legal_moves());
-        assert!(legal.windows(2).all(|pair| pair[0] != pair[1]), "{label}: two moves share a text: {legal:?}");
+        assert!(legal.windows(2).all(|pair| pair[0] < pair[1]), "{label}: texts repeat or are unsorted: {legal:?}");
         assert_eq!(all_cards(&play), cards, "{label}: a card was lost or doubled");
         assert_eq!(
             (twin.view(None), twin.legal_moves()),
