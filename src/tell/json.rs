@@ -1,7 +1,5 @@
 //! Views and results as JSON. Other programs rely on these shapes.
 
-use std::collections::HashMap;
-
 use serde_json::{Map, Value as Json, json};
 
 use crate::engine::view::{CardView, View};
@@ -27,7 +25,6 @@ pub fn state(world: &World, view: &View) -> Json {
         .collect();
     let mut variables = Map::new();
     for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
-        let mut copies = HashMap::new();
         for (subject, value) in values.iter().filter(|(subject, _)| subject != "?") {
             let is_plain = matches!(variable.ty, crate::model::Type::NUMBER | crate::model::Type::TRUTH);
             let value = if value == "none" {
@@ -35,13 +32,10 @@ pub fn state(world: &World, view: &View) -> Json {
             } else {
                 value.parse().ok().filter(|_| is_plain).unwrap_or(json!(value))
             };
-            let copy = copies.entry(subject).and_modify(|copy| *copy += 1).or_insert(1);
-            let key = match (subject.is_empty(), *copy) {
-                (true, _) => variable.name.clone(),
-                (_, 1) => format!("{subject}.{}", variable.name),
-                (_, copy) => format!("{subject}/{copy}.{}", variable.name),
-            };
-            variables.insert(key, value);
+            variables.insert(
+                if subject.is_empty() { variable.name.clone() } else { format!("{subject}.{}", variable.name) },
+                value,
+            );
         }
     }
     let mut state = json!({ "cells": cells, "zones": zones });

@@ -113,5 +113,5 @@ fn each_copy_of_a_card_has_its_own_variable_in_json() {
     let pieces = "piece pawn\nzone box open, holds 2 of pawn\nvariable wear per card = 0\nsetup: box.top.wear = 5\n";
     let desk = Desk::with("g.rules", format!("game \"G\"\nplayers ann\n{pieces}turn: draw \"done\"\n"));
     let variables = &desk.json_lines("run g.rules")[1]["state"]["variables"];
-    assert_eq!(variables, &serde_json::json!({ "pawn.wear": 0, "pawn/2.wear": 5 }));
+    assert_eq!(variables, &serde_json::json!({ "pawn@box/1.wear": 0, "pawn@box/2.wear": 5 }));
 }
