@@ -255,7 +255,8 @@ impl Checker<'_> {
                 let less = |a: &Expr, b: &Expr| Expr::call(Prim::Less, [a.clone(), b.clone()], Type::TRUTH, span);
                 less(&member, &ends[0]).negated().and(less(&ends[1], &member).negated())
             }
-            Node::Each(Fold::Filter, local, source, condition) => {
+            // The condition takes it for granted that its member is never `none`.
+            Node::Each(Fold::Filter, local, source, condition) if !member.optional => {
                 let member = self.share("it", member, &mut bindings);
                 self.contains(*source, member.clone(), span).and(condition.within(vec![(local, member)]))
             }
