@@ -43,7 +43,7 @@ impl Failure {
         let endless = "a loop needs a condition that turns false, and effects that trigger each other must run out";
         match self.cause {
             Cause::Formula(Fault::OutOfSteps) => error(format!("{rule} does not stop"))
-                .label(format!("still going after {} steps without a decision", limits::STEPS_PER_MOVE))
+                .label(format!("still going after more than {} steps without a decision", limits::STEPS_PER_MOVE))
                 .hint(endless),
             Cause::TooMuchWaiting => {
                 error(format!("{rule} does not stop")).label("ever more effects or replies are waiting").hint(endless)

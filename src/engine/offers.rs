@@ -32,7 +32,7 @@ fn header(word: u64) -> (usize, usize, usize) {
 /// The second choices that go with one first choice of a fan.
 #[inline(always)]
 fn fanned<const W: usize>(tables: &[u64], first: usize, masks: [Bits<W>; 2]) -> Bits<W> {
-    let sets = &tables[first * 2 * W..][..2 * W];
+    let sets = &tables[first % (64 * W) * 2 * W..][..2 * W];
     Bits::read(sets) & masks[0] | Bits::read(&sets[W..]) & masks[1]
 }
 
@@ -50,7 +50,7 @@ fn members<const W: usize>(
         let (index, size) = (index as u32, (inner.len() as u32).max(1));
         return (nth(outer, (index / size) as usize), nth(inner, (index % size) as usize));
     };
-    let (tables, masks) = (&program.tables[table as usize..], [inner, Bits::read(&group[1 + 2 * W..])]);
+    let (tables, masks) = (&program.tables[table as usize..][..128 * W * W], [inner, Bits::read(&group[1 + 2 * W..])]);
     loop {
         let first = outer.pop_first().expect("the group has that many moves");
         let seconds = fanned(tables, first, masks);
@@ -101,7 +101,7 @@ impl Offers {
 
     #[inline(always)]
     pub fn add_fan<const W: usize>(&mut self, offer: u32, outer: Bits<W>, masks: [Bits<W>; 2], tables: &[u64]) {
-        let (mut rest, mut count) = (outer, 0);
+        let (mut rest, mut count, tables) = (outer, 0, &tables[..128 * W * W]);
         while let Some(first) = rest.pop_first() {
             count += fanned(tables, first, masks).len();
         }

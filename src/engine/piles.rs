@@ -118,11 +118,14 @@ impl<const W: usize> Piles<'_, W> {
         self.refresh(cell, top, top < self.program.layout.cards);
     }
 
-    /// Moves a card to just below the node `above`, in `place`. That node for a place itself means on top.
+    /// Moves a card to the top of `place`, or to just `under` a node there.
     #[inline(always)]
-    fn insert(&mut self, card: usize, place: usize, above: usize, to_cell: bool, facing: Facing) {
+    fn insert(&mut self, card: usize, place: usize, under: Option<usize>, to_cell: bool, facing: Facing) {
+        let above = under.unwrap_or(self.program.layout.cards + place);
         let (from, cells) = (self.place_of(card), self.program.layout.cells);
-        self.link(self.index(field(card, BELOW)), self.index(field(card, ABOVE)));
+        let neighbours = [self.index(field(card, BELOW)), self.index(field(card, ABOVE))];
+        let is_alone = neighbours[0] == neighbours[1];
+        self.link(neighbours[0], neighbours[1]);
         self.link(self.index(field(above, BELOW)), card);
         self.link(card, above);
         self.put(field(card, PLACE), place as u64);
@@ -134,19 +137,20 @@ impl<const W: usize> Piles<'_, W> {
             facing => facing == Facing::Up,
         };
         self.mark(layout::FACE_UP, card, up);
-        if from < cells {
-            self.mark(layout::ON_BOARD, card, false);
+        self.mark(layout::ON_BOARD, card, to_cell);
+        if from < cells && is_alone {
+            self.refresh(from, card, false);
+        } else if from < cells {
             self.refresh_from_pile(from);
         }
         if to_cell {
-            self.mark(layout::ON_BOARD, card, true);
-            self.refresh(place, self.top(place), true);
+            self.refresh(place, if under.is_some() { self.top(place) } else { card }, true);
         }
     }
 
     #[inline(always)]
     pub fn put_on(&mut self, card: usize, place: usize, to_cell: bool, facing: Facing) {
-        self.insert(card, place, self.program.layout.cards + place, to_cell, facing);
+        self.insert(card, place, None, to_cell, facing);
     }
 
     /// Deals from one zone to another, which must have that many cards. The sets change once for them all.
@@ -212,7 +216,7 @@ impl<const W: usize> Piles<'_, W> {
             }
         }
         for &card in order.iter() {
-            self.insert(card.into(), place, above, to_cell, facing);
+            self.insert(card.into(), place, under.then_some(above), to_cell, facing);
         }
     }
 

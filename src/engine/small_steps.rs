@@ -76,6 +76,11 @@ pub fn run_small_steps<'a, const W: usize>(
             }
             Op::And { to, a, b } => m.put_set(to, m.set(a) & m.set(b)),
             Op::Or { to, a, b } => m.put_set(to, m.set(a) | m.set(b)),
+            Op::OrFour { to, sets: [a, b, c, d] } => m.put_set(to, m.set(a) | m.set(b) | m.set(c) | m.set(d)),
+            Op::Await { queue, cells, due, phase } => {
+                m.put_set(queue, m.set(queue) | m.set(cells));
+                m.put(due, m.get(due) | u64::from(!m.set(cells).is_empty()) << (phase % 64));
+            }
             Op::Minus { to, a, b } => m.put_set(to, m.set(a) - m.set(b)),
             Op::Shift { to, set, distance } => m.put_set(to, m.set(set).shifted(m.number(distance) as i32)),
             Op::Gate { to, set, test, when } => {
@@ -112,7 +117,12 @@ pub fn run_small_steps<'a, const W: usize>(
                 at.jump(target);
             }
             Op::Return { link } => at.go_to(m.get(link) as Label),
-            Op::Offer { offer, outer, inner } => offers.add(offer, m.set(outer), m.set(inner)),
+            Op::Offer { offer, outer, inner, without } => {
+                offers.add(offer, m.set(outer), m.set(inner) - m.set(without))
+            }
+            Op::IfFewer { a, b, than, when, target } => {
+                at.jump_if((((m.set(a) & m.set(b)).len() as i64) < m.number(than)) == when, target)
+            }
             Op::Add { to, a, b } => match arithmetic(Prim::Add, m.number(a), m.number(b)) {
                 Ok(sum) => m.put(to, sum as u64),
                 Err(_) => return op,

@@ -34,7 +34,8 @@ impl Table {
     /// Runs until something needs the outside world. With `bots`, each player picks at random from their stream.
     pub(super) fn execute(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
         #[cfg(target_arch = "x86_64")]
-        if program.layout.width == 1
+        if program.may_use_processor
+            && program.layout.width == 1
             && is_x86_feature_detected!("popcnt")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("bmi1")

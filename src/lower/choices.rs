@@ -125,7 +125,8 @@ impl Lowerer<'_> {
         self.site = site;
         if let Some(landing) = pass {
             let (unused, one) = (self.temporary(Type::NUMBER), self.constant(Bits::single(0)));
-            self.emit(Op::Offer { offer: self.offers.len() as u32, outer: one, inner: one });
+            let without = self.constant(Value::EMPTY);
+            self.emit(Op::Offer { offer: self.offers.len() as u32, outer: one, inner: one, without });
             self.offers.push(Offer {
                 action: None,
                 fixed: Vec::new(),
@@ -165,7 +166,7 @@ impl Lowerer<'_> {
             }
         };
         let (unused, one, none) = (self.temporary(Type::NUMBER), self.constant(Bits::single(0)), self.label());
-        let mut pairs = vec![(one, unused); 2 - sets.len()];
+        let (mut pairs, mut without) = (vec![(one, unused); 2 - sets.len()], self.constant(Value::EMPTY));
         for (options, target) in sets.iter().zip(&offering.targets[fixed.len()..]) {
             // With no first choice, the rules would never have worked out the second.
             if let [(set, _)] = pairs[..]
@@ -174,16 +175,32 @@ impl Lowerer<'_> {
             {
                 self.emit(Op::IfEmpty { set, when: true, target: none });
             }
-            pairs.push((self.value_reg(options), target.reg));
+            let is_last = pairs.len() == 1 && fixed.is_empty();
+            match self.as_difference(options).filter(|_| is_last) {
+                Some([set, excluded]) => {
+                    pairs.push((self.value_reg(&set), target.reg));
+                    without = self.value_reg(&excluded);
+                }
+                None => pairs.push((self.value_reg(options), target.reg)),
+            }
         }
         let (offer, outer, inner) =
             (self.new_offer(offering, fixed, [pairs[0].1, pairs[1].1], None), pairs[0].0, pairs[1].0);
         self.emit(if fixed.is_empty() {
-            Op::Offer { offer, outer, inner }
+            Op::Offer { offer, outer, inner, without }
         } else {
             Op::OfferAfter { offer, outer, inner }
         });
         self.place(none);
+    }
+
+    /// The options as one set less another, which an offer can take as they are.
+    fn as_difference(&mut self, options: &Expr) -> Option<[Expr; 2]> {
+        let Node::Each(Fold::Filter, local, source, test) = &options.node else { return None };
+        match self.masked(*local, source, test) {
+            (Expr { node: Node::Call(Prim::Difference, parts), .. }, left) if left.is_empty() => parts.try_into().ok(),
+            _ => None,
+        }
     }
 
     fn new_offer(&mut self, offering: &Offering, fixed: &[Reg], [outer, inner]: [Reg; 2], fan: Option<u32>) -> u32 {

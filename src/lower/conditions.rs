@@ -50,6 +50,13 @@ impl Lowerer<'_> {
                 lowerer.jump(if_false);
             }
             Node::Call(Prim::IsEmpty, set) => lowerer.branch_on_empty(&set[0], when, target, onward),
+            Node::Call(Prim::Less, sides)
+                if let Node::Call(Prim::Count, counted) = &sides[0].node
+                    && let Node::Call(Prim::Intersect, sets) = &counted[0].node =>
+            {
+                let [a, b, than] = [&sets[0], &sets[1], &sides[1]].map(|part| lowerer.value_reg(part));
+                lowerer.emit(Op::IfFewer { a, b, than, when, target });
+            }
             Node::Call(prim @ (Prim::Equal | Prim::Less | Prim::Contains), sides) => {
                 let (a, b) = (lowerer.value_reg(&sides[0]), lowerer.value_reg(&sides[1]));
                 lowerer.emit(match prim {

@@ -238,12 +238,15 @@ impl<'a> Lowerer<'a> {
             Type::CELLS,
             cells.span,
         );
-        let (hit, none) =
-            (self.with(effect.me, Some(self.me.clone()), |lowerer| lowerer.value_reg(&hit)), self.label());
-        self.emit(Op::IfEmpty { set: hit, when: true, target: none });
-        self.emit(Op::Or { to: set, a: set, b: hit });
-        self.make_due(index);
-        self.place(none);
+        let cells = self.with(effect.me, Some(self.me.clone()), |lowerer| lowerer.value_reg(&hit));
+        if let Some(phase) = effect.phase {
+            self.emit(Op::Await {
+                queue: set,
+                cells,
+                due: self.waiting.due[self.model.phases[phase].timing],
+                phase: phase as u8,
+            });
+        }
     }
 
     pub fn effect_body(&mut self, index: usize, captured: &[Operand]) {

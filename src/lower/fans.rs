@@ -26,7 +26,8 @@ impl Lowerer<'_> {
         if terms.len() > 2 || terms.iter().any(|(_, mask)| mask.fallible || !is_harmless(mask)) {
             return None;
         }
-        let mut sets = vec![Value::EMPTY; 2 * self.model.world.extent(first)];
+        // An entry for every member that a set could have, so that no look-up needs a bounds check.
+        let mut sets = vec![Value::EMPTY; 2 * 64 * self.layout.width];
         let mut masks = [(); 2].map(|()| Expr::constant(Bits::EMPTY, inner.options.ty, inner.options.span));
         for (term, (fixed, mask)) in terms.into_iter().enumerate() {
             fixed.into_iter().for_each(|(member, set)| sets[2 * member + term] = set);

@@ -86,6 +86,29 @@ impl Lowerer<'_> {
         }
     }
 
+    /// The parts of a mask that lets everything through when some condition holds: that, and the mask otherwise.
+    pub fn waived<'e>(&self, mask: &'e Expr) -> Option<(&'e Expr, &'e Expr)> {
+        match &mask.node {
+            Node::If(condition, then, otherwise) if self.is_all(then) => Some((condition, otherwise)),
+            _ => None,
+        }
+    }
+
+    /// Tests the conditions that concern no member first, since they often settle it.
+    fn either(&self, a: Expr, b: Expr, kind: Kind) -> Expr {
+        let (mut conditions, mut masks) = (Vec::new(), Vec::new());
+        for side in [&a, &b] {
+            let waived = self.waived(side);
+            conditions.extend(waived.map(|(condition, _)| condition.clone()));
+            masks.push(waived.map_or(side, |(_, mask)| mask).clone());
+        }
+        let union = combine(Prim::Union, masks.remove(0), masks.remove(0));
+        match conditions.into_iter().reduce(Expr::or) {
+            Some(condition) => Expr::choose(condition, self.all(kind, &a), union, a.span),
+            None => union,
+        }
+    }
+
     /// The set of members that meet `test`. It is missing if the test is, whatever the member.
     fn mask(&mut self, subject: Subject, test: &Expr) -> Option<Expr> {
         let (Subject { local, kind }, span) = (subject, test.span);
@@ -101,7 +124,7 @@ impl Lowerer<'_> {
         let mut sure = |part: &Expr| self.mask(subject, part).filter(|_| !part.fallible);
         match &test.node {
             Node::And(a, b) => sure(a).zip(sure(b)).map(|(a, b)| self.both(a, b)),
-            Node::Or(a, b) => sure(a).zip(sure(b)).map(|(a, b)| combine(Prim::Union, a, b)),
+            Node::Or(a, b) => sure(a).zip(sure(b)).map(|(a, b)| self.either(a, b, kind)),
             Node::If(condition, a, b) => {
                 let (condition, a, b) = (sure(condition)?, sure(a)?, sure(b)?);
                 Some(combine(Prim::Union, self.both(condition.clone(), a), combine(Prim::Difference, b, condition)))

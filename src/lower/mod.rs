@@ -48,6 +48,8 @@ pub struct Passes {
     pub reuse: bool,
     /// Inlines routines that have one caller, and straightens jumps.
     pub straighten: bool,
+    /// Runs with the bit-counting instructions of the processor, where it has them.
+    pub processor: bool,
 }
 
 impl Default for Passes {
@@ -58,11 +60,11 @@ impl Default for Passes {
 
 impl Passes {
     pub const fn each(on: bool) -> Self {
-        Self { fold: on, tabulate: on, masks: on, unroll: on, batch: on, reuse: on, straighten: on }
+        Self { fold: on, tabulate: on, masks: on, unroll: on, batch: on, reuse: on, straighten: on, processor: on }
     }
 
     pub fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
-        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten } = self;
+        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten, processor } = self;
         vec![
             ("fold", fold),
             ("tabulate", tabulate),
@@ -71,6 +73,7 @@ impl Passes {
             ("batch", batch),
             ("reuse", reuse),
             ("straighten", straighten),
+            ("processor", processor),
         ]
     }
 }
@@ -202,6 +205,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         card_slots,
         geometry,
         open_zones,
+        may_use_processor: passes.processor,
     })
 }
 

@@ -100,6 +100,18 @@ pub enum Op {
         set: Reg,
         distance: Reg,
     },
+    /// The union of four sets.
+    OrFour {
+        to: Reg,
+        sets: [Reg; 4],
+    },
+    /// Adds `cells` to an effect's `queue`, and if there are any, its phase to those that are `due`.
+    Await {
+        queue: Reg,
+        cells: Reg,
+        due: Reg,
+        phase: u8,
+    },
     /// `set` if whether `test` is empty equals `when`, else nothing.
     Gate {
         to: Reg,
@@ -216,6 +228,14 @@ pub enum Op {
     IfDisjoint {
         a: Reg,
         b: Reg,
+        when: bool,
+        target: Label,
+    },
+    /// Whether the two sets share fewer than `than` members.
+    IfFewer {
+        a: Reg,
+        b: Reg,
+        than: Reg,
         when: bool,
         target: Label,
     },
@@ -357,13 +377,14 @@ pub enum Op {
         player: u8,
         next: u8,
     },
-    /// Offers each pair from two sets as a move.
+    /// Offers each pair from two sets as a move, the second set less `without`.
     Offer {
         offer: u32,
         outer: Reg,
         inner: Reg,
+        without: Reg,
     },
-    /// The same, after choices that are already fixed.
+    /// Offers each pair from two sets, after choices that are already fixed.
     OfferAfter {
         offer: u32,
         outer: Reg,
@@ -401,7 +422,9 @@ impl Op {
             Nth { target, .. } | End { target, .. } | Jump { target } | Call { target, .. } | Deal { target, .. } => {
                 Some(target)
             }
-            IfEqual { target, .. } | IfLess { target, .. } | IfSameSet { target, .. } => Some(target),
+            IfFewer { target, .. } | IfEqual { target, .. } | IfLess { target, .. } | IfSameSet { target, .. } => {
+                Some(target)
+            }
             IfContains { target, .. } | IfEmpty { target, .. } | IfDisjoint { target, .. } => Some(target),
             First { target, .. } | Next { target, .. } | NextCard { target, .. } => Some(target),
             Again { target } | NextNumber { target, .. } | NextSubset { target, .. } => Some(target),
@@ -416,7 +439,7 @@ impl Op {
     pub fn when_mut(&mut self) -> Option<&mut bool> {
         use Op::*;
         match self {
-            IfEqual { when, .. } | IfLess { when, .. } | IfSameSet { when, .. } => Some(when),
+            IfFewer { when, .. } | IfEqual { when, .. } | IfLess { when, .. } | IfSameSet { when, .. } => Some(when),
             IfContains { when, .. } | IfEmpty { when, .. } | IfDisjoint { when, .. } => Some(when),
             _ => None,
         }
@@ -431,7 +454,7 @@ impl Op {
             Or { to, .. } | Minus { to, .. } | Gate { to, .. } | Single { to, .. } | Count { to, .. } => Some(to),
             Gather { to, .. } | Nth { to, .. } | End { to, .. } | PlaceOf { to, .. } | Above { to, .. } => Some(to),
             Topped { to, .. } | Spread { to, .. } | Slide { to, .. } | Connected { to, .. } => Some(to),
-            Shift { to, .. } | Line { to, .. } | CellAt { to, .. } => Some(to),
+            OrFour { to, .. } | Shift { to, .. } | Line { to, .. } | CellAt { to, .. } => Some(to),
             _ => None,
         }
     }

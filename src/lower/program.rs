@@ -30,6 +30,7 @@ pub struct Program {
     pub card_slots: Vec<Slot>,
     pub geometry: Geometry,
     pub open_zones: Vec<bool>,
+    pub may_use_processor: bool,
 }
 
 #[derive(Debug, Default)]

@@ -124,6 +124,15 @@ impl Lowerer<'_> {
         };
         match prim {
             Prim::FaceUp => return Operand::Reg(layout::FACE_UP),
+            Prim::Intersect if let Some((exempt, mask)) = self.waived(&arguments[1]) => {
+                let (to, done) = (self.temporary(ty), self.label());
+                self.value_into(to, &arguments[0]);
+                self.branch(exempt, true, done);
+                let b = self.value_reg(mask);
+                self.emit(Op::And { to, a: to, b });
+                self.place(done);
+                return Operand::Reg(to);
+            }
             Prim::CardsIn(area) => return self.indexed(contents(self, area), &arguments[0], ty, 1),
             Prim::Owner => return self.indexed(field(0, layout::OWNER), &arguments[0], ty, layout::NODE_WORDS),
             Prim::OwnedCards => return self.indexed(self.layout.owned_cards, &arguments[0], ty, 1),
@@ -138,6 +147,11 @@ impl Lowerer<'_> {
         let is_empty = |index: usize| values[index] == Operand::Const(Value::EMPTY);
         match (prim, ty, &values[..]) {
             (Prim::CardsInAll(Area::Cell), ..) if is_every(0, Kind::Cell) => return Operand::Reg(layout::ON_BOARD),
+            (Prim::CardsInAll(area), _, [Operand::Const(places)]) if (1..=4).contains(&places.set().len()) => {
+                let (places, base, width) = (places.set(), contents(self, area), self.layout.width);
+                let sets = [0, 1, 2, 3].map(|skip| entry(base, places.nth(skip % places.len()), width));
+                return self.produce(ty, |to| Op::OrFour { to, sets });
+            }
             (Prim::Topped, ..) if is_every(0, Kind::Card) => return Operand::Reg(layout::OCCUPIED),
             (Prim::Topped, _, [Operand::Reg(layout::FACE_UP)]) => {
                 self.layout.keeps_top_face_up = true;
