@@ -29,6 +29,18 @@ fn header(word: u64) -> (usize, usize, usize) {
     ((word & 0xff_ffff) as usize, (word >> 24 & 0xff) as usize, (word >> 32) as usize)
 }
 
+/// [`Bits::nth`], without its hard-to-predict loop where the processor allows.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn nth<const W: usize>(set: Bits<W>, skip: usize, has_bit_deposit: bool) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if W == 1 && has_bit_deposit {
+        // SAFETY: `has_bit_deposit` is set only after BMI2 has been detected.
+        return unsafe { std::arch::x86_64::_pdep_u64(1 << (skip % 64), set.0[0]) }.trailing_zeros() as usize;
+    }
+    set.nth(skip)
+}
+
 /// The second choices that go with one first choice of a fan.
 #[inline(always)]
 fn fanned<const W: usize>(tables: &[u64], first: usize, masks: [Bits<W>; 2]) -> Bits<W> {
@@ -43,19 +55,22 @@ fn members<const W: usize>(
     offer: &Offer,
     group: &[u64],
     mut index: usize,
-    nth: impl Fn(Bits<W>, usize) -> usize,
+    has_bit_deposit: bool,
 ) -> (usize, usize) {
     let (mut outer, inner) = (Bits::<W>::read(&group[1..]), Bits::<W>::read(&group[1 + W..]));
     let Some(table) = offer.fan else {
         let (index, size) = (index as u32, (inner.len() as u32).max(1));
-        return (nth(outer, (index / size) as usize), nth(inner, (index % size) as usize));
+        return (
+            nth(outer, (index / size) as usize, has_bit_deposit),
+            nth(inner, (index % size) as usize, has_bit_deposit),
+        );
     };
     let (tables, masks) = (&program.tables[table as usize..][..128 * W * W], [inner, Bits::read(&group[1 + 2 * W..])]);
     loop {
         let first = outer.pop_first().expect("the group has that many moves");
         let seconds = fanned(tables, first, masks);
         if index < seconds.len() {
-            return (first, nth(seconds, index));
+            return (first, nth(seconds, index, has_bit_deposit));
         }
         index -= seconds.len();
     }
@@ -157,7 +172,7 @@ impl Offers {
     pub fn choose<const W: usize>(&mut self, piles: &mut Piles<W>, index: usize) -> Label {
         let (group, index) = self.find(index);
         let offer = &piles.program.offers[header(group[0]).2];
-        let (outer, inner) = members(piles.program, offer, group, index, |set, skip| piles.nth(set, skip));
+        let (outer, inner) = members(piles.program, offer, group, index, piles.has_bit_deposit);
         piles.put(offer.outer, outer as u64);
         piles.put(offer.inner, inner as u64);
         for (word, &(_, to)) in offer.fixed.iter().enumerate() {
@@ -194,9 +209,9 @@ fn decode(program: &Program, group: &[u64], index: usize) -> Move {
         fixed = rest;
     }
     let (outer, inner) = match width {
-        1 => members::<1>(program, offer, group, index, Bits::nth),
-        2 => members::<2>(program, offer, group, index, Bits::nth),
-        _ => members::<{ crate::limits::SET_WORDS }>(program, offer, group, index, Bits::nth),
+        1 => members::<1>(program, offer, group, index, false),
+        2 => members::<2>(program, offer, group, index, false),
+        _ => members::<{ crate::limits::SET_WORDS }>(program, offer, group, index, false),
     };
     choices.extend([outer, inner][2 - (wanted.len() - choices.len())..].iter().map(|&member| Value::from(member)));
     Move { action: offer.action, choices }

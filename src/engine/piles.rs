@@ -50,17 +50,6 @@ impl<const W: usize> Piles<'_, W> {
         Bits::read(&self.program.tables[table as usize + index * W..])
     }
 
-    /// [`Bits::nth`], without its hard-to-predict loop where the processor allows.
-    #[inline(always)]
-    pub fn nth(&self, set: Bits<W>, skip: usize) -> usize {
-        #[cfg(target_arch = "x86_64")]
-        if W == 1 && self.has_bit_deposit {
-            // SAFETY: `has_bit_deposit` is set only after BMI2 has been detected.
-            return unsafe { std::arch::x86_64::_pdep_u64(1 << (skip % 64), set.0[0]) }.trailing_zeros() as usize;
-        }
-        set.nth(skip)
-    }
-
     /// Puts a member into the set at `reg`, or takes it out.
     #[inline(always)]
     pub fn mark(&mut self, reg: Reg, member: usize, present: bool) {

@@ -136,13 +136,10 @@ pub fn run_small_steps<'a, const W: usize>(
                     at.jump(target);
                 }
             }
-            Op::Spend | Op::Again { .. } => {
+            Op::Spend if *fuel > 0 => *fuel -= 1,
+            Op::Again { target } if *fuel > 0 => {
                 *fuel -= 1;
-                match *op {
-                    _ if *fuel < 0 => return op,
-                    Op::Again { target } => at.jump(target),
-                    _ => {}
-                }
+                at.jump(target);
             }
             _ => return op,
         }
