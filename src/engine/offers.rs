@@ -172,7 +172,7 @@ impl Offers {
     pub fn choose<const W: usize>(&mut self, piles: &mut Piles<W>, index: usize) -> Label {
         let (group, index) = self.find(index);
         let offer = &piles.program.offers[header(group[0]).2];
-        let (outer, inner) = members(piles.program, offer, group, index, piles.has_bit_deposit);
+        let (outer, inner) = members::<W>(piles.program, offer, group, index, piles.has_bit_deposit);
         piles.put(offer.outer, outer as u64);
         piles.put(offer.inner, inner as u64);
         for (word, &(_, to)) in offer.fixed.iter().enumerate() {
