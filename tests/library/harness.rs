@@ -108,7 +108,7 @@ fn walk(game: &Game, seed: u64, most_moves: u64, label: &str) {
             );
         }
         if step % 10 == 0 {
-            for text in legal.iter().step_by(legal.len().div_ceil(24)) {
+            for text in &legal {
                 assert_eq!(&play.clone().play(text).unwrap()[mover], text, "{label}: a text meant another move");
             }
             twin = play.clone();
@@ -119,7 +119,7 @@ fn walk(game: &Game, seed: u64, most_moves: u64, label: &str) {
     assert_eq!(twin.result(), play.result(), "{label}: a clone ended differently");
 }
 
-/// The moves and result of the shortest of four games.
+/// The moves and result of the shortest of four games, and the totals of one game with each house rule.
 #[test]
 fn a_whole_game_of_each_goes_like_this() {
     for name in shipped_games() {
@@ -136,6 +136,14 @@ fn a_whole_game_of_each_goes_like_this() {
             ),
             _ => line.to_string(),
         });
+        let with_each = Rules::load(name).unwrap().house_rules().into_iter().map(|house| {
+            let game = build(name, &Options::default().with(&house)).simulate(1, 1).unwrap();
+            let ending = game["endings"].as_object().unwrap().iter().find(|(_, games)| **games == 1);
+            let (moves, branching) = (game["moves"]["mean"].as_f64().unwrap(), game["branching"].as_f64().unwrap());
+            let ending = ending.map_or("unfinished", |(reason, _)| reason);
+            format!("with {house}: {moves} moves of {:.0} on offer, {ending}, {}", moves * branching, game["wins"])
+        });
+        let told = told.chain(with_each);
         insta::with_settings!({ snapshot_path => "../snapshots/games", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(name, told.collect::<Vec<_>>().join("\n"));
         });
