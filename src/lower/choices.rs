@@ -176,12 +176,13 @@ impl Lowerer<'_> {
                 self.emit(Op::IfEmpty { set, when: true, target: none });
             }
             let is_last = pairs.len() == 1 && fixed.is_empty();
-            match self.as_difference(options).filter(|_| is_last) {
-                Some([set, excluded]) => {
-                    pairs.push((self.value_reg(&set), target.reg));
-                    without = self.value_reg(&excluded);
+            let simplest = self.as_mask(options);
+            match &simplest.node {
+                Node::Call(Prim::Difference, parts) if is_last => {
+                    pairs.push((self.value_reg(&parts[0]), target.reg));
+                    without = self.value_reg(&parts[1]);
                 }
-                None => pairs.push((self.value_reg(options), target.reg)),
+                _ => pairs.push((self.value_reg(&simplest), target.reg)),
             }
         }
         let (offer, outer, inner) =
@@ -194,12 +195,13 @@ impl Lowerer<'_> {
         self.place(none);
     }
 
-    /// The options as one set less another, which an offer can take as they are.
-    fn as_difference(&mut self, options: &Expr) -> Option<[Expr; 2]> {
-        let Node::Each(Fold::Filter, local, source, test) = &options.node else { return None };
-        match self.masked(*local, source, test) {
-            (Expr { node: Node::Call(Prim::Difference, parts), .. }, left) if left.is_empty() => parts.try_into().ok(),
-            _ => None,
+    /// The options with their outermost `where` made into set operations, as far as it can be.
+    fn as_mask(&mut self, options: &Expr) -> Expr {
+        let Node::Each(Fold::Filter, local, source, test) = &options.node else { return options.clone() };
+        let (set, left) = self.masked(*local, source, test);
+        match left.into_iter().cloned().reduce(Expr::and) {
+            Some(test) => Expr::each(Fold::Filter, *local, set, test, options.ty, options.span),
+            None => set,
         }
     }
 
