@@ -294,6 +294,9 @@ impl<'a> Checker<'a> {
                 _ => ("player", "me"),
             };
             error(format!("which {whose}'s `{text}` is this?")).hint(format!("say which, as in `{owner}.{text}`"))
+        } else if let Some(built_in) = built_in.filter(|_| given == 0) {
+            // A word such as `cell` is more often a slip for a local name than a use of the built-in.
+            self.unknown_name(name, given).hint(format!("the built-in `{text}` is written {}", built_in.usage))
         } else if let Some(built_in) = built_in {
             error(format!("`{text}` cannot be used with {}", counted(given, "value")))
                 .hint(format!("write {}", built_in.usage))
