@@ -17,6 +17,7 @@
 mod api;
 mod bits;
 mod check;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod compose;
 mod diagnostic;
