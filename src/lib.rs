@@ -23,6 +23,8 @@ mod compose;
 mod diagnostic;
 mod engine;
 mod examples;
+#[allow(dead_code)]
+mod files;
 mod game;
 mod lab;
 mod limits;
@@ -30,6 +32,8 @@ mod lint;
 mod load;
 mod lower;
 mod model;
+#[allow(dead_code, unused_imports)]
+mod record;
 mod source;
 mod syntax;
 mod tell;

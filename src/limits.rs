@@ -35,6 +35,8 @@ pub const STEPS_PER_MOVE: i64 = 1_000_000;
 pub const WAITING_WORDS: usize = 1 << 14;
 pub const LEGAL_MOVES: usize = 1_000_000;
 
+pub const RECORD_BYTES: usize = 16 << 20;
+
 pub const DEFAULT_MAX_TURNS: u64 = 1_000;
 pub const DEFAULT_MAX_MOVES: u64 = 100_000;
 

@@ -66,16 +66,13 @@ impl Table {
     /// thing picked. Gives `false`, and changes nothing, if it could not come out that way.
     pub fn settle(&mut self, outcome: &[&str]) -> bool {
         let (layout, world) = (&self.program.layout, &self.program.model.world);
-        let is_card = |card: usize, name: &str| world.find_face(name) == Some(world.cards[card].face);
         self.luck = match (&self.status, outcome) {
             (Status::Chance(Chance::Shuffle { zone }), names) => {
-                let mut pile: Vec<usize> = self.memory.pile(layout, world.zone_place(*zone)).collect();
-                let take = |name: &&str| Some(pile.remove(pile.iter().position(|&card| is_card(card, name))?));
-                names.iter().map(take).collect::<Option<_>>().filter(|_| pile.is_empty()).map(Luck::Order)
+                world.cards_in_order(names, self.memory.cards_in(layout, world.zone_place(*zone))).map(Luck::Order)
             }
             (Status::Chance(Chance::Pick { options, kind }), [name]) => {
                 let is_named = |&option: &usize| match kind {
-                    Kind::Card => is_card(option, name),
+                    Kind::Card => world.cards_called(name).contains(option),
                     _ => world.describe(Type::One(*kind), &option.into()) == *name,
                 };
                 options.iter().find(is_named).map(|option| Luck::Value(option as i64))
@@ -94,8 +91,16 @@ impl Table {
 
     /// Settles just the chance event that the game waits at, as a table with this stream would.
     pub fn settle_at_random(&mut self, stream: &mut Stream) {
-        let Status::Chance(chance) = &self.status else { return };
-        self.luck = Some(match *chance {
+        self.luck = self.draw(stream);
+        if self.luck.is_some() {
+            self.resume();
+        }
+    }
+
+    /// How the chance event that the game waits at would come out at a table with this stream.
+    pub fn draw(&self, stream: &mut Stream) -> Option<Luck> {
+        let Status::Chance(chance) = &self.status else { return None };
+        Some(match *chance {
             Chance::Shuffle { zone } => {
                 let layout = &self.program.layout;
                 let mut order: Vec<usize> = self.memory.cards_in(layout, layout.cells + zone).iter().collect();
@@ -106,8 +111,7 @@ impl Table {
                 Luck::Value(options.nth(stream.below(options.len() as u64) as usize) as i64)
             }
             Chance::Roll { least, most } => Luck::Value(least + stream.below((most - least + 1) as u64) as i64),
-        });
-        self.resume();
+        })
     }
 }
 

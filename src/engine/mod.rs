@@ -17,4 +17,4 @@ mod vm;
 mod watch;
 
 pub use failure::Failure;
-pub use table::{Limits, Outcome, Status, Table};
+pub use table::{Limits, Outcome, State, Status, Table};

@@ -2,20 +2,21 @@
 
 use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
-use crate::engine::chance::Stream;
 use crate::game::Game;
 use crate::model::eval::Evaluator;
 use crate::model::example::{Slot, Start};
 use crate::model::world::Sight;
 use crate::model::{Position, World};
 
-/// The position, and the cards that each player remembers in it.
-pub fn lay_out(game: &Game, start: &Start, chance: &mut Stream) -> Result<(Position, Vec<(usize, Bits)>), Diagnostic> {
+/// The position, and the cards that each player remembers in it. `spare` is every card, shuffled.
+pub fn lay_out(
+    game: &Game,
+    start: &Start,
+    mut spare: Vec<usize>,
+) -> Result<(Position, Vec<(usize, Bits)>), Diagnostic> {
     let world = &game.model().world;
     let mut position =
         Position { piles: vec![Vec::new(); world.places()], face_up: Bits::EMPTY, ..Position::start(world) };
-    let mut spare: Vec<usize> = (0..world.cards.len()).collect();
-    chance.shuffle(&mut spare);
     // A later line for the same place overrules an earlier one.
     let piles: Vec<_> = start
         .piles

@@ -8,16 +8,33 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Table;
 use crate::engine::chance::Stream;
 use crate::game::Game;
-use crate::model::example::Step;
+use crate::model::example::{Start, Step};
 
 /// Sets the table as the game's example says, with the unnamed cards shuffled. Without an example or a position in it, sets up as usual.
 pub fn begin(game: &Game, table: &mut Table, mut chance: Stream) -> Result<(), Diagnostic> {
-    match game.model().example.as_ref().and_then(|example| example.start.as_ref()) {
+    let cards = shuffled_cards(game, &mut chance);
+    begin_with(game, table, cards, Some(chance))
+}
+
+fn start(game: &Game) -> Option<&Start> {
+    game.model().example.as_ref()?.start.as_ref()
+}
+
+/// Every card, in the order that fills the example's position. Without a position there are none, and nothing is drawn.
+pub fn shuffled_cards(game: &Game, chance: &mut Stream) -> Vec<usize> {
+    let mut cards: Vec<usize> = (0..start(game).map_or(0, |_| game.model().world.cards.len())).collect();
+    chance.shuffle(&mut cards);
+    cards
+}
+
+/// Like [`begin`], given the [`shuffled_cards`].
+pub fn begin_with(game: &Game, table: &mut Table, cards: Vec<usize>, chance: Option<Stream>) -> Result<(), Diagnostic> {
+    match start(game) {
         Some(start) => {
-            let (position, remembered) = layout::lay_out(game, start, &mut chance)?;
-            table.begin_at(&position, &remembered, Some(chance));
+            let (position, remembered) = layout::lay_out(game, start, cards)?;
+            table.begin_at(&position, &remembered, chance);
         }
-        None => table.begin(Some(chance)),
+        None => table.begin(chance),
     }
     Ok(())
 }

@@ -4,6 +4,8 @@ pub mod libraries;
 pub mod sheet;
 pub mod store;
 pub mod text;
+#[allow(dead_code)]
+pub mod toml;
 
 use std::collections::HashMap;
 use std::io;
@@ -130,11 +132,7 @@ impl Loader<'_> {
         let file = self.sources.add(path, text);
         match fault {
             None => Ok(Span::new(file, 0, length)),
-            Some(at) => Err(Diagnostic::error(Span::new(file, at, at), "this file is not saved as UTF-8 text")
-                .label("this character cannot be read")
-                .hint(
-                    "it may be in Windows-1252 (\"ANSI\") or UTF-16 without a byte-order mark: save it again as UTF-8",
-                )),
+            Some(at) => Err(text::not_text(Span::new(file, at, at))),
         }
     }
 

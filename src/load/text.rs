@@ -2,6 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+
 /// The text with `\n` line ends and composed accents, and where it first went wrong, if it did.
 pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
     // This honours a UTF-8 or UTF-16 byte-order mark.
@@ -12,6 +15,13 @@ pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
     }
     let fault = text.find(|c| c == '\0' || (malformed && c == char::REPLACEMENT_CHARACTER));
     (text, fault)
+}
+
+/// The error for the place where [`decode`] went wrong.
+pub fn not_text(at: Span) -> Diagnostic {
+    Diagnostic::error(at, "this file is not saved as UTF-8 text")
+        .label("this character cannot be read")
+        .hint("it may be in Windows-1252 (\"ANSI\") or UTF-16 without a byte-order mark: save it again as UTF-8")
 }
 
 /// A name typed on the command line, in the form that names in files have.

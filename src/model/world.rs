@@ -176,6 +176,30 @@ impl World {
         by(&|spelling| spelling == name).or_else(|| by(&|spelling| spelling.to_lowercase() == lower))
     }
 
+    /// A name for this card alone: `7H`, or `7H#2` for the second of several copies.
+    pub fn copy_name(&self, card: usize) -> String {
+        let copies = self.cards_where(|other| other.face == self.cards[card].face);
+        match copies.iter().position(|other| other == card) {
+            Some(earlier) if copies.len() > 1 => format!("{}#{}", self.card_name(card), earlier + 1),
+            _ => self.card_name(card).to_string(),
+        }
+    }
+
+    /// The one card with that [`Self::copy_name`], or all the copies of a name without a number.
+    pub fn cards_called(&self, name: &str) -> Bits {
+        let (name, number) = name.split_once('#').map_or((name, None), |(name, number)| (name, Some(number)));
+        let face = self.find_face(name);
+        let copies = self.cards_where(|card| Some(card.face) == face);
+        let numbered = |number: &str| copies.iter().nth(number.parse::<usize>().ok()?.checked_sub(1)?);
+        number.map_or(copies, |number| numbered(number).into_iter().collect())
+    }
+
+    /// The cards that these names stand for, in order, if that is all of `cards`.
+    pub fn cards_in_order(&self, names: &[&str], mut cards: Bits) -> Option<Vec<usize>> {
+        let take = |name: &&str| (self.cards_called(name) & cards).first().inspect(|&card| cards -= Bits::single(card));
+        names.iter().map(take).collect::<Option<_>>().filter(|_| cards.is_empty())
+    }
+
     pub fn cards_where(&self, test: impl Fn(&Card) -> bool) -> Bits {
         (0..self.cards.len()).filter(|&card| test(&self.cards[card])).collect()
     }

@@ -1,0 +1,100 @@
+//! Reads files of bounded size, and writes files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::diagnostic::Diagnostic;
+
+/// The bytes of a file that is no larger than `most_bytes`.
+pub fn read(path: &Path, most_bytes: usize) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = Vec::new();
+    let cause = match File::open(path).and_then(|file| file.take(most_bytes as u64 + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length <= most_bytes => return Ok(bytes),
+        Ok(_) => format!("it is larger than {most_bytes} bytes"),
+        Err(error) if error.kind() == ErrorKind::NotFound => "there is no such file".to_string(),
+        Err(error) => cause(&error),
+    };
+    Err(Diagnostic::unplaced(format!("cannot read `{}`: {cause}", path.display())))
+}
+
+/// Replaces the file, or leaves it as it was. It keeps its permissions, and a link to it stays a link.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let written = draft(path).and_then(|draft| match draft {
+        Draft::Device => File::options().append(true).open(path)?.write_all(bytes),
+        Draft::Beside { mut file, target } => {
+            file.as_file_mut().write_all(bytes)?;
+            file.as_file().sync_all()?;
+            file.persist(target).map(drop).map_err(|failure| failure.error)
+        }
+    });
+    written.map_err(|error| unwritable(path, &error))
+}
+
+/// Finds out whether [`write`] could begin, before the work whose result it is to keep. Changes nothing.
+pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
+    draft(path).map(drop).map_err(|error| unwritable(path, &error))
+}
+
+/// Whether the path is a terminal, a pipe or an open stream such as `/dev/stdout`, where each write adds to the last.
+pub fn is_device(path: &Path) -> bool {
+    let is_stream = |path: &PathBuf| path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd");
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+        || links(path).any(|path| is_stream(&path))
+}
+
+enum Draft {
+    Device,
+    /// An empty file in the target's folder, so that renaming it cannot fail halfway.
+    Beside {
+        file: NamedTempFile,
+        target: PathBuf,
+    },
+}
+
+/// The path, and each that its chain of links leads to.
+fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+    const LONGEST_CHAIN: usize = 40;
+    let next = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    std::iter::successors(Some(path.to_path_buf()), next).take(LONGEST_CHAIN)
+}
+
+fn draft(path: &Path) -> io::Result<Draft> {
+    if is_device(path) {
+        return Ok(Draft::Device);
+    }
+    let permissions = match fs::metadata(path) {
+        Ok(found) if found.is_dir() => return Err(ErrorKind::IsADirectory.into()),
+        Ok(found) if found.permissions().readonly() => return Err(io::Error::other("it is marked read-only")),
+        Ok(found) => Some(found.permissions()),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    if path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::Error::other("that is not the name of a file"));
+    }
+    let target = links(path).last().unwrap_or_default();
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // Made like any other file, since the library's own would be for its owner's eyes only.
+    let file = tempfile::Builder::new().prefix(".houserule-").make_in(folder, |path| File::create_new(path))?;
+    permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
+    Ok(Draft::Beside { file, target })
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::unplaced(format!("cannot write `{}`: {}", path.display(), cause(error)))
+}
+
+fn cause(error: &io::Error) -> String {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => "its folder does not exist",
+        ErrorKind::IsADirectory => "it is a folder, not a file",
+        ErrorKind::PermissionDenied => "permission is denied",
+        ErrorKind::ReadOnlyFilesystem => "the disk is read-only",
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "the disk is full",
+        _ => return error.to_string(),
+    }
+    .to_string()
+}

@@ -1,0 +1,177 @@
+//! The present position as an `example` to paste into a rule file.
+
+use super::Sitting;
+use super::snapshot::Snapshot;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::engine::view::{CardView, View};
+use crate::game::{Options, Rules};
+use crate::model::world::{BUILT_IN_VARIABLES, Sight};
+use crate::model::{Kind, World};
+use crate::tell::board::{padded, width_of};
+use crate::{examples, load};
+
+const CARDS_IN_A_LINE: usize = 16;
+
+impl Sitting {
+    /// Names only the cards that `viewer` knows. It is tried out, and what an example cannot say becomes a comment.
+    pub fn as_example(&self, viewer: Option<usize>) -> String {
+        let (world, view) = (&self.game.model().world, self.table.view(viewer));
+        let mut snapshot = Snapshot::of(&self.game.sources);
+        let mut lines = self.switches(&snapshot);
+        lines.extend(board(world, &view));
+        lines.extend(zones(world, &view));
+        lines.extend(variables(world, &view));
+        lines.extend(self.memories(viewer));
+        if let Some(name) = self.to_move().map(|player| &world.players[player].name) {
+            lines.extend([format!("given {name} to play"), format!("expect {name} to play")]);
+        }
+        let (title, rules) = (self.title(), format!("{}\n", snapshot.files[&snapshot.root]));
+        loop {
+            let mut text = format!("example \"{title}\" {{\n  # Play starts from its top, and so with a new turn.\n");
+            let mut starts = Vec::new();
+            for line in &lines {
+                starts.push(rules.len() + text.len());
+                text += &format!("  {}\n", line.replace('\n', "\n  "));
+            }
+            text += "}\n";
+            snapshot.files.insert(snapshot.root.clone(), format!("{rules}{text}"));
+            let places = faults(&snapshot, &title).into_iter().flat_map(|fault| fault.labels);
+            let at_fault = places
+                .filter(|(span, _)| span.file == load::ROOT)
+                .filter_map(|(span, _)| starts.iter().rposition(|&start| start <= span.start as usize));
+            let mut is_changed = false;
+            for line in at_fault {
+                if !lines[line].starts_with('#') {
+                    lines[line] = format!("# An example cannot say: {}", lines[line].replace('\n', "\n# "));
+                    is_changed = true;
+                }
+            }
+            if !is_changed {
+                return text;
+            }
+        }
+    }
+
+    /// One that no example has yet.
+    fn title(&self) -> String {
+        let plain = format!("the position after move {}", self.moves_made());
+        let is_taken =
+            |title: &String| self.game.sources.files.iter().any(|file| file.text.contains(&format!("\"{title}\"")));
+        let numbered = (2..).map(|number| format!("{plain} ({number})"));
+        std::iter::once(plain.clone()).chain(numbered).find(|title| !is_taken(title)).unwrap_or_default()
+    }
+
+    /// The house rules and settings that differ from the file's own.
+    fn switches(&self, snapshot: &Snapshot) -> Vec<String> {
+        let model = self.game.model();
+        let usual = Rules::load(snapshot, &snapshot.root).and_then(|rules| rules.build(&Options::default())).ok();
+        let (houses, settings) = usual
+            .as_ref()
+            .map_or((&[][..], &[][..]), |usual| (&usual.model().houses[..], &usual.model().world.settings[..]));
+        let switch = |word: &str, these: &[String], not_in: &[String]| {
+            let names: Vec<&str> = these.iter().filter(|name| !not_in.contains(name)).map(String::as_str).collect();
+            (!names.is_empty()).then(|| format!("{word} {}", names.join(", ")))
+        };
+        let changed =
+            model.world.settings.iter().filter(|setting| {
+                !settings.iter().any(|usual| usual.name == setting.name && usual.value == setting.value)
+            });
+        let sets = changed.map(|one| format!("set {} = {}", one.name, model.world.describe(one.ty, &one.value)));
+        switch("with", &model.houses, houses)
+            .into_iter()
+            .chain(switch("without", houses, &model.houses))
+            .chain(sets)
+            .collect()
+    }
+
+    /// The places whose cards a player remembers but may not look at.
+    fn memories(&self, viewer: Option<usize>) -> Vec<String> {
+        let world = &self.game.model().world;
+        let memory = |player: usize| {
+            let (name, piles) = (&world.players[player].name, self.table.view(Some(player)).piles);
+            let is_remembered = |pile: &[CardView]| {
+                pile.iter().all(|card| card.card.is_some()) && pile.iter().any(|card| !card.in_sight)
+            };
+            let places = (0..world.places()).filter(|&place| is_remembered(&piles[place]));
+            places.map(|place| format!("given {name} knows {}", world.place_name(place))).collect::<Vec<_>>()
+        };
+        (0..world.players.len())
+            .filter(|&player| viewer.is_none_or(|viewer| viewer == player))
+            .flat_map(memory)
+            .collect()
+    }
+}
+
+/// What `houserule test` would say of the example.
+fn faults(snapshot: &Snapshot, title: &str) -> Vec<Diagnostic> {
+    let options = Options { example: Some(title.to_string()), ..Options::default() };
+    match Rules::load(snapshot, &snapshot.root).and_then(|rules| rules.build(&options)) {
+        Ok(game) => examples::run(&game).err().into_iter().collect(),
+        Err(Problems { diagnostics, .. }) => diagnostics,
+    }
+}
+
+fn word(world: &World, card: &CardView, place: usize) -> String {
+    let zone = world.zone_at(place);
+    let name = card.card.map_or("?", |card| world.card_name(card));
+    // A card in a zone of the player who had it from the start is theirs without saying.
+    let is_telling = |owner: usize| {
+        zone.is_none_or(|zone| zone.owner != Some(owner)) || world.cards.iter().all(|card| card.owner != Some(owner))
+    };
+    let name = match card.owner.filter(|&owner| is_telling(owner)) {
+        Some(owner) => format!("{}:{name}", world.players[owner].name),
+        None => name.to_string(),
+    };
+    let needs_brackets = zone.map_or(card.card.is_some(), |zone| zone.sight == Sight::Open);
+    if !card.face_up && needs_brackets { format!("({name})") } else { name }
+}
+
+fn board(world: &World, view: &View) -> Option<String> {
+    let mark = |cell: usize| match &view.piles[cell][..] {
+        [] => if world.board.cells.contains(cell) { "." } else { "-" }.to_string(),
+        cards => cards.iter().map(|card| word(world, card, cell)).collect::<Vec<_>>().join("+"),
+    };
+    let marks: Vec<String> = (0..world.board.size()).map(mark).collect();
+    let width = marks.iter().map(|mark| width_of(mark) + 1).max()?;
+    let row = |marks: &[String]| marks.iter().map(|mark| padded(mark, width)).collect::<String>();
+    let rows: String =
+        marks.chunks(world.board.width).rev().map(|marks| format!("  {}\n", row(marks).trim_end())).collect();
+    Some(format!("given board {{\n{rows}}}"))
+}
+
+/// The largest zone of which nothing is known takes the cards that are left over.
+fn zones(world: &World, view: &View) -> Vec<String> {
+    let places = (world.board.size()..world.places()).filter(|&place| !view.piles[place].is_empty());
+    let words = |place: usize| view.piles[place].iter().map(|card| word(world, card, place)).collect::<Vec<_>>();
+    let unknown = places.clone().filter(|&place| words(place).iter().all(|word| word == "?"));
+    let rest = unknown.max_by_key(|&place| view.piles[place].len());
+    let line = |place: usize| {
+        let rows: Vec<String> = words(place).chunks(CARDS_IN_A_LINE).map(|words| words.join(", ")).collect();
+        match Some(place) == rest {
+            true => format!("given the rest in {}", world.place_name(place)),
+            false => format!("given {} = [{}]", world.place_name(place), rows.join(",\n  ")),
+        }
+    };
+    places.map(line).collect()
+}
+
+/// Those that have changed since before the set-up.
+fn variables(world: &World, view: &View) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
+        let indices: Vec<usize> = variable.per.map_or(vec![0], |kind| world.every(kind).iter().collect());
+        let start = |index: usize| world.describe(variable.ty, &variable.start[index]);
+        for (at, (subject, value)) in values.iter().enumerate() {
+            // A view lists cards as they lie, not in the order of their starting values.
+            let is_unchanged = match variable.per {
+                Some(Kind::Card) => indices.iter().all(|&card| start(card) == *value),
+                _ => start(indices[at]) == *value,
+            };
+            if !is_unchanged && subject != "?" {
+                let dot = if subject.is_empty() { "" } else { "." };
+                lines.push(format!("given {subject}{dot}{} = {value}", variable.name));
+            }
+        }
+    }
+    lines
+}

@@ -1,0 +1,9 @@
+//! A game in progress with its past: undo, saved games, and positions as examples.
+
+mod example;
+mod format;
+mod luck;
+mod sitting;
+mod snapshot;
+
+pub use sitting::{Sitting, Step};

@@ -1,0 +1,217 @@
+//! The one kind of game in progress that every front end plays.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::engine::chance::Stream;
+use crate::engine::history::Happening;
+use crate::engine::{Limits, State, Status, Table};
+use crate::game::{Game, Options};
+use crate::{examples, tell};
+
+use super::luck::Luck;
+
+/// Going back replays at most this many moves.
+const MOVES_BETWEEN_STATES: usize = 16;
+
+/// A watched table, and how it came to be as it is.
+pub struct Sitting {
+    pub(super) game: Game,
+    pub(super) options: Options,
+    /// Who plays each player, as `--bots` names them. One that came from a record is only text: never run it.
+    pub seats: Vec<String>,
+    /// The seed and the game's number, while all of its chance has come from them.
+    pub(super) origin: Option<(u64, u64)>,
+    /// The order in which cards fill an example's position.
+    pub(super) layout: Vec<usize>,
+    pub(super) table: Table,
+    pub(super) steps: Vec<Arc<Step>>,
+}
+
+/// The set-up or a move, with all that follows up to the next decision. Nothing in it is hidden.
+#[derive(Clone, Default)]
+pub struct Step {
+    /// Who moved. Nobody did in the set-up.
+    pub player: Option<usize>,
+    pub text: String,
+    pub history: Vec<Happening>,
+    pub(super) index: usize,
+    pub(super) luck: Luck,
+    was_forced: bool,
+    before: Option<State>,
+}
+
+impl Sitting {
+    /// Sets up game `number` of the seed. `options` are those that the game was built with.
+    pub fn start(game: &Game, options: &Options, limits: Limits, seed: u64, number: u64) -> Result<Self, Problems> {
+        let mut stream = Stream::for_chance(seed, number);
+        let layout = examples::shuffled_cards(game, &mut stream);
+        Ok(Self { origin: Some((seed, number)), ..Self::begin(game, options, limits, layout, Some(stream))? })
+    }
+
+    /// Sets up a game that waits at each chance event for [`Self::settle`]. The seed only fills an example's position.
+    pub fn start_by_hand(
+        game: &Game,
+        options: &Options,
+        limits: Limits,
+        seed: u64,
+        number: u64,
+    ) -> Result<Self, Problems> {
+        Self::begin(game, options, limits, examples::shuffled_cards(game, &mut Stream::for_chance(seed, number)), None)
+    }
+
+    pub(super) fn begin(
+        game: &Game,
+        options: &Options,
+        limits: Limits,
+        layout: Vec<usize>,
+        stream: Option<Stream>,
+    ) -> Result<Self, Problems> {
+        let mut table = Table::watched(&game.program);
+        table.limits = limits;
+        examples::begin_with(game, &mut table, layout.clone(), stream.clone())
+            .map_err(|error| game.problems(vec![error]))?;
+        let setup = Step { history: table.take_history(), luck: Luck::from(stream), ..Step::default() };
+        let (game, options) = (game.clone(), options.clone());
+        Ok(Self { game, options, seats: Vec::new(), origin: None, layout, table, steps: vec![Arc::new(setup)] })
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
+    /// The seed and the game's number, if they alone account for its chance.
+    pub fn origin(&self) -> Option<(u64, u64)> {
+        self.origin
+    }
+
+    /// The set-up, and then each move.
+    pub fn steps(&self) -> &[Arc<Step>] {
+        &self.steps
+    }
+
+    pub fn moves_made(&self) -> usize {
+        self.steps.len() - 1
+    }
+
+    pub fn to_move(&self) -> Option<usize> {
+        if let Status::Decision(player) = *self.table.status() { Some(player) } else { None }
+    }
+
+    /// Sorted, so that their order gives no card away.
+    pub fn legal_moves(&self) -> Vec<String> {
+        let mut texts = self.table.move_texts();
+        texts.sort();
+        texts
+    }
+
+    /// Makes the move with that text, or says why not and changes nothing.
+    pub fn play(&mut self, text: &str) -> Result<(), Diagnostic> {
+        let index = self.table.find_move(text).ok_or_else(|| tell::refusal(&self.game, &self.table, text).reason)?;
+        self.play_index(index);
+        Ok(())
+    }
+
+    /// Makes a move by its number for [`Table::play`].
+    pub fn play_index(&mut self, index: usize) {
+        let step = Step {
+            player: self.to_move(),
+            index,
+            luck: Luck::from(self.table.chance.clone()),
+            was_forced: self.table.move_count() == 1,
+            before: self.moves_made().is_multiple_of(MOVES_BETWEEN_STATES).then(|| self.table.state()),
+            ..Step::default()
+        };
+        self.table.play(index);
+        let history = self.table.take_history();
+        let text = crate::engine::view::move_as_seen(self.game.model(), &history, None, None);
+        self.steps.push(Arc::new(Step { text, history, ..step }));
+    }
+
+    /// Settles the chance event that the game waits at: a shuffle by its cards from bottom to top, a pick by the thing picked.
+    pub fn settle(&mut self, outcome: &str) -> Result<(), Diagnostic> {
+        let words: Vec<&str> = outcome.split_whitespace().collect();
+        if !self.table.settle(&words) {
+            return Err(super::luck::impossible(&self.game, &self.table, &words));
+        }
+        self.extend_last_step().chosen.push(words.join(" "));
+        Ok(())
+    }
+
+    /// From now on, chance comes from this seed.
+    pub fn leave_to_chance(&mut self, seed: u64) {
+        // No game of a run is numbered so, and so a seed that dealt this game does not repeat its luck.
+        let stream = Stream::for_chance(seed, u64::MAX - self.moves_made() as u64);
+        let was_waiting = matches!(self.table.status(), Status::Chance(_));
+        super::luck::hand_over(&mut self.table, stream.clone());
+        if was_waiting {
+            self.extend_last_step().drawn = Some(stream);
+        }
+        self.origin = None;
+    }
+
+    /// Adds what has just happened to the last step, and gives that step's luck.
+    fn extend_last_step(&mut self) -> &mut Luck {
+        let last = self.moves_made();
+        let step = Arc::make_mut(&mut self.steps[last]);
+        step.history.extend(self.table.take_history());
+        &mut step.luck
+    }
+
+    /// Frees the last step's history, for a caller that has told it and may play very many more.
+    pub fn forget_history(&mut self) {
+        let last = self.moves_made();
+        Arc::make_mut(&mut self.steps[last]).history = Vec::new();
+    }
+
+    /// Takes back all but the first so many moves. The same moves would then meet the same luck, if it came from a seed.
+    pub fn go_to(&mut self, moves: usize) {
+        let Some(next) = self.steps.get(moves.saturating_add(1)) else { return };
+        let stream = next.luck.drawn.clone().or(self.table.chance.take());
+        let first = moves - moves % MOVES_BETWEEN_STATES + 1;
+        self.steps[first].before.iter().for_each(|state| self.table.restore(state));
+        self.steps.truncate(moves + 1);
+        for step in &self.steps[first..] {
+            step.luck.repeat(&mut self.table, step.index);
+        }
+        self.table.take_history();
+        self.table.chance = stream;
+    }
+
+    /// Takes back one move, if any has been made.
+    pub fn undo(&mut self) -> bool {
+        self.moves_made().checked_sub(1).map(|moves| self.go_to(moves)).is_some()
+    }
+
+    /// Goes back to where one of these players last had a choice, if they have had one.
+    pub fn undo_for(&mut self, is_theirs: impl Fn(usize) -> bool) -> bool {
+        let last = self.steps.iter().rposition(|step| !step.was_forced && step.player.is_some_and(&is_theirs));
+        last.map(|step| self.go_to(step - 1)).is_some()
+    }
+}
+
+impl Clone for Sitting {
+    fn clone(&self) -> Self {
+        let mut table = Table::watched(&self.game.program);
+        table.limits = self.table.limits;
+        table.restore(&self.table.state());
+        table.chance.clone_from(&self.table.chance);
+        Self {
+            game: self.game.clone(),
+            options: self.options.clone(),
+            seats: self.seats.clone(),
+            origin: self.origin,
+            layout: self.layout.clone(),
+            table,
+            steps: self.steps.clone(),
+        }
+    }
+}
