@@ -16,6 +16,7 @@
 
 mod api;
 mod bits;
+mod bots;
 mod check;
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -36,6 +36,11 @@ pub const WAITING_WORDS: usize = 1 << 14;
 pub const LEGAL_MOVES: usize = 1_000_000;
 
 pub const RECORD_BYTES: usize = 16 << 20;
+/// The most that a bot may be told to think about one move.
+pub const BOT_ITERATIONS: u32 = 100_000_000;
+pub const BOT_SECONDS: u64 = 3_600;
+/// Moves that one search remembers. Past that it goes on without growing.
+pub const BOT_TREE: usize = 900_000;
 
 pub const DEFAULT_MAX_TURNS: u64 = 1_000;
 pub const DEFAULT_MAX_MOVES: u64 = 100_000;

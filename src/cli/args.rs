@@ -3,7 +3,8 @@
 use clap::{Args, Parser, Subcommand, value_parser};
 use rand::TryRng;
 
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::bots::{self, Spec};
+use crate::diagnostic::Problems;
 use crate::engine::Limits;
 use crate::game::{Game, Options, Rules};
 use crate::limits;
@@ -97,9 +98,9 @@ pub struct PlayFlags {
     /// One seed always gives the same games [default: chosen at random]
     #[arg(long)]
     seed: Option<u64>,
-    /// One bot for each player, or one for all
-    #[arg(long, value_delimiter = ',', value_name = "A,B", value_parser = ["random"])]
-    bots: Vec<String>,
+    /// One bot for each player, or one for all: random, flat:N or ismcts:N, with N in iterations or like 50ms
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    pub bots: Vec<Spec>,
     /// Cut a game off, unfinished, after this many turns
     #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_TURNS, value_parser = value_parser!(u64).range(..=i32::MAX as u64))]
     max_turns: u64,
@@ -115,14 +116,7 @@ impl PlayFlags {
     pub fn game(&self) -> Result<Game, Problems> {
         let game = Rules::load(&Disk, &self.name)?
             .build(&Options { example: self.from.as_deref().map(normalise), ..self.rules.options() })?;
-        let players = game.model().world.players.len();
-        if self.bots.len() > 1 && self.bots.len() != players {
-            let error = Diagnostic::unplaced(format!(
-                "this game has {players} players, but {} bots are named",
-                self.bots.len()
-            ));
-            return Err(error.hint("name one bot for each player, or one for all").into());
-        }
+        bots::for_each_player(&self.bots, &game)?;
         Ok(game)
     }
 
@@ -143,6 +137,9 @@ impl PlayFlags {
             (!list.is_empty()).then(|| flag(name, list.join(",")));
         }
         self.rules.set.iter().for_each(|(name, value)| flag("set", format!("{name}={value}")));
+        if self.bots.iter().any(|bot| *bot != Spec::Random) {
+            flag("bots", self.bots.iter().map(Spec::to_string).collect::<Vec<_>>().join(","));
+        }
         self.from.iter().for_each(|example| flag("from", example.clone()));
         for (name, value, usual) in [
             ("max-turns", self.max_turns, limits::DEFAULT_MAX_TURNS),

@@ -31,6 +31,12 @@ impl Stream {
         Self(Xoshiro256PlusPlus::seed_from_u64(mix(mix(mix(seed).wrapping_add(game)).wrapping_add(stream))))
     }
 
+    /// A stream of its own, for work that must not disturb this one.
+    #[inline]
+    pub fn fork(&mut self) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(self.0.next_u64()))
+    }
+
     /// A number from 0 to `bound - 1`. The bias is below `bound` in 2^64.
     #[inline(always)]
     pub fn below(&mut self, bound: u64) -> u64 {

@@ -64,6 +64,10 @@ impl Memory {
         std::iter::successors(above(&(layout.cards + place)), above)
     }
 
+    pub fn top(&self, layout: &Layout, place: usize) -> Option<usize> {
+        Some(self[field(layout.cards + place, layout::BELOW)] as usize).filter(|&card| card < layout.cards)
+    }
+
     pub fn owner(&self, card: usize) -> Option<usize> {
         Some(self[field(card, layout::OWNER)]).filter(|&owner| owner as i64 != NONE).map(|owner| owner as usize)
     }

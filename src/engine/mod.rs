@@ -1,15 +1,20 @@
 //! Plays a lowered game.
 
+mod census;
 pub mod chance;
+mod exchange;
 mod failure;
 pub mod history;
+mod keys;
 mod knowledge;
+mod matching;
 mod memory;
 mod notation;
 mod offers;
 mod piles;
 mod records;
 mod redeal;
+mod seat;
 mod small_steps;
 mod table;
 pub mod view;
@@ -18,3 +23,7 @@ mod watch;
 
 pub use failure::Failure;
 pub use table::{Limits, Outcome, State, Status, Table};
+pub use keys::{Glimpse, Key};
+pub use offers::Move;
+pub use seat::{Dealer, Seat};
+pub use table::{Limits, Outcome, Status, Table};

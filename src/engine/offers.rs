@@ -2,6 +2,7 @@
 
 use super::piles::Piles;
 use crate::bits::Bits;
+use crate::limits::SET_WORDS;
 use crate::lower::op::Label;
 use crate::lower::program::{Offer, Program};
 use crate::model::{Type, Value};
@@ -186,33 +187,81 @@ impl Offers {
         &program.offers[header(self.find(index).0[0]).2]
     }
 
-    pub fn get(&self, program: &Program, index: usize) -> Move {
+    /// Writes a move's choices as a frame holds them, and gives its offer.
+    pub fn words_of<'p>(&self, program: &'p Program, index: usize, words: &mut Vec<u64>) -> &'p Offer {
         let (group, index) = self.find(index);
-        decode(program, group, index)
+        let offer = &program.offers[header(group[0]).2];
+        let (outer, inner) = match program.layout.width {
+            1 => members::<1>(program, offer, group, index, false),
+            2 => members::<2>(program, offer, group, index, false),
+            _ => members::<SET_WORDS>(program, offer, group, index, false),
+        };
+        words.clear();
+        words.extend(&group[1 + 2 * program.layout.width..][..offer.fixed.len()]);
+        words.extend(&[outer as u64, inner as u64][2 - free_choices(program, offer)..]);
+        offer
+    }
+
+    /// Visits each move in order with its action, its fixed words, and the choices that come from sets.
+    #[inline]
+    pub fn each(&self, program: &Program, visit: impl FnMut(Option<usize>, &[u64], &[u64])) {
+        match program.layout.width {
+            1 => self.each_of_width::<1>(program, visit),
+            2 => self.each_of_width::<2>(program, visit),
+            _ => self.each_of_width::<SET_WORDS>(program, visit),
+        }
+    }
+
+    #[inline]
+    fn each_of_width<const W: usize>(&self, program: &Program, mut visit: impl FnMut(Option<usize>, &[u64], &[u64])) {
+        for group in self.groups(self.used) {
+            let offer = &program.offers[header(group[0]).2];
+            let (inner, rest, free) =
+                (Bits::<W>::read(&group[1 + W..]), &group[1 + 2 * W..], free_choices(program, offer));
+            for first in Bits::<W>::read(&group[1..]).iter() {
+                let fan = |table: u32| fanned(&program.tables[table as usize..], first, [inner, Bits::read(rest)]);
+                for second in offer.fan.map_or(inner, fan).iter() {
+                    visit(offer.action, &rest[..offer.fixed.len()], &[first as u64, second as u64][2 - free..]);
+                }
+            }
+        }
+    }
+
+    pub fn actions(&self, program: &Program) -> impl Iterator<Item = usize> {
+        self.groups(self.used).filter_map(|group| program.offers[header(group[0]).2].action)
+    }
+
+    pub fn get(&self, program: &Program, index: usize) -> Move {
+        let mut words = Vec::new();
+        let action = self.words_of(program, index, &mut words).action;
+        decode(program, action, words.into_iter())
     }
 
     pub fn list(&self, program: &Program) -> Vec<Move> {
-        self.groups(self.used)
-            .flat_map(|group| (0..header(group[0]).0).map(move |index| decode(program, group, index)))
-            .collect()
+        let mut moves = Vec::with_capacity(self.total);
+        self.each(program, |action, fixed, free| {
+            moves.push(decode(program, action, fixed.iter().chain(free).copied()))
+        });
+        moves
     }
 }
 
-fn decode(program: &Program, group: &[u64], index: usize) -> Move {
-    let (width, offer) = (program.layout.width, &program.offers[header(group[0]).2]);
-    let wanted = offer.action.map_or(&[][..], |action| &program.model.actions[action].choices);
-    let (mut fixed, mut choices) = (&group[1 + 2 * width..][..offer.fixed.len()], Vec::new());
-    while !fixed.is_empty() {
-        let ty: Type = program.model.type_of(wanted[choices.len()].local);
-        let (words, rest) = fixed.split_at(program.layout.words(ty));
-        choices.push(if ty.is_set() { Value::Set(Bits::from_words(words)) } else { Value::One(words[0] as i64) });
-        fixed = rest;
-    }
-    let (outer, inner) = match width {
-        1 => members::<1>(program, offer, group, index, false),
-        2 => members::<2>(program, offer, group, index, false),
-        _ => members::<{ crate::limits::SET_WORDS }>(program, offer, group, index, false),
+fn choice_types(program: &Program, action: Option<usize>) -> impl Iterator<Item = Type> {
+    let choices = action.map_or(&[][..], |action| &program.model.actions[action].choices);
+    choices.iter().map(|choice| program.model.type_of(choice.local))
+}
+
+/// How many of an offer's choices come from its two sets.
+#[inline]
+fn free_choices(program: &Program, offer: &Offer) -> usize {
+    choice_types(program, offer.action).map(|ty| program.layout.words(ty)).sum::<usize>() - offer.fixed.len()
+}
+
+fn decode(program: &Program, action: Option<usize>, mut words: impl Iterator<Item = u64>) -> Move {
+    let mut read = |ty: Type| {
+        let mut set: Bits = Bits::EMPTY;
+        set.0[..program.layout.words(ty)].fill_with(|| words.next().unwrap_or(0));
+        if ty.is_set() { Value::Set(set) } else { Value::One(set.0[0] as i64) }
     };
-    choices.extend([outer, inner][2 - (wanted.len() - choices.len())..].iter().map(|&member| Value::from(member)));
-    Move { action: offer.action, choices }
+    Move { action, choices: choice_types(program, action).map(&mut read).collect() }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::census::Census;
 use super::chance::{Chance, Luck, Stream};
 use super::failure::Failure;
 use super::history::Happening;
@@ -87,9 +88,17 @@ pub struct Tally {
 /// player knows if that is tracked. It has no pointers, history or generator in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct State {
-    words: Vec<u64>,
-    knowledge_at: usize,
-    over: Option<Outcome>,
+    pub(super) words: Vec<u64>,
+    pub(super) knowledge_at: usize,
+    pub(super) over: Option<Outcome>,
+}
+
+impl State {
+    /// The limits that cut a game off this many moves or turns from here.
+    pub(super) fn limits_after(&self, length: u64) -> Limits {
+        let [turns, moves] = [usize::from(VARIABLES) + TURN_NUMBER, layout::MOVES_MADE.into()];
+        Limits { turns: self.words[turns] + length, moves: self.words[moves] + length }
+    }
 }
 
 /// Where games are played. Making one costs an allocation, so a table is used again and again.
@@ -105,8 +114,9 @@ pub struct Table {
     pub chance: Option<Stream>,
     pub(super) luck: Option<Luck>,
     pub limits: Limits,
-    /// Tracks knowledge and history. Without it, the quiet code runs.
+    /// Tracks knowledge and history. Without it or a census, the quiet code runs.
     pub(super) watch: Option<Box<Watch>>,
+    pub(super) census: Option<Box<Census>>,
     pub(super) status: Status,
     /// The words of a game before set-up.
     opening: Vec<u64>,
@@ -129,6 +139,7 @@ impl Table {
             luck: None,
             limits: Limits::default(),
             watch: None,
+            census: None,
             status: Status::Over(Outcome::Unfinished),
         }
     }
@@ -185,6 +196,7 @@ impl Table {
                 (Stop::Status(status), _) => break status,
                 (Stop::Note(note, onward), watch) => {
                     watch.iter_mut().for_each(|watch| watch.note(&program, &self.memory, note));
+                    self.census.iter_mut().for_each(|census| census.note(&program, &self.memory, note));
                     start = onward;
                 }
             }
@@ -243,6 +255,15 @@ impl Table {
 
     /// Takes up a state of the same game. A watched table needs one that a watched table saved.
     pub fn restore(&mut self, state: &State) {
+        self.load(state);
+        match state.over {
+            Some(outcome) => self.status = Status::Over(outcome),
+            None => self.resume(),
+        }
+    }
+
+    /// Lays a state out without going on from it.
+    pub(super) fn load(&mut self, state: &State) {
         let (size, layout) = (self.program.layout.size, &self.program.layout);
         self.memory.0[..size].copy_from_slice(&state.words[..size]);
         self.waiting.0.clear();
@@ -250,10 +271,6 @@ impl Table {
         if let Some(watch) = &mut self.watch {
             watch.knowledge = Knowledge::load(layout, &state.words[state.knowledge_at..]);
             watch.history.clear();
-        }
-        match state.over {
-            Some(outcome) => self.status = Status::Over(outcome),
-            None => self.resume(),
         }
     }
 

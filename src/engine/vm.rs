@@ -70,7 +70,7 @@ impl Table {
         bots: &mut [Stream],
         has_bit_deposit: bool,
     ) -> Stop {
-        let code = if self.watch.is_some() { &program.watched } else { &program.quiet };
+        let code = if self.watch.is_some() || self.census.is_some() { &program.watched } else { &program.quiet };
         let layout = &program.layout;
         let mut m = Piles::<W> { words: &mut self.memory.0, program, has_bit_deposit };
         let (mut at, mut fuel) = (Cursor::new(code), STEPS_PER_MOVE);

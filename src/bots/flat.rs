@@ -1,0 +1,51 @@
+//! Flat Monte Carlo: tries each move in turn, plays on at random, and takes the one that did best.
+
+use super::search::{Policy, Search};
+use super::{Bot, Budget, Choice};
+use crate::diagnostic::Diagnostic;
+use crate::engine::chance::Stream;
+use crate::engine::{Key, Seat, Status, Table};
+use crate::game::Game;
+
+pub struct Flat(Search);
+
+impl Flat {
+    pub fn new(game: &Game, budget: Budget) -> Self {
+        Self(Search::new(game, budget))
+    }
+}
+
+impl Bot for Flat {
+    fn choose(&mut self, seat: &Seat, stream: &mut Stream) -> Result<Choice, Diagnostic> {
+        Ok(self.0.choose(seat, &mut InTurn::default(), stream))
+    }
+}
+
+#[derive(Default)]
+struct InTurn {
+    keys: Vec<Key>,
+    /// The moves still to try in this round.
+    untried: Vec<Key>,
+}
+
+impl Policy for InTurn {
+    fn lead(&mut self, table: &mut Table, player: usize, stream: &mut Stream) -> Option<Key> {
+        while table.outcome().is_none() && *table.status() != Status::Decision(player) {
+            table.play(stream.below(table.move_count() as u64) as usize);
+        }
+        table.move_keys(&mut self.keys);
+        if self.untried.is_empty() {
+            self.untried.clone_from(&self.keys);
+            stream.shuffle(&mut self.untried);
+        }
+        let key = self.untried.pop()?;
+        table.play(self.keys.iter().position(|&legal| legal == key)?);
+        Some(key)
+    }
+
+    fn learn(&mut self, _: &[f64]) {}
+
+    fn merit(visits: f64, mean: f64) -> (f64, f64) {
+        (mean, visits)
+    }
+}

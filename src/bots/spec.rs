@@ -1,0 +1,91 @@
+//! Bots by name, as in `ismcts:1000`.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::diagnostic::nearest;
+use crate::limits::{BOT_ITERATIONS, BOT_SECONDS};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Spec {
+    #[default]
+    Random,
+    Flat(Budget),
+    Ismcts(Budget),
+}
+
+/// How long a bot thinks about one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Budget {
+    Iterations(u32),
+    /// Games played with this cannot be played again from their seed.
+    Time(Duration),
+}
+
+impl Spec {
+    /// Whether a seed settles all that it does.
+    pub fn is_reproducible(&self) -> bool {
+        matches!(self, Spec::Random | Spec::Flat(Budget::Iterations(_)) | Spec::Ismcts(Budget::Iterations(_)))
+    }
+}
+
+impl FromStr for Spec {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, budget) = text.split_once(':').map_or((text, None), |(name, budget)| (name, Some(budget)));
+        let budget_or_usual = || budget.map_or(Ok(Budget::Iterations(1000)), str::parse);
+        match name.trim() {
+            "random" if budget.is_some() => Err("`random` does not think, so it takes no budget".to_string()),
+            "random" => Ok(Spec::Random),
+            "flat" => budget_or_usual().map(Spec::Flat),
+            "ismcts" => budget_or_usual().map(Spec::Ismcts),
+            unknown => Err(match nearest(unknown, ["random", "flat", "ismcts"]).first() {
+                Some(near) => format!("there is no bot called `{unknown}`; did you mean `{near}`?"),
+                None => format!("there is no bot called `{unknown}`; the bots are `random`, `flat:N` and `ismcts:N`"),
+            }),
+        }
+    }
+}
+
+impl FromStr for Budget {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let unit =
+            [("ms", 1e-3), ("s", 1.0)].into_iter().find_map(|(unit, size)| Some((text.strip_suffix(unit)?, size)));
+        let budget = match unit {
+            Some((number, size)) => (number.trim().parse::<f64>().ok().map(|number| number * size))
+                .filter(|seconds| (1e-3..=BOT_SECONDS as f64).contains(seconds))
+                .map(|seconds| Budget::Time(Duration::from_millis((seconds * 1e3).round() as u64))),
+            None => text.parse().ok().filter(|count| (1..=BOT_ITERATIONS).contains(count)).map(Budget::Iterations),
+        };
+        budget.ok_or_else(|| {
+            format!(
+                "`{text}` is no budget: give 1 to {BOT_ITERATIONS} iterations, or a time from 1ms to {BOT_SECONDS}s"
+            )
+        })
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Spec::Random => write!(f, "random"),
+            Spec::Flat(budget) => write!(f, "flat:{budget}"),
+            Spec::Ismcts(budget) => write!(f, "ismcts:{budget}"),
+        }
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Budget::Iterations(count) => write!(f, "{count}"),
+            Budget::Time(time) if time.subsec_millis() == 0 => write!(f, "{}s", time.as_secs()),
+            Budget::Time(time) => write!(f, "{}ms", time.as_millis()),
+        }
+    }
+}

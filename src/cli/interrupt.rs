@@ -1,0 +1,18 @@
+//! Ctrl-C, for commands that have something to finish or save first.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The shell's status for a process that Ctrl-C ended.
+pub const INTERRUPTED: u8 = 130;
+
+/// From now on Ctrl-C sets this flag. One that finds it still set ends the process at once.
+pub fn catch() -> &'static AtomicBool {
+    static PRESSED: AtomicBool = AtomicBool::new(false);
+    // If no handler can be set, Ctrl-C ends the process as usual.
+    let _ = ctrlc::set_handler(|| {
+        if PRESSED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    });
+    &PRESSED
+}

@@ -1,0 +1,78 @@
+//! Exchanges cards for one another throughout a paused game, leaving every position as it is.
+
+use super::records::Records;
+use super::table::State;
+use crate::bits::Bits;
+use crate::lower::layout::{self, ABOVE, BELOW, NODE_WORDS, entry, field};
+use crate::lower::op::Reg;
+use crate::lower::program::{Program, Slot};
+use crate::model::{Kind, Type};
+
+/// Where one state has anything to do with some cards. Found once, it serves for many exchanges among them.
+#[derive(Default)]
+pub struct Mentions {
+    cards: Vec<usize>,
+    width: usize,
+    /// Words that name one of the cards.
+    words: Vec<usize>,
+    /// Sets that hold some of the cards but not all, with those that they hold.
+    sets: Vec<(usize, Vec<usize>)>,
+    /// Where the first card's entry lies in each row that has one for every card, and the words in an entry.
+    rows: Vec<(usize, usize)>,
+    scratch: Vec<u64>,
+}
+
+impl Mentions {
+    pub fn find(program: &Program, state: &State, cards: Bits) -> Self {
+        let (layout, world) = (&program.layout, &program.model.world);
+        let sets = |base: Reg, count: usize| (0..count).map(move |index| entry(base, index, layout.width));
+        let links = (0..layout.cards + world.places()).flat_map(|node| [field(node, ABOVE), field(node, BELOW)]);
+        let card_sets = [layout::FACE_UP, layout::ON_BOARD]
+            .into_iter()
+            .chain(sets(layout.contents, world.places()))
+            .chain(sets(layout.owned_cards, layout.players + 1));
+        let mut slots: Vec<(usize, bool)> =
+            links.map(|reg| (reg.into(), false)).chain(card_sets.map(|reg| (reg.into(), true))).collect();
+        let placed = |start: usize| move |slot: &Slot| (start + usize::from(slot.reg), slot.ty != Type::CARD);
+        slots.extend(program.card_slots.iter().map(placed(0)));
+        for (kind, start) in Records(state.words[layout.size..state.knowledge_at].to_vec()).iter(program) {
+            slots.extend(program.records[kind].card_slots.iter().map(placed(layout.size + start)));
+        }
+        slots.sort_unstable();
+        slots.dedup();
+        let mut found = Self { cards: cards.iter().collect(), width: layout.width, ..Self::default() };
+        for (address, is_set) in slots {
+            if is_set {
+                let held = Bits::from_words(&state.words[address..][..layout.width]) & cards;
+                found.sets.extend((!held.is_empty() && held != cards).then(|| (address, held.iter().collect())));
+            } else if state.words[address] < layout.cards as u64 && cards.contains(state.words[address] as usize) {
+                found.words.push(address);
+            }
+        }
+        let per_card = world.variables.iter().zip(&layout.variables).filter(|(kept, _)| kept.per == Some(Kind::Card));
+        found.rows = per_card.map(|(variable, &base)| (base.into(), layout.words(variable.ty))).collect();
+        found.rows.push((field(0, 0).into(), NODE_WORDS));
+        found
+    }
+
+    /// In a copy of the state that this was found in, puts `replacement[card]` wherever it has `card`.
+    pub fn exchange(&mut self, state: &mut State, replacement: &[u16]) {
+        let (words, other) = (&mut state.words[..], |card: usize| usize::from(replacement[card]));
+        for &address in &self.words {
+            words[address] = other(words[address] as usize) as u64;
+        }
+        for (address, held) in &self.sets {
+            let set = &mut words[*address..][..self.width];
+            held.iter().for_each(|&card| set[card / 64] &= !(1 << (card % 64)));
+            held.iter().for_each(|&card| set[other(card) / 64] |= 1 << (other(card) % 64));
+        }
+        for &(base, length) in &self.rows {
+            let row = &mut words[base..][..replacement.len() * length];
+            self.scratch.clear();
+            self.scratch.extend_from_slice(row);
+            for &card in &self.cards {
+                row[other(card) * length..][..length].copy_from_slice(&self.scratch[card * length..][..length]);
+            }
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Random ways to give each position a different card, from those that it could hold.
+//!
+//! Dealing greedily would be biased and could dead-end. This finds one matching and then wanders among the
+//! others by steps that are each as likely as their reverse, so that all come to be equally likely.
+
+use super::chance::Stream;
+use crate::bits::Bits;
+
+/// Steps for each tangled position, to forget the first matching.
+const STEPS_TO_SETTLE: usize = 30;
+
+#[derive(Default)]
+pub struct Matching {
+    /// The card at each position.
+    pub cards: Vec<u16>,
+    /// The position of each card.
+    holders: Vec<u16>,
+    classes: Vec<Class>,
+    class_of: Vec<usize>,
+    /// The positions of the classes that could hold more cards than they have room for.
+    tangled: Vec<u16>,
+    path: Vec<u16>,
+}
+
+/// Positions that could hold the same cards.
+struct Class {
+    positions: Vec<u16>,
+    could: Vec<u16>,
+}
+
+impl Matching {
+    /// There must be one, and every card that a position could hold must be at some position in it.
+    pub fn new(could: &[Bits], stream: &mut Stream) -> Self {
+        let mut holders = vec![None; could.iter().flat_map(|cards| cards.iter()).max().map_or(0, |last| last + 1)];
+        let mut matching = Self { cards: vec![0; could.len()], ..Self::default() };
+        for (position, cards) in could.iter().enumerate() {
+            make_room(position, could, &mut holders, &mut Bits::default());
+            let classes = &mut matching.classes;
+            let class = classes.iter().position(|class| could[usize::from(class.positions[0])] == *cards);
+            let class = class.unwrap_or_else(|| {
+                classes.push(Class { positions: Vec::new(), could: cards.iter().map(|card| card as u16).collect() });
+                classes.len() - 1
+            });
+            classes[class].positions.push(position as u16);
+            matching.class_of.push(class);
+        }
+        for (card, holder) in holders.into_iter().enumerate() {
+            holder.into_iter().for_each(|position| matching.cards[position] = card as u16);
+            matching.holders.push(holder.unwrap_or(0) as u16);
+        }
+        let tangled = matching.classes.iter().filter(|class| class.positions.len() < class.could.len());
+        matching.tangled = tangled.flat_map(|class| class.positions.iter().copied()).collect();
+        matching.wander(STEPS_TO_SETTLE * matching.tangled.len(), stream);
+        matching
+    }
+
+    /// Moves on to another matching. It owes nothing to the last unless positions are tangled, and little then.
+    pub fn stir(&mut self, stream: &mut Stream) {
+        self.wander(self.tangled.len().div_ceil(2), stream);
+    }
+
+    fn wander(&mut self, steps: usize, stream: &mut Stream) {
+        for _ in 0..steps {
+            self.step(stream);
+        }
+        for Class { positions, .. } in &self.classes {
+            for last in (1..positions.len()).rev() {
+                let other = positions[stream.below(last as u64 + 1) as usize];
+                self.cards.swap(positions[last].into(), other.into());
+            }
+        }
+        for &position in &self.tangled {
+            self.holders[usize::from(self.cards[usize::from(position)])] = position;
+        }
+    }
+
+    /// Each position asks for a card that it could hold, and that card's holder asks in turn. When the
+    /// asking comes round to a position again, all in that ring get what they asked for.
+    fn step(&mut self, stream: &mut Stream) {
+        let mut position = self.tangled[stream.below(self.tangled.len() as u64) as usize];
+        self.path.clear();
+        let ring = loop {
+            self.path.push(position);
+            let could = &self.classes[self.class_of[usize::from(position)]].could;
+            position = self.holders[usize::from(could[stream.below(could.len() as u64) as usize])];
+            if let Some(start) = self.path.iter().position(|&earlier| earlier == position) {
+                break &self.path[start..];
+            }
+        };
+        ring.windows(2).for_each(|pair| self.cards.swap(pair[0].into(), pair[1].into()));
+        ring.iter().for_each(|&position| self.holders[usize::from(self.cards[usize::from(position)])] = position);
+    }
+}
+
+/// Finds a card for `position`, moving others on to cards that they could hold as well.
+fn make_room(position: usize, could: &[Bits], holders: &mut [Option<usize>], tried: &mut Bits) -> bool {
+    let free = could[position].iter().find(|&card| holders[card].is_none());
+    let found = free.or_else(|| {
+        could[position].iter().find(|&card| {
+            let is_new = !tried.contains(card);
+            tried.insert(card);
+            is_new && holders[card].is_some_and(|other| make_room(other, could, holders, tried))
+        })
+    });
+    found.inspect(|&card| holders[card] = Some(position)).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use statrs::distribution::{ChiSquared, ContinuousCDF};
+
+    use super::*;
+
+    fn matchings(could: &[Bits], taken: Bits) -> usize {
+        let Some((first, rest)) = could.split_first() else { return 1 };
+        (*first - taken).iter().map(|card| matchings(rest, taken | Bits::single(card))).sum()
+    }
+
+    #[test]
+    fn every_matching_is_equally_likely() {
+        let puzzles: [&[&[usize]]; 4] = [
+            &[&[0, 1, 2], &[0, 1, 2], &[0, 1, 2], &[3], &[4, 5], &[4, 5]],
+            // Only all six together can change.
+            &[&[0, 1], &[1, 2], &[2, 3], &[3, 4], &[4, 5], &[5, 0]],
+            // A known card lost in a hand of three, beside a deck.
+            &[&[0, 1, 2, 3, 4], &[0, 1, 2, 3, 4], &[0, 1, 2, 3, 4], &[1, 2, 3, 4], &[1, 2, 3, 4]],
+            // Greedy dealing is far from even here.
+            &[&[0, 1], &[0, 1, 2], &[0, 1, 2, 3], &[0, 1, 2, 3, 4], &[0, 1, 2, 3, 4, 5], &[0, 1, 2, 3, 4, 5]],
+        ];
+        for puzzle in puzzles {
+            let could: Vec<Bits> = puzzle.iter().map(|cards| cards.iter().copied().collect()).collect();
+            let (ways, mut stream) = (matchings(&could, Bits::EMPTY), Stream::for_chance(1, 1));
+            let mut chain = Matching::new(&could, &mut stream);
+            for is_fresh in [true, false] {
+                let mut seen = BTreeMap::<Vec<u16>, f64>::new();
+                for _ in 0..200 * ways {
+                    if is_fresh {
+                        chain = Matching::new(&could, &mut stream);
+                    } else {
+                        (0..30).for_each(|_| chain.stir(&mut stream));
+                    }
+                    assert!(chain.cards.iter().zip(&could).all(|(&card, could)| could.contains(card.into())));
+                    *seen.entry(chain.cards.clone()).or_default() += 1.0;
+                }
+                let deviation: f64 = seen.values().map(|count| (count - 200.0).powi(2) / 200.0).sum();
+                assert_eq!(seen.len(), ways, "{puzzle:?}");
+                assert!(ChiSquared::new(ways as f64 - 1.0).unwrap().sf(deviation) > 0.001, "{puzzle:?}: {seen:?}");
+            }
+        }
+    }
+}

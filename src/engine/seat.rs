@@ -1,0 +1,120 @@
+//! All that a bot is given: one player's view of a decision, and a dealer for the cards that they cannot know.
+//!
+//! The fields are private and no method hands out the table, so a bot cannot reach the true game.
+
+use std::sync::Arc;
+
+use super::chance::Stream;
+use super::exchange::Mentions;
+use super::keys::Key;
+use super::matching::Matching;
+use super::offers::Move;
+use super::redeal::Redealt;
+use super::table::{State, Status, Table};
+use super::view::View;
+use crate::bits::Bits;
+use crate::lower::program::Program;
+
+pub struct Seat<'a> {
+    table: &'a Table,
+    player: usize,
+    /// The table's number for each legal move. Its own order can depend on hidden cards; this one cannot.
+    order: Vec<usize>,
+}
+
+impl<'a> Seat<'a> {
+    /// The seat of whoever must choose at a watched table.
+    pub fn at(table: &'a Table) -> Option<Self> {
+        let (Status::Decision(player), Some(_)) = (table.status(), &table.watch) else { return None };
+        let mut positions = vec![0; table.program.layout.cards];
+        table.cards_by_position().into_iter().enumerate().for_each(|(position, card)| positions[card] = position);
+        let (moves, model) = (table.moves(), &table.program.model);
+        let mut order: Vec<usize> = (0..moves.len()).collect();
+        order.sort_by_cached_key(|&index| moves[index].with_cards(model, |card| positions[card]));
+        Some(Self { table, player: *player, order })
+    }
+
+    pub fn player(&self) -> usize {
+        self.player
+    }
+
+    pub fn view(&self) -> View {
+        self.table.view(Some(self.player))
+    }
+
+    pub fn move_count(&self) -> usize {
+        self.order.len()
+    }
+
+    /// The legal moves, in the order that a bot numbers them.
+    pub fn move_texts(&self) -> Vec<String> {
+        let mut texts = self.table.move_texts();
+        self.order.iter().map(|&index| std::mem::take(&mut texts[index])).collect()
+    }
+
+    /// The table's number for a bot's choice. It uses the seat up, since a bot must not learn those numbers.
+    pub fn into_move(self, choice: usize) -> usize {
+        self.order[choice]
+    }
+}
+
+/// Deals games that fit what one player knows. It is never given the true one.
+pub struct Dealer {
+    table: Table,
+    /// One game that fits. The cards that the player knows lie in every deal as they do here.
+    model: State,
+    dealt: State,
+    unknown: Vec<usize>,
+    matching: Matching,
+    mentions: Mentions,
+    replacement: Vec<u16>,
+}
+
+impl Dealer {
+    pub fn new(program: &Arc<Program>) -> Self {
+        let table = Table::quiet(program);
+        let (matching, mentions) = Default::default();
+        let (model, dealt) = (table.state(), table.state());
+        Self { table, model, dealt, unknown: Vec::new(), matching, mentions, replacement: Vec::new() }
+    }
+
+    /// Takes up a decision, and gives the key that each of the seat's moves has in every deal.
+    pub fn sit(&mut self, seat: &Seat, stream: &mut Stream) -> Vec<Key> {
+        let (program, player) = (&seat.table.program, seat.player);
+        let Redealt { state, knowledge, replacement } =
+            seat.table.redealt(player, stream).expect("a seat is at a watched table");
+        let (mind, other) = (&knowledge.minds[player], |card: usize| usize::from(replacement[card]));
+        self.table.load(&state);
+        self.unknown = self.table.cards_by_position();
+        self.unknown.retain(|&card| !mind.known.contains(card));
+        let could: Vec<Bits> = self.unknown.iter().map(|&card| mind.could[card] - mind.known).collect();
+        self.matching = Matching::new(&could, stream);
+        self.mentions = Mentions::find(program, &state, self.unknown.iter().copied().collect());
+        self.replacement = (0..replacement.len() as u16).collect();
+        self.model = state;
+        let moves: Vec<Move> = seat.table.moves();
+        seat.order
+            .iter()
+            .map(|&index| self.table.key_of(&moves[index].with_cards(&program.model, other), player))
+            .collect()
+    }
+
+    /// A fresh deal, with luck of its own, that is cut off after `horizon` more moves or turns.
+    ///
+    /// Where players choose at once, others may be asked before the seat is.
+    pub fn deal(&mut self, horizon: u64, stream: &mut Stream) -> &mut Table {
+        self.table.chance = Some(stream.fork());
+        self.table.limits = self.model.limits_after(horizon);
+        if self.unknown.is_empty() {
+            self.table.restore(&self.model);
+            return &mut self.table;
+        }
+        self.matching.stir(stream);
+        self.unknown.iter().zip(&self.matching.cards).for_each(|(&card, &other)| self.replacement[card] = other);
+        self.dealt.words.clone_from(&self.model.words);
+        (self.dealt.knowledge_at, self.dealt.over) = (self.model.knowledge_at, self.model.over);
+        self.mentions.exchange(&mut self.dealt, &self.replacement);
+        self.table.restore(&self.dealt);
+        &mut self.table
+    }
+}
