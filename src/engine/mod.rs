@@ -22,8 +22,8 @@ mod vm;
 mod watch;
 
 pub use failure::Failure;
-pub use table::{Limits, Outcome, State, Status, Table};
 pub use keys::{Glimpse, Key};
 pub use offers::Move;
 pub use seat::{Dealer, Seat};
+pub use table::{Limits, Outcome, State, Status, Table};
 pub use table::{Limits, Outcome, Status, Table};
