@@ -26,4 +26,3 @@ pub use keys::{Glimpse, Key};
 pub use offers::Move;
 pub use seat::{Dealer, Seat};
 pub use table::{Limits, Outcome, State, Status, Table};
-pub use table::{Limits, Outcome, Status, Table};
