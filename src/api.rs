@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::engine::chance::Stream;
 use crate::engine::view::move_as_seen;
-use crate::engine::{Limits, Status, Table};
+use crate::engine::{Status, Table};
 use crate::load::store::Disk;
 use crate::model::World;
 use crate::{game, lab, tell};
@@ -19,7 +19,7 @@ pub struct Options(game::Options);
 
 /// A game ready to play. It never changes, and is cheap to clone and to share between threads.
 #[derive(Clone)]
-pub struct Game(game::Game);
+pub struct Game(game::Game, lab::Variant);
 
 /// One game in progress.
 pub struct Play {
@@ -46,7 +46,9 @@ impl Rules {
 
     /// Applies the options, checks the result and compiles it.
     pub fn build(&self, options: &Options) -> Result<Game, Problems> {
-        self.0.build(&options.0).map(Game)
+        let path = self.0.bundle.root().path.clone();
+        let variant = lab::Variant { name: path.clone(), game: path, options: options.0.clone(), bots: Vec::new() };
+        Ok(Game(self.0.build(&options.0)?, variant))
     }
 }
 
@@ -100,8 +102,9 @@ impl Game {
 
     /// Plays games at random on the current rayon pool, and gives what `houserule sim --json` prints but for `timing`.
     pub fn simulate(&self, games: u64, seed: u64) -> Result<Json, Problems> {
-        let summary = lab::sim::simulate(&self.0, seed, 1..games.saturating_add(1), Limits::default(), &|_| {});
-        summary.map(|summary| summary.to_json(&self.0, seed)).map_err(|error| self.0.problems(vec![error]))
+        let plan = lab::Plan { games: Some(games.min(crate::limits::GAMES)), ..lab::Plan::new(seed) };
+        let study = lab::Study::new(lab::Arm::new(self.1.clone(), self.0.clone())?, plan);
+        Ok(study.run(&lab::Progress::default(), &std::sync::atomic::AtomicBool::new(false))?.to_json())
     }
 }
 

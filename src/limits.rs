@@ -42,6 +42,16 @@ pub const BOT_SECONDS: u64 = 3_600;
 /// Moves that one search remembers. Past that it goes on without growing.
 pub const BOT_TREE: usize = 900_000;
 
+/// In one arm of a study. It keeps every sum inside 128 bits.
+pub const GAMES: u64 = 1_000_000_000_000;
+pub const ARMS: usize = 256;
+pub const COMBINED_RULES: usize = 7;
+pub const SHARDS: u64 = 100_000;
+pub const SHARD_BYTES: usize = 256 << 20;
+
+pub const DEFAULT_GAMES: u64 = 10_000;
+pub const DEFAULT_BOT_GAMES: u64 = 200;
+pub const DEFAULT_SAMPLE: u64 = 2_000;
 pub const DEFAULT_MAX_TURNS: u64 = 1_000;
 pub const DEFAULT_MAX_MOVES: u64 = 100_000;
 

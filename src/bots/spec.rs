@@ -24,9 +24,9 @@ pub enum Budget {
 }
 
 impl Spec {
-    /// Whether a seed settles all that it does.
-    pub fn is_reproducible(&self) -> bool {
-        matches!(self, Spec::Random | Spec::Flat(Budget::Iterations(_)) | Spec::Ismcts(Budget::Iterations(_)))
+    /// Whether it says what it thinks of each player's chances.
+    pub fn has_estimates(&self) -> bool {
+        matches!(self, Spec::Flat(_) | Spec::Ismcts(_))
     }
 }
 

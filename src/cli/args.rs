@@ -7,6 +7,7 @@ use crate::bots::{self, Spec};
 use crate::diagnostic::Problems;
 use crate::engine::Limits;
 use crate::game::{Game, Options, Rules};
+use crate::lab::{Replay, Variant};
 use crate::limits;
 use crate::load::store::Disk;
 use crate::load::text::normalise;
@@ -28,6 +29,10 @@ pub enum Command {
     Run(super::run::RunArgs),
     /// Play many games on all cores and report on them
     Sim(super::sim::SimArgs),
+    /// Set variants side by side on the same deals, and say what changed
+    Compare(super::compare::CompareArgs),
+    /// Join the shards of a run
+    Merge(super::merge::MergeArgs),
     /// Run the examples written in rule files
     Test(super::test::TestArgs),
     /// Count the move sequences of a given length
@@ -62,13 +67,17 @@ fn name_and_value(text: &str) -> Result<(String, String), String> {
         .ok_or("expected NAME=VALUE".to_string())
 }
 
+/// House rules as they were typed, ready to look up.
+pub fn names(list: &[String]) -> Vec<String> {
+    list.iter().map(|name| normalise(name)).filter(|name| !name.is_empty()).collect()
+}
+
 fn pass_names() -> Vec<&'static str> {
     Passes::default().switches().into_iter().map(|(name, _)| name).chain(["all"]).collect()
 }
 
 impl RuleFlags {
     pub fn options(&self) -> Options {
-        let names = |list: &[String]| list.iter().map(|name| normalise(name)).filter(|name| !name.is_empty()).collect();
         let mut passes = Passes::default();
         passes
             .switches()
@@ -97,7 +106,7 @@ pub struct PlayFlags {
     from: Option<String>,
     /// One seed always gives the same games [default: chosen at random]
     #[arg(long)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// One bot for each player, or one for all: random, flat:N or ismcts:N, with N in iterations or like 50ms
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     pub bots: Vec<Spec>,
@@ -113,9 +122,12 @@ pub struct PlayFlags {
 }
 
 impl PlayFlags {
+    pub fn options(&self) -> Options {
+        Options { example: self.from.as_deref().map(normalise), ..self.rules.options() }
+    }
+
     pub fn game(&self) -> Result<Game, Problems> {
-        let game = Rules::load(&Disk, &self.name)?
-            .build(&Options { example: self.from.as_deref().map(normalise), ..self.rules.options() })?;
+        let game = Rules::load(&Disk, &self.name)?.build(&self.options())?;
         bots::for_each_player(&self.bots, &game)?;
         Ok(game)
     }
@@ -131,31 +143,13 @@ impl PlayFlags {
 
     /// The command that plays game `number` of this run again.
     pub fn replay_command(&self, seed: u64, number: u64) -> String {
-        let mut words = vec!["houserule".to_string(), "run".to_string(), self.name.clone()];
-        let mut flag = |name: &str, value: String| words.extend([format!("--{name}"), value]);
-        for (name, list) in [("with", &self.rules.with), ("without", &self.rules.without)] {
-            (!list.is_empty()).then(|| flag(name, list.join(",")));
-        }
-        self.rules.set.iter().for_each(|(name, value)| flag("set", format!("{name}={value}")));
-        if self.bots.iter().any(|bot| *bot != Spec::Random) {
-            flag("bots", self.bots.iter().map(Spec::to_string).collect::<Vec<_>>().join(","));
-        }
-        self.from.iter().for_each(|example| flag("from", example.clone()));
-        for (name, value, usual) in [
-            ("max-turns", self.max_turns, limits::DEFAULT_MAX_TURNS),
-            ("max-moves", self.max_moves, limits::DEFAULT_MAX_MOVES),
-        ] {
-            (value != usual).then(|| flag(name, value.to_string()));
-        }
-        flag("seed", seed.to_string());
-        flag("game", number.to_string());
-        crate::source::printable(&words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" "))
+        let bots: Vec<String> = self.bots.iter().map(Spec::to_string).collect();
+        Replay::new(&self.name, &self.options(), self.limits(), seed).command(&bots, number)
     }
-}
 
-pub fn shell_word(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./,=:".contains(c));
-    if is_plain { word.to_string() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    pub fn variant(&self) -> Variant {
+        Variant { name: self.name.clone(), game: self.name.clone(), options: self.options(), bots: self.bots.clone() }
+    }
 }
 
 /// The game's title, with the house rules that are on.

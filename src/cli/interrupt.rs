@@ -5,6 +5,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// The shell's status for a process that Ctrl-C ended.
 pub const INTERRUPTED: u8 = 130;
 
+/// Ends a command that Ctrl-C cut short, once it has said all that it has to.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
 /// From now on Ctrl-C sets this flag. One that finds it still set ends the process at once.
 pub fn catch() -> &'static AtomicBool {
     static PRESSED: AtomicBool = AtomicBool::new(false);

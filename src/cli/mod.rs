@@ -2,13 +2,17 @@
 
 mod args;
 mod check;
+mod compare;
 mod interrupt;
 mod list;
+mod merge;
 mod new;
 mod perft;
+mod progress;
 mod run;
 mod show;
 mod sim;
+mod study;
 mod test;
 
 use std::io::{self, Write};
@@ -31,6 +35,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::check(&args, &mut out),
         Command::Run(args) => run::run(&args, &mut out),
         Command::Sim(args) => sim::sim(&args, &mut out),
+        Command::Compare(args) => compare::compare(&args, &mut out),
+        Command::Merge(args) => merge::merge(&args, &mut out),
         Command::Test(args) => test::test(&args, &mut out),
         Command::Perft(args) => perft::perft(&args, &mut out),
         Command::List(args) => list::list(&args, &mut out),
@@ -42,6 +48,9 @@ pub fn main() -> ExitCode {
         Ok(passed) => return if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE },
         Err(error) => error,
     };
+    if error.is::<interrupt::Interrupted>() {
+        return ExitCode::from(interrupt::INTERRUPTED);
+    }
     // Whoever was reading has all that they wanted.
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;

@@ -11,7 +11,6 @@ use crate::engine::history::What;
 use crate::engine::view::move_as_seen;
 use crate::engine::{Outcome, Status, Table};
 use crate::game::Game;
-use crate::lab::sim::player_streams;
 use crate::load::text::normalise;
 use crate::tell::board::{self, BOLD, styled};
 use crate::tell::narration::Narrator;
@@ -47,7 +46,7 @@ pub fn run(args: &RunArgs, out: Output) -> anyhow::Result<bool> {
         let mut showing = Showing {
             game: &game,
             table: &mut table,
-            bots: player_streams(&game, seed, number).collect(),
+            bots: (0..game.program.layout.players).map(|player| Stream::for_player(seed, number, player)).collect(),
             viewer,
             seed,
             number,

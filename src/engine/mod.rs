@@ -21,6 +21,7 @@ pub mod view;
 mod vm;
 mod watch;
 
+pub use census::Census;
 pub use failure::Failure;
 pub use keys::{Glimpse, Key};
 pub use offers::Move;

@@ -9,11 +9,11 @@ use std::path::Path;
 use clap::Args;
 
 use super::Output;
-use super::args::shell_word;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::game::Rules;
 use crate::load::store::Disk;
 use crate::source::printable;
+use crate::source::shell_word;
 use draft::Draft;
 
 #[derive(Args)]

@@ -1,0 +1,47 @@
+//! `houserule merge`: joins the shards of a run.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Output;
+use super::study::ReportFlags;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::lab::Results;
+use crate::lab::shards::{Joining, Piece};
+use crate::{files, limits};
+
+#[derive(Args)]
+pub struct MergeArgs {
+    /// What each `--shard I/N` printed
+    #[arg(value_name = "FILE", required = true)]
+    shards: Vec<PathBuf>,
+    /// Write JSON, and nothing else, to standard output
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reports: ReportFlags,
+}
+
+pub fn merge(args: &MergeArgs, out: Output) -> anyhow::Result<bool> {
+    args.reports.check()?;
+    let (results, seconds) = join(&args.shards).map_err(Problems::from)?;
+    let report = args.json.then(|| {
+        let mut report = results.to_json();
+        report["timing"] = serde_json::json!({ "seconds": seconds });
+        report
+    });
+    args.reports.hand_over(&results, report, out)
+}
+
+/// The whole, and the seconds that its parts took together.
+fn join(paths: &[PathBuf]) -> Result<(Results, f64), Diagnostic> {
+    let (mut joining, mut seconds) = (Joining::default(), 0.0);
+    for path in paths {
+        let name = path.to_string_lossy();
+        let piece = Piece::read(&name, &files::read(path, limits::SHARD_BYTES)?)?;
+        seconds += piece.seconds;
+        joining.add(&name, piece)?;
+    }
+    Ok((joining.finish()?, seconds))
+}

@@ -1,0 +1,47 @@
+//! Shows how far a long run has come: a bar on a terminal, and elsewhere a line now and then.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+
+use super::remark;
+use crate::lab::Progress;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
+const FIRST_LINE: Duration = Duration::from_secs(5);
+const MOST_BETWEEN_LINES: Duration = Duration::from_secs(60);
+
+/// Does `work` while showing its progress. A short run shows nothing.
+pub fn shown<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    let (finished, waiting) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || watch(progress, &waiting));
+        let result = work();
+        drop(finished);
+        result
+    })
+}
+
+fn watch(progress: &Progress, waiting: &mpsc::Receiver<()>) {
+    let style = ProgressStyle::with_template("{bar:30} {msg}").expect("the template is right");
+    let (bar, started, mut next_line) = (ProgressBar::no_length().with_style(style), Instant::now(), FIRST_LINE);
+    while waiting.recv_timeout(BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
+        let (done, expected, elapsed) =
+            (progress.done.load(Relaxed), progress.expected.load(Relaxed), started.elapsed());
+        let left =
+            Duration::try_from_secs_f64(elapsed.as_secs_f64() * expected.saturating_sub(done) as f64 / done as f64);
+        let left = left.map_or(String::new(), |left| format!(", {} left", HumanDuration(left)));
+        let message = format!("{} of {} games{left}", HumanCount(done), HumanCount(expected));
+        if !bar.is_hidden() {
+            bar.set_length(expected);
+            bar.set_position(done);
+            bar.set_message(message);
+        } else if elapsed >= next_line {
+            next_line += next_line.min(MOST_BETWEEN_LINES);
+            remark(&message);
+        }
+    }
+    bar.finish_and_clear();
+}

@@ -1,0 +1,150 @@
+//! Differences between arms, taken deal by deal so that the luck which they share cancels.
+
+use serde::{Deserialize, Serialize};
+
+use super::measures::{Family, Measure, Unit};
+use super::runner::{Fixture, Runner};
+use super::stats::{Estimate, Merge, Sums, Wide, two_sided};
+use super::study::Factors;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Question {
+    /// This arm less the base.
+    Arm(usize),
+    /// What a house rule does, averaged over all combinations of the others.
+    Effect(String),
+    /// How much more one does when the other is on.
+    Interaction(String, String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Contrast {
+    pub question: Question,
+    /// The sums are of this many differences a deal.
+    pub divisor: u32,
+    pub games: u64,
+    pub rows: Vec<(Measure, Sums)>,
+    /// For one arm less the base: the moves made and offered in each, summed, and then multiplied in every pair.
+    pub choices: [Wide; 4],
+    pub products: [Wide; 16],
+}
+
+/// A difference, with the chance of one so large if there were none.
+pub struct Tested {
+    pub measure: Measure,
+    pub estimate: Estimate,
+    /// `None` if the arms never differed, so that there is nothing to test.
+    pub chance: Option<f64>,
+}
+
+/// How to fill a [`Contrast`].
+pub struct Recipe {
+    pub empty: Contrast,
+    /// For each row: arms, the measure's place among theirs, and its sign.
+    terms: Vec<Vec<(usize, usize, i64)>>,
+}
+
+impl Recipe {
+    pub fn all(fixtures: &[Fixture], factors: Option<&Factors>) -> Vec<Self> {
+        let against_base = |arm: usize| Self::new(fixtures, Question::Arm(arm), 1, &[(0, -1), (arm, 1)]);
+        let mut recipes: Vec<Self> = (1..fixtures.len()).map(against_base).collect();
+        let Some(Factors { names, arms }) = factors else { return recipes };
+        let signs = |rules: usize| -> Vec<(usize, i64)> {
+            arms.iter().enumerate().map(|(on, &arm)| (arm, 1 - 2 * i64::from((rules & !on).count_ones() % 2))).collect()
+        };
+        for (rule, name) in names.iter().enumerate() {
+            recipes.push(Self::new(fixtures, Question::Effect(name.clone()), arms.len() / 2, &signs(1 << rule)));
+        }
+        for (first, second) in
+            (0..names.len()).flat_map(|first| (first + 1..names.len()).map(move |second| (first, second)))
+        {
+            let question = Question::Interaction(names[first].clone(), names[second].clone());
+            recipes.push(Self::new(fixtures, question, arms.len() / 4, &signs(1 << first | 1 << second)));
+        }
+        recipes
+    }
+
+    fn new(fixtures: &[Fixture], question: Question, divisor: usize, signs: &[(usize, i64)]) -> Self {
+        let (mut rows, mut terms): (Vec<(Measure, Sums)>, _) = (Vec::new(), Vec::new());
+        for measure in signs.iter().flat_map(|&(arm, _)| &fixtures[arm].gauges.measures) {
+            let place = |arm: usize| fixtures[arm].gauges.measures.iter().position(|other| other == measure);
+            if rows.iter().any(|(known, _)| known == measure) {
+                continue;
+            }
+            let present: Vec<_> = signs.iter().filter_map(|&(arm, sign)| Some((arm, place(arm)?, sign))).collect();
+            if present.len() == signs.len() || measure.family == Family::Endings {
+                rows.push((measure.clone(), Sums::default()));
+                terms.push(present);
+            }
+        }
+        let (choices, products) = Default::default();
+        Self { empty: Contrast { question, divisor: divisor as u32, games: 0, rows, choices, products }, terms }
+    }
+
+    /// Adds the deal that every runner has just played.
+    pub fn add(&self, runners: &[Runner], contrast: &mut Contrast) {
+        contrast.games += 1;
+        for (terms, (_, sums)) in self.terms.iter().zip(&mut contrast.rows) {
+            sums.add(terms.iter().map(|&(arm, place, sign)| sign * runners[arm].values[place]).sum());
+        }
+        if let Question::Arm(arm) = contrast.question {
+            let choices = [runners[0].choices(), runners[arm].choices()];
+            let choices = choices.as_flattened();
+            contrast.choices.iter_mut().zip(choices).for_each(|(sum, &count)| sum.0 += i128::from(count));
+            for (pair, product) in contrast.products.iter_mut().enumerate() {
+                product.0 += i128::from(choices[pair / 4]) * i128::from(choices[pair % 4]);
+            }
+        }
+    }
+}
+
+impl Contrast {
+    pub fn tested(&self) -> Vec<Tested> {
+        let row = |(measure, sums): &(Measure, Sums)| {
+            let estimate = match measure.unit() {
+                Unit::Mean => sums.mean(self.games),
+                _ => sums.paired_rate(self.games, measure.scale()),
+            };
+            Tested {
+                measure: measure.clone(),
+                estimate: estimate.divided_by(measure.scale() * f64::from(self.divisor.max(1))),
+                chance: (sums.nonzero > 0).then(|| sums.chance_if_no_difference()),
+            }
+        };
+        let branching = matches!(self.question, Question::Arm(_)).then(|| self.branching());
+        let mut all: Vec<Tested> = self.rows.iter().map(row).chain(branching).collect();
+        all.sort_by_key(|tested| tested.measure.family);
+        all
+    }
+
+    /// A difference of two ratios, whose error is found from each game's distance from its arm's ratio.
+    fn branching(&self) -> Tested {
+        let [base_moves, base_offered, moves, offered] = self.choices.map(|sum| sum.0 as f64);
+        let (base_moves, moves) = (base_moves.max(1.0), moves.max(1.0));
+        let (base_ratio, ratio) = (base_offered / base_moves, offered / moves);
+        let weights = [base_ratio / base_moves, -1.0 / base_moves, -ratio / moves, 1.0 / moves];
+        let terms = self
+            .products
+            .iter()
+            .enumerate()
+            .map(|(pair, product)| weights[pair / 4] * weights[pair % 4] * product.0 as f64);
+        let (value, games) = (ratio - base_ratio, self.games as f64);
+        let squares = if value == 0.0 && base_moves == moves { 0.0 } else { terms.sum::<f64>().max(0.0) };
+        Tested {
+            measure: Measure::of(Family::Branching),
+            estimate: Estimate::around(value, games * (squares / (games - 1.0).max(1.0)).sqrt(), self.games),
+            // Taken about 0 like the other tests, so that a few games cannot show a change.
+            chance: (value != 0.0).then(|| two_sided(value / (squares + value * value / games).sqrt())),
+        }
+    }
+}
+
+impl Merge for Contrast {
+    fn merge(&mut self, other: &Self) {
+        self.games.merge(&other.games);
+        self.rows.iter_mut().zip(&other.rows).for_each(|(own, more)| own.1.merge(&more.1));
+        self.choices.merge(&other.choices);
+        self.products.merge(&other.products);
+    }
+}

@@ -1,0 +1,165 @@
+//! Arms side by side, as text.
+
+use super::{bullet, finding_lines, section};
+use crate::diagnostic::listed;
+use crate::lab::contrast::Question;
+use crate::lab::findings::{Finding, Kind};
+use crate::lab::measures::{Family, Measure, Unit};
+use crate::lab::results::{Answer, ArmResult, Difference, Results};
+use crate::source::printable;
+use crate::tell::board::{BOLD, DIM, padded, styled, width_of};
+
+const ARMS_ABREAST: usize = 3;
+/// With more arms than this, each gets a row of the main measures instead of a column of them all.
+const MOST_ARMS_IN_COLUMNS: usize = 9;
+const KEY: &str =
+    "Beside each figure is its difference from the base, with a 95% interval. Differences of rates are in points.";
+const STAR: &str = "* marks a change that the data show, allowing for the number of comparisons.";
+
+pub fn lines(results: &Results) -> Vec<String> {
+    let (answers, measures) = (results.answers(), results.measures_to_show());
+    let arms: Vec<(&ArmResult, &Answer)> = results.arms[1..].iter().zip(&answers).collect();
+    let mut lines = match arms.len() {
+        ..=MOST_ARMS_IN_COLUMNS => {
+            arms.chunks(ARMS_ABREAST).flat_map(|arms| in_columns(&results.arms[0], arms, &measures)).collect()
+        }
+        _ => in_rows(&results.arms[0], &arms, &measures),
+    };
+    lines.extend([String::new(), styled(DIM, KEY), styled(DIM, STAR)]);
+    let sentences = |wanted: fn(&Answer) -> bool| -> Vec<String> {
+        answers.iter().filter(|answer| wanted(answer)).flat_map(|answer| bullet(&results.in_words(answer))).collect()
+    };
+    let effects = sentences(|answer| matches!(answer.question, Question::Effect(_)));
+    if effects.is_empty() || arms.len() <= MOST_ARMS_IN_COLUMNS {
+        lines.extend(section("What changed", sentences(|answer| matches!(answer.question, Question::Arm(_)))));
+    }
+    lines.extend(section("Each rule's own effect, averaged over the combinations of the others", effects));
+    if answers.iter().any(|answer| matches!(answer.question, Question::Interaction(..))) {
+        let pairs = sentences(|answer| matches!(answer.question, Question::Interaction(..)) && answer.has_changes());
+        let pairs = if pairs.is_empty() { bullet("The data show none.") } else { pairs };
+        lines.extend(section("Pairs that interact: what both do together, beyond the sum of each alone", pairs));
+    }
+    for (number, arm) in results.arms.iter().enumerate() {
+        let findings = results.findings_to_show(number);
+        lines.extend(section(&format!("Findings in {}", arm.name), findings.iter().flat_map(finding_lines).collect()));
+    }
+    lines
+}
+
+impl Answer<'_> {
+    pub fn has_changes(&self) -> bool {
+        self.differences.iter().any(|difference| difference.changed)
+    }
+
+    pub fn difference(&self, measure: &Measure) -> Option<&Difference> {
+        self.differences.iter().find(|difference| difference.measure == *measure)
+    }
+}
+
+impl Results {
+    /// Leaves out the measures that would only be rows of zeros, or repeat another.
+    pub fn measures_to_show(&self) -> Vec<Measure> {
+        let is_solo = self.arms.iter().all(|arm| arm.totals.family(Family::Wins).count() == 1);
+        let occurs = |measure: &Measure| {
+            self.arms.iter().filter_map(|arm| arm.totals.estimate(measure)).any(|rate| rate.value > 0.0)
+        };
+        let mut measures = self.measures();
+        measures.retain(|measure| match measure.family {
+            Family::FirstPlayerWins => !is_solo,
+            Family::Stuck | Family::Failed | Family::Endings => occurs(measure),
+            _ => true,
+        });
+        measures
+    }
+
+    /// All of the base's findings. For another arm, its skill and the faults that the base does not share.
+    pub fn findings_to_show(&self, arm: usize) -> Vec<Finding> {
+        let (in_base, mut findings) = (self.arms[0].findings(), self.arms[arm].findings());
+        let is_new = |finding: &Finding| in_base.iter().all(|known| known.text != finding.text);
+        findings
+            .retain(|finding| arm == 0 || finding.kind == Kind::Skill || (finding.kind.is_fault() && is_new(finding)));
+        findings
+    }
+
+    /// What the question is about: an arm, a house rule or a pair.
+    pub fn subject(&self, question: &Question) -> String {
+        match question {
+            Question::Arm(arm) => self.arms.get(*arm).map_or(String::new(), |arm| arm.name.clone()),
+            Question::Effect(rule) => rule.clone(),
+            Question::Interaction(first, second) => format!("{first} with {second}"),
+        }
+    }
+
+    /// The changes in one answer, as a sentence.
+    pub fn in_words(&self, answer: &Answer) -> String {
+        let (subject, shown) = (self.subject(answer.question), self.measures_to_show());
+        // Moves rise and fall with turns, so one of them is enough.
+        let turns_changed = answer.difference(&Measure::of(Family::Turns)).is_some_and(|turns| turns.changed);
+        let changes = answer.differences.iter().filter(|difference| {
+            difference.changed
+                && shown.contains(&difference.measure)
+                && !(turns_changed && difference.measure.family == Family::Moves)
+        });
+        let change = |Difference { measure, estimate, .. }: &Difference| {
+            let ends = |arm: usize| {
+                let [from, to] = [0, arm]
+                    .map(|arm| self.arms.get(arm)?.totals.estimate(measure).map(|one| measure.value_text(one.value)));
+                Some(format!("{} from {} to {}", if estimate.value > 0.0 { "up" } else { "down" }, from?, to?))
+            };
+            let points = if measure.unit() == Unit::Mean { "" } else { " points" };
+            let size =
+                || format!("{} {}{points}", measure.difference_text(estimate.value), measure.reach_text(*estimate));
+            let how = if let Question::Arm(arm) = answer.question { ends(*arm) } else { None };
+            format!("{} {}", measure.label(), how.unwrap_or_else(size))
+        };
+        match changes.map(change).collect::<Vec<_>>() {
+            changes if changes.is_empty() => format!("{subject}: no change that these games can show."),
+            changes => format!("{subject}: {}.", listed(&changes, "and")),
+        }
+    }
+}
+
+/// A figure, and then its own interval in the base or its difference in another arm.
+fn cells(arm: &ArmResult, answer: Option<&Answer>, measure: &Measure) -> [String; 2] {
+    let Some(estimate) = arm.totals.estimate(measure) else { return ["-".to_string(), String::new()] };
+    let beside = match answer.map(|answer| answer.difference(measure)) {
+        None => styled(DIM, measure.reach_text(estimate)),
+        Some(None) => String::new(),
+        Some(Some(Difference { estimate, changed, .. })) => {
+            let text = format!("{} {}", measure.difference_text(estimate.value), measure.reach_text(*estimate));
+            if *changed { styled(BOLD, format!("{text} *")) } else { styled(DIM, text) }
+        }
+    };
+    [measure.value_text(estimate.value), beside]
+}
+
+fn in_columns(base: &ArmResult, arms: &[(&ArmResult, &Answer)], measures: &[Measure]) -> Vec<String> {
+    let all = || std::iter::once((base, None)).chain(arms.iter().map(|&(arm, answer)| (arm, Some(answer))));
+    let columns = all()
+        .map(|(arm, answer)| (arm.name.clone(), measures.iter().map(|measure| cells(arm, answer, measure)).collect()));
+    table(measures.iter().map(Measure::label).collect(), columns.collect())
+}
+
+fn in_rows(base: &ArmResult, arms: &[(&ArmResult, &Answer)], measures: &[Measure]) -> Vec<String> {
+    let all = || std::iter::once((base, None)).chain(arms.iter().map(|&(arm, answer)| (arm, Some(answer))));
+    let first = measures.iter().find(|measure| matches!(measure.family, Family::FirstMoverAdvantage | Family::Wins));
+    let main = first.cloned().into_iter().chain([Family::Unfinished, Family::Turns].map(Measure::of));
+    let columns =
+        main.map(|measure| (measure.label(), all().map(|(arm, answer)| cells(arm, answer, &measure)).collect()));
+    table(all().map(|(arm, _)| arm.name.clone()).collect(), columns.collect())
+}
+
+/// Each column has a title, and for each label a figure and what goes beside it.
+fn table(labels: Vec<String>, columns: Vec<(String, Vec<[String; 2]>)>) -> Vec<String> {
+    let mut lines: Vec<String> =
+        std::iter::once(String::new()).chain(labels.iter().map(|label| printable(label))).collect();
+    for (title, cells) in columns {
+        let start = lines.iter().map(|line| width_of(line)).max().unwrap_or(0) + 3;
+        let widest = cells.iter().map(|[figure, _]| width_of(figure)).max().unwrap_or(0);
+        let texts = cells.iter().map(|[figure, beside]| format!("{figure:>widest$}  {beside}"));
+        for (line, text) in lines.iter_mut().zip(std::iter::once(styled(BOLD, printable(&title))).chain(texts)) {
+            *line = padded(line, start) + text.trim_end();
+        }
+    }
+    std::iter::once(String::new()).chain(lines).collect()
+}

@@ -1,0 +1,130 @@
+//! Results as JSON. Other programs rely on these shapes.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::summary::BARS;
+use crate::lab::contrast::Question;
+use crate::lab::details::{Association, Associations, Details};
+use crate::lab::measures::{Family, Measure, Unit};
+use crate::lab::results::{Answer, ArmResult, Difference, Results, Rung};
+use crate::lab::stats::{Estimate, Sums};
+use crate::lab::totals::Totals;
+use crate::tell::json::FORMAT;
+
+impl Results {
+    /// What `sim` prints for one arm, and `compare` for several, but for `timing`.
+    pub fn to_json(&self) -> Json {
+        if !self.is_comparison() {
+            return self.arm_json(&self.arms[0]);
+        }
+        let mut arms: Vec<Json> =
+            self.arms.iter().map(|arm| json!({ "name": arm.name, "result": self.arm_json(arm) })).collect();
+        let (mut effects, mut interactions) = (Vec::new(), Vec::new());
+        for answer in self.answers() {
+            let differences = differences(&answer);
+            match answer.question {
+                Question::Arm(arm) => {
+                    arms.get_mut(*arm).into_iter().for_each(|arm| arm["differences"] = differences.clone())
+                }
+                Question::Effect(rule) => effects.push(json!({ "rule": rule, "differences": differences })),
+                Question::Interaction(first, second) => {
+                    interactions.push(json!({ "rules": [first, second], "differences": differences }))
+                }
+            }
+        }
+        let mut report = json!({ "format": FORMAT, "title": self.heading(), "games": self.games(), "seed": self.seed, "partial": self.partial, "arms": arms });
+        if !effects.is_empty() {
+            (report["effects"], report["interactions"]) = (effects.into(), interactions.into());
+        }
+        if let Some(wanted) = self.precision {
+            report["precision"] = json!({ "wanted": wanted, "reached": self.precision_reached() });
+        }
+        report
+    }
+
+    fn arm_json(&self, arm: &ArmResult) -> Json {
+        let totals = &arm.totals;
+        let mut report = json!({
+            "format": FORMAT, "game": arm.title, "with": arm.with, "settings": arm.settings, "games": totals.games, "seed": self.seed,
+            "partial": self.partial, "bots": arm.seatings.first(), "swap_seats": arm.seatings.len() > 1,
+        });
+        let mut intervals = json!({});
+        for (measure, sums) in &totals.measures {
+            let Estimate { low, high, .. } = measure.estimate(sums, totals.games);
+            put(&mut report, measure, figure(totals, measure, sums));
+            put(&mut intervals, measure, json!([low, high]));
+        }
+        let histogram =
+            totals.histogram(BARS).into_iter().map(|bar| json!({ "from": bar.from, "to": bar.to, "games": bar.games }));
+        report[Family::Endings.key()] = report.get(Family::Endings.key()).cloned().unwrap_or(json!({}));
+        report["branching"] = totals.branching().into();
+        report["intervals"] = intervals;
+        report["histogram"] = histogram.collect();
+        report["findings"] = json!(arm.findings());
+        report["sample"] = sample(&totals.details);
+        if !arm.skill.is_empty() {
+            report["skill"] = arm.skill.iter().map(rung).collect();
+        }
+        if let (Some(wanted), false) = (self.precision, self.is_comparison()) {
+            report["precision"] = json!({ "wanted": wanted, "reached": self.precision_reached() });
+        }
+        report
+    }
+}
+
+/// A family with several members is an object of its own.
+fn put(object: &mut Json, measure: &Measure, value: Json) {
+    let entry = &mut object[measure.family.key()];
+    match measure.family {
+        Family::Wins | Family::TeamWins | Family::BotWins | Family::Endings | Family::Scores | Family::Measures => {
+            entry[&measure.subject] = value
+        }
+        _ => *entry = value,
+    }
+}
+
+fn figure(totals: &Totals, measure: &Measure, sums: &Sums) -> Json {
+    let value = measure.estimate(sums, totals.games).value;
+    match measure.unit() {
+        Unit::Rate => sums.nonzero.into(),
+        Unit::Margin => value.into(),
+        Unit::Mean => json!({ "mean": value, "sd": sums.sd(totals.games) }),
+    }
+}
+
+fn differences(answer: &Answer) -> Json {
+    let entry = |Difference { measure, estimate, changed }: &Difference| {
+        (
+            measure.key(),
+            json!({ "estimate": estimate.value, "low": estimate.low, "high": estimate.high, "changed": changed }),
+        )
+    };
+    answer.differences.iter().map(entry).collect::<Map<_, _>>().into()
+}
+
+fn sample(details: &Details) -> Json {
+    let actions = details
+        .actions
+        .iter()
+        .map(|action| (action.name.clone(), json!({ "legal": action.legal, "chosen": action.chosen })));
+    let effects = details.effects.iter().map(|effect| (effect.name.clone(), json!(effect.fired)));
+    let cells = details.board.iter().map(|cell| (cell.name.clone(), json!(cell.arrivals)));
+    json!({
+        "games": details.games, "actions": actions.collect::<Map<_, _>>(), "effects": effects.collect::<Map<_, _>>(),
+        "cells": cells.collect::<Map<_, _>>(), "cards_dealt": associations(&details.dealt),
+        "cards_played": associations(&details.played), "openings": associations(&details.openings),
+    })
+}
+
+fn associations(associations: &Associations) -> Json {
+    let entry = |Association { name, share, wins, stands_out }: Association| json!({ "name": name, "games": share.games, "win_rate": wins.value, "low": wins.low, "high": wins.high, "stands_out": stands_out });
+    json!({ "usual_win_rate": associations.usual.rate(), "each": associations.judged().into_iter().map(entry).collect::<Vec<_>>() })
+}
+
+fn rung(rung: &Rung) -> Json {
+    let Estimate { low, high, .. } = Estimate::rate(rung.stronger_wins, rung.games);
+    json!({
+        "stronger": rung.stronger, "weaker": rung.weaker, "games": rung.games,
+        "stronger_wins": rung.stronger_wins, "weaker_wins": rung.weaker_wins, "interval": [low, high],
+    })
+}

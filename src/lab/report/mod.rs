@@ -1,0 +1,96 @@
+//! Results as JSON and as text.
+
+mod comparison;
+mod csv;
+pub mod figures;
+mod json;
+mod summary;
+
+use super::findings::Finding;
+use super::results::{ArmResult, Results};
+use crate::diagnostic::listed;
+use crate::source::printable;
+use crate::tell::board::{BOLD, DIM, styled};
+use figures::count;
+
+/// Sentences are wrapped to this many columns.
+const TEXT_WIDTH: usize = 100;
+
+impl Results {
+    /// Whether it sets arms side by side, rather than reports on one.
+    pub fn is_comparison(&self) -> bool {
+        self.arms.len() > 1
+    }
+
+    pub fn to_lines(&self) -> Vec<String> {
+        let mut lines = vec![format!("{}: {}", styled(BOLD, printable(&self.heading())), printable(&self.method()))];
+        lines.extend(self.caveat().map(|caveat| styled(BOLD, caveat)));
+        match &self.arms[..] {
+            _ if self.games() == 0 => {}
+            [only] => lines.extend(summary::lines(only)),
+            _ => lines.extend(comparison::lines(self)),
+        }
+        lines
+    }
+
+    /// The study's title, or else the base game's with its house rules.
+    pub fn heading(&self) -> String {
+        self.title.clone().unwrap_or_else(|| match &self.arms[0] {
+            ArmResult { title, with, .. } if with.is_empty() => title.clone(),
+            ArmResult { title, with, .. } => format!("{title} with {}", listed(with, "and")),
+        })
+    }
+
+    /// How many games, played by whom, from which seed.
+    pub fn method(&self) -> String {
+        let base = &self.arms[0];
+        let mut bots: Vec<&String> = base.seatings.iter().take(1).flatten().collect();
+        if bots.windows(2).all(|pair| pair[0] == pair[1]) {
+            bots.truncate(1);
+        }
+        let by = match &bots[..] {
+            [bot] if *bot == "random" => "at random".to_string(),
+            _ => {
+                format!("by {}{}", listed(&bots, "and"), if base.seatings.len() > 1 { ", swapping seats" } else { "" })
+            }
+        };
+        let is_mixed = self.arms.iter().any(|arm| arm.seatings.concat().iter().any(|bot| !bots.contains(&bot)));
+        let games = format!("{} game{}", count(self.games()), if self.games() == 1 { "" } else { "s" });
+        let each = if self.is_comparison() { " an arm on the same deals," } else { "" };
+        format!("{games}{each} {}{by}, seed {}", if is_mixed { "the base " } else { "" }, self.seed)
+    }
+
+    /// What must be said before the figures are trusted.
+    pub fn caveat(&self) -> Option<String> {
+        match self.precision.map(|wanted| (wanted, self.precision_reached())) {
+            _ if self.partial => {
+                Some("Partial: the run was interrupted, and these are the games that it had finished.".to_string())
+            }
+            Some((wanted, reached)) if reached > wanted => Some(format!(
+                "The games ran out at a precision of ±{reached:.2} points, short of the ±{wanted} asked for."
+            )),
+            _ => None,
+        }
+    }
+}
+
+/// A sentence as a bullet, wrapped.
+fn bullet(text: &str) -> Vec<String> {
+    let options =
+        textwrap::Options::new(TEXT_WIDTH).initial_indent("  • ").subsequent_indent("    ").break_words(false);
+    textwrap::wrap(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation))
+        .into_iter()
+        .map(String::from)
+        .collect()
+}
+
+fn finding_lines(finding: &Finding) -> Vec<String> {
+    let drawn = finding.lines.iter().map(|line| format!("      {}", printable(line)).trim_end().to_string());
+    let gap = || (!finding.lines.is_empty()).then(String::new);
+    let replay = format!("    {}", styled(DIM, format!("to see one: {}", finding.replay)));
+    bullet(&finding.text).into_iter().chain(gap()).chain(drawn).chain(gap()).chain([replay]).collect()
+}
+
+fn section(title: &str, body: Vec<String>) -> Vec<String> {
+    if body.is_empty() { body } else { [vec![String::new(), styled(BOLD, printable(title))], body].concat() }
+}

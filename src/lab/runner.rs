@@ -1,0 +1,168 @@
+//! Plays the games of one arm on one thread, and adds them up.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::details::Details;
+use super::inspector::Inspector;
+use super::measures::{Drama, Family, Gauges};
+use super::study::Plan;
+use super::totals::{Totals, Witness};
+use crate::bots::{Seated, Spec};
+use crate::diagnostic::Diagnostic;
+use crate::engine::chance::Stream;
+use crate::engine::{Outcome, Status, Table};
+use crate::game::Game;
+use crate::{examples, tell};
+
+/// A game and who plays it.
+pub struct Fixture<'a> {
+    pub game: &'a Game,
+    /// Each player's bot. Games take these in turn.
+    pub seatings: Vec<Vec<Spec>>,
+    pub gauges: Gauges,
+}
+
+impl<'a> Fixture<'a> {
+    pub fn new(game: &'a Game, seatings: Vec<Vec<Spec>>) -> Self {
+        Self { game, gauges: Gauges::new(game, &seatings), seatings }
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.seatings.iter().flatten().all(|bot| *bot == Spec::Random)
+    }
+
+    pub fn no_games(&self) -> Totals {
+        Totals::new(&self.gauges.measures, Details::new(self.game))
+    }
+}
+
+pub struct Runner<'a> {
+    fixture: &'a Fixture<'a>,
+    plan: &'a Plan,
+    is_random: bool,
+    table: Table,
+    streams: Vec<Stream>,
+    /// By seating and player. A seating's bots are made when it first comes up.
+    bots: Vec<Vec<Seated>>,
+    inspector: Option<Inspector<'a>>,
+    /// The measures of the last game.
+    pub values: Vec<i64>,
+    pub totals: Totals,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(fixture: &'a Fixture<'a>, plan: &'a Plan) -> Self {
+        let (program, is_random) = (&fixture.game.program, fixture.is_random());
+        let mut table = if is_random { Table::quiet(program) } else { Table::watched(program) };
+        table.limits = plan.limits;
+        Self {
+            fixture,
+            plan,
+            is_random,
+            table,
+            streams: Vec::new(),
+            bots: fixture.seatings.iter().map(|_| Vec::new()).collect(),
+            inspector: None,
+            values: vec![0; fixture.gauges.measures.len()],
+            totals: fixture.no_games(),
+        }
+    }
+
+    /// Plays game `number`, but does not count it yet. Gives `false` if it was stopped first.
+    pub fn play(&mut self, number: u64, stop: &AtomicBool) -> Result<bool, Diagnostic> {
+        let (game, seed) = (self.fixture.game, self.plan.seed);
+        self.streams.clear();
+        self.streams.extend((0..game.program.layout.players).map(|player| Stream::for_player(seed, number, player)));
+        let mut seating = 0;
+        if !self.is_random || number <= self.plan.sample {
+            seating = ((number - 1) % self.bots.len() as u64) as usize;
+            self.play_move_by_move(number, seating, stop)?;
+        } else if game.model().example.is_some() {
+            examples::begin(game, &mut self.table, Stream::for_chance(seed, number))?;
+            self.table.play_out(&mut self.streams);
+        } else {
+            self.table.play_new(Stream::for_chance(seed, number), &mut self.streams);
+        }
+        let drama = self.inspector.as_ref().map_or(Drama::default(), |inspector| inspector.drama(&self.table));
+        self.fixture.gauges.read(&self.table, seating, drama, &mut self.values);
+        Ok(self.table.outcome().is_some())
+    }
+
+    fn play_move_by_move(&mut self, number: u64, seating: usize, stop: &AtomicBool) -> Result<(), Diagnostic> {
+        let (game, table, bots) = (self.fixture.game, &mut self.table, &mut self.bots[seating]);
+        for (player, stream) in self.streams.drain(..).enumerate() {
+            match bots.get_mut(player) {
+                Some(bot) => bot.begin(stream),
+                None => bots.push(Seated::new(&self.fixture.seatings[seating][player], game, stream)?),
+            }
+        }
+        table.start_census();
+        examples::begin(game, table, Stream::for_chance(self.plan.seed, number))?;
+        let inspector = self.inspector.insert(Inspector::new(game, table));
+        while let Status::Decision(player) = *table.status()
+            && !stop.load(Ordering::Relaxed)
+        {
+            table.take_history();
+            let decision = bots[player].decide(table)?;
+            let index = decision.index;
+            inspector.note(table, player, decision);
+            table.play(index);
+        }
+        Ok(())
+    }
+
+    /// The moves made and offered in the last game.
+    pub fn choices(&self) -> [u64; 2] {
+        [self.table.tally().moves, self.table.tally().offered]
+    }
+
+    /// Counts the game just played.
+    pub fn count(&mut self, number: u64) {
+        let tally = self.table.tally();
+        self.totals.add(&self.values, tally.turns, tally.offered);
+        let trouble = match self.table.outcome() {
+            Some(Outcome::Unfinished) => Some(Family::Unfinished),
+            Some(Outcome::Stuck { .. }) => Some(Family::Stuck),
+            Some(Outcome::Failed(_)) => Some(Family::Failed),
+            _ => None,
+        };
+        // A thread's games come in rising order.
+        if let Some(family) = trouble.filter(|family| !self.totals.witnesses.contains_key(family)) {
+            self.totals.witnesses.insert(family, self.witness(number));
+        }
+        if let (Some(inspector), Some(census)) = (&self.inspector, self.table.end_census()) {
+            inspector.count(number, &self.table, &census, &mut self.totals.details);
+            self.inspector = None;
+        }
+    }
+
+    fn witness(&self, number: u64) -> Witness {
+        let (game, table) = (self.fixture.game, &self.table);
+        let (world, view) = (&game.model().world, table.view(None));
+        let (cause, blame) = match table.outcome() {
+            Some(Outcome::Failed(failure)) => (None, Some(failure.explain(&game.program, &game.sources))),
+            Some(Outcome::Stuck { player, site }) => {
+                let message = format!("{} had no legal move", world.players[player].name);
+                let blame = Diagnostic::warning(game.program.sites[site as usize].span, message);
+                (None, Some(blame.hint("say what happens then, with `or pass` or `otherwise`")))
+            }
+            _ => {
+                let is_full =
+                    world.board.size() > 0 && world.board.cells.iter().all(|cell| !view.piles[cell].is_empty());
+                let actions = self.inspector.as_ref().and_then(|inspector| inspector.stall_cause(table));
+                let causes: Vec<String> =
+                    is_full.then(|| "the board is full".to_string()).into_iter().chain(actions).collect();
+                ((!causes.is_empty()).then(|| causes.join(", and ")), None)
+            }
+        };
+        let plain = |line: &String| anstream::adapter::strip_str(line).to_string();
+        Witness {
+            number,
+            cause,
+            blame: blame
+                .map_or(Vec::new(), |blame| blame.render(&game.sources, false).lines().map(String::from).collect()),
+            drawing: tell::board::draw(world, &view).iter().map(plain).collect(),
+            state: tell::json::state(world, &view),
+        }
+    }
+}
