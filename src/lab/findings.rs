@@ -82,9 +82,9 @@ impl ArmResult {
                 count(troubled),
                 count(games)
             );
-            let example = match &witness.cause {
-                Some(cause) => format!("In game {}, {cause}", witness.number),
-                None => format!("Game {} ends here", witness.number),
+            let example = match &witness.causes[..] {
+                [] => format!("Game {} ends here", witness.number),
+                causes => format!("In game {}, {}", witness.number, causes.join(", and ")),
             };
             let gap = (!witness.blame.is_empty()).then(String::new);
             Some(Finding {

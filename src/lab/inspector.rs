@@ -2,6 +2,7 @@
 
 use super::details::{Associations, Details};
 use super::measures::Drama;
+use crate::bits::Bits;
 use crate::bots::Decision;
 use crate::diagnostic::{counted, quoted};
 use crate::engine::{Census, Move, Outcome, Table};
@@ -127,8 +128,22 @@ impl<'a> Inspector<'a> {
         Drama { lead_changes: self.lead_changes, is_comeback: winners != 0 && winners & !self.trailers == 0 }
     }
 
-    /// For a game that was cut off: which actions were left, if some had long ceased to be legal.
-    pub fn stall_cause(&self, table: &Table) -> Option<String> {
+    /// What can be seen of why a game had to be cut off.
+    pub fn stall_causes(&self, table: &Table) -> Vec<String> {
+        if table.outcome() != Some(Outcome::Unfinished) {
+            return Vec::new();
+        }
+        let world = &self.model.world;
+        let taken: Bits = (0..world.cards.len())
+            .map(|card| table.place_of(card))
+            .filter(|&place| place < world.board.size())
+            .collect();
+        let is_full = !taken.is_empty() && taken == world.board.cells;
+        is_full.then(|| "the board is full".to_string()).into_iter().chain(self.actions_left(table)).collect()
+    }
+
+    /// Which actions were left at the end, if some had long ceased to be legal.
+    fn actions_left(&self, table: &Table) -> Option<String> {
         let late = table.tally().moves / 2;
         let named = || self.actions.iter().zip(&self.model.actions);
         let left: Vec<&String> =

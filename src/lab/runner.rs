@@ -126,9 +126,11 @@ impl<'a> Runner<'a> {
             Some(Outcome::Failed(_)) => Some(Family::Failed),
             _ => None,
         };
-        // A thread's games come in rising order.
-        if let Some(family) = trouble.filter(|family| !self.totals.witnesses.contains_key(family)) {
-            self.totals.witnesses.insert(family, self.witness(number));
+        if let Some(family) = trouble {
+            let causes = self.inspector.as_ref().map_or(Vec::new(), |inspector| inspector.stall_causes(&self.table));
+            if self.totals.witnesses.get(&family).is_none_or(|known| known.yields_to(&causes, number)) {
+                self.totals.witnesses.insert(family, self.witness(number, causes));
+            }
         }
         if let (Some(inspector), Some(census)) = (&self.inspector, self.table.end_census()) {
             inspector.count(number, &self.table, &census, &mut self.totals.details);
@@ -136,29 +138,22 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn witness(&self, number: u64) -> Witness {
+    fn witness(&self, number: u64, causes: Vec<String>) -> Witness {
         let (game, table) = (self.fixture.game, &self.table);
         let (world, view) = (&game.model().world, table.view(None));
-        let (cause, blame) = match table.outcome() {
-            Some(Outcome::Failed(failure)) => (None, Some(failure.explain(&game.program, &game.sources))),
+        let blame = match table.outcome() {
+            Some(Outcome::Failed(failure)) => Some(failure.explain(&game.program, &game.sources)),
             Some(Outcome::Stuck { player, site }) => {
                 let message = format!("{} had no legal move", world.players[player].name);
                 let blame = Diagnostic::warning(game.program.sites[site as usize].span, message);
-                (None, Some(blame.hint("say what happens then, with `or pass` or `otherwise`")))
+                Some(blame.hint("say what happens then, with `or pass` or `otherwise`"))
             }
-            _ => {
-                let is_full =
-                    world.board.size() > 0 && world.board.cells.iter().all(|cell| !view.piles[cell].is_empty());
-                let actions = self.inspector.as_ref().and_then(|inspector| inspector.stall_cause(table));
-                let causes: Vec<String> =
-                    is_full.then(|| "the board is full".to_string()).into_iter().chain(actions).collect();
-                ((!causes.is_empty()).then(|| causes.join(", and ")), None)
-            }
+            _ => None,
         };
         let plain = |line: &String| anstream::adapter::strip_str(line).to_string();
         Witness {
             number,
-            cause,
+            causes,
             blame: blame
                 .map_or(Vec::new(), |blame| blame.render(&game.sources, false).lines().map(String::from).collect()),
             drawing: tell::board::draw(world, &view).iter().map(plain).collect(),

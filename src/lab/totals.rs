@@ -19,7 +19,7 @@ pub struct Totals {
     pub offered: Sums,
     /// Games by their number of turns.
     pub lengths: Vec<u64>,
-    /// The first game that was unfinished, the first stuck, and the first failed.
+    /// A game that was unfinished, one that was stuck, and one that failed.
     pub witnesses: BTreeMap<Family, Witness>,
     pub details: Details,
 }
@@ -28,13 +28,20 @@ pub struct Totals {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Witness {
     pub number: u64,
-    /// What is known of why, as a sentence.
-    pub cause: Option<String>,
+    /// What can be seen of why it stalled.
+    pub causes: Vec<String>,
     /// The rule to blame, with its source line.
     pub blame: Vec<String>,
     /// Where it stopped, drawn and as JSON.
     pub drawing: Vec<String>,
     pub state: serde_json::Value,
+}
+
+impl Witness {
+    /// The game that shows most is kept, and of those the first.
+    pub fn yields_to(&self, causes: &[String], number: u64) -> bool {
+        (self.causes.len(), number) < (causes.len(), self.number)
+    }
 }
 
 /// Games whose length lies in a range of turns.
@@ -108,7 +115,7 @@ impl Merge for Totals {
         self.lengths.resize(self.lengths.len().max(other.lengths.len()), 0);
         self.lengths.merge(&other.lengths);
         for (family, witness) in &other.witnesses {
-            if self.witnesses.get(family).is_none_or(|own| witness.number < own.number) {
+            if self.witnesses.get(family).is_none_or(|own| own.yields_to(&witness.causes, witness.number)) {
                 self.witnesses.insert(*family, witness.clone());
             }
         }

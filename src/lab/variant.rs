@@ -81,7 +81,9 @@ impl FromStr for Sweep {
                     values.extend((least..=most).take(ARMS).map(|value| value.to_string()))
                 }
                 _ => {
-                    return Err(format!("`{item}` is no range: write two whole numbers, the smaller first, as in 1..4"));
+                    return Err(format!(
+                        "`{item}` is no range: write two whole numbers, the smaller first, as in 1..4"
+                    ));
                 }
             }
             if values.len() >= ARMS {

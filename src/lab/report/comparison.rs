@@ -1,7 +1,7 @@
 //! Arms side by side, as text.
 
 use super::{bullet, finding_lines, section};
-use crate::diagnostic::listed;
+
 use crate::lab::contrast::Question;
 use crate::lab::findings::{Finding, Kind};
 use crate::lab::measures::{Family, Measure, Unit};
@@ -64,9 +64,11 @@ impl Results {
             self.arms.iter().filter_map(|arm| arm.totals.estimate(measure)).any(|rate| rate.value > 0.0)
         };
         let mut measures = self.measures();
+        let endings = measures.iter().filter(|measure| measure.family == Family::Endings).count();
         measures.retain(|measure| match measure.family {
             Family::FirstPlayerWins => !is_solo,
-            Family::Stuck | Family::Failed | Family::Endings => occurs(measure),
+            Family::Endings => endings > 1 && occurs(measure),
+            Family::Stuck | Family::Failed => occurs(measure),
             _ => true,
         });
         measures
@@ -93,12 +95,27 @@ impl Results {
     /// The changes in one answer, as a sentence.
     pub fn in_words(&self, answer: &Answer) -> String {
         let (subject, shown) = (self.subject(answer.question), self.measures_to_show());
-        // Moves rise and fall with turns, so one of them is enough.
-        let turns_changed = answer.difference(&Measure::of(Family::Turns)).is_some_and(|turns| turns.changed);
-        let changes = answer.differences.iter().filter(|difference| {
-            difference.changed
-                && shown.contains(&difference.measure)
-                && !(turns_changed && difference.measure.family == Family::Moves)
+        let changed = |family: Family| {
+            answer
+                .differences
+                .iter()
+                .filter(move |difference| difference.changed && difference.measure.family == family)
+        };
+        let is_side_effect = |difference: &Difference| match difference.measure.family {
+            Family::Moves => changed(Family::Turns).next().is_some(),
+            // When fewer games are won, every seat wins fewer.
+            Family::Wins | Family::FirstPlayerWins => {
+                let rises = |difference: &Difference| difference.estimate.value > 0.0;
+                changed(Family::Wins).count() > 1
+                    && changed(Family::Wins).all(|seat| rises(seat) == rises(difference))
+                    && changed(Family::Draws)
+                        .chain(changed(Family::Unfinished))
+                        .any(|unwon| rises(unwon) != rises(difference))
+            }
+            _ => false,
+        };
+        let changes = (answer.differences.iter()).filter(|difference| {
+            difference.changed && shown.contains(&difference.measure) && !is_side_effect(difference)
         });
         let change = |Difference { measure, estimate, .. }: &Difference| {
             let ends = |arm: usize| {
@@ -114,23 +131,26 @@ impl Results {
         };
         match changes.map(change).collect::<Vec<_>>() {
             changes if changes.is_empty() => format!("{subject}: no change that these games can show."),
-            changes => format!("{subject}: {}.", listed(&changes, "and")),
+            changes => format!("{subject}: {}.", changes.join("; ")),
         }
     }
 }
 
-/// A figure, and then its own interval in the base or its difference in another arm.
-fn cells(arm: &ArmResult, answer: Option<&Answer>, measure: &Measure) -> [String; 2] {
-    let Some(estimate) = arm.totals.estimate(measure) else { return ["-".to_string(), String::new()] };
-    let beside = match answer.map(|answer| answer.difference(measure)) {
-        None => styled(DIM, measure.reach_text(estimate)),
-        Some(None) => String::new(),
+/// A figure, its difference from the base, and the interval of that difference or of the base's own figure.
+fn cells(arm: &ArmResult, answer: Option<&Answer>, measure: &Measure) -> [String; 3] {
+    let Some(estimate) = arm.totals.estimate(measure) else { return ["-", "", ""].map(String::from) };
+    let (difference, reach) = match answer.map(|answer| answer.difference(measure)) {
+        None => (String::new(), styled(DIM, measure.reach_text(estimate))),
+        Some(None) => (String::new(), String::new()),
         Some(Some(Difference { estimate, changed, .. })) => {
-            let text = format!("{} {}", measure.difference_text(estimate.value), measure.reach_text(*estimate));
-            if *changed { styled(BOLD, format!("{text} *")) } else { styled(DIM, text) }
+            let (style, star) = if *changed { (BOLD, " *") } else { (DIM, "") };
+            (
+                styled(style, measure.difference_text(estimate.value)),
+                styled(style, measure.reach_text(*estimate) + star),
+            )
         }
     };
-    [measure.value_text(estimate.value), beside]
+    [measure.value_text(estimate.value), difference, reach]
 }
 
 fn in_columns(base: &ArmResult, arms: &[(&ArmResult, &Answer)], measures: &[Measure]) -> Vec<String> {
@@ -149,14 +169,17 @@ fn in_rows(base: &ArmResult, arms: &[(&ArmResult, &Answer)], measures: &[Measure
     table(all().map(|(arm, _)| arm.name.clone()).collect(), columns.collect())
 }
 
-/// Each column has a title, and for each label a figure and what goes beside it.
-fn table(labels: Vec<String>, columns: Vec<(String, Vec<[String; 2]>)>) -> Vec<String> {
+/// Each column has a title, and its [`cells`] for each label.
+fn table(labels: Vec<String>, columns: Vec<(String, Vec<[String; 3]>)>) -> Vec<String> {
     let mut lines: Vec<String> =
         std::iter::once(String::new()).chain(labels.iter().map(|label| printable(label))).collect();
     for (title, cells) in columns {
         let start = lines.iter().map(|line| width_of(line)).max().unwrap_or(0) + 3;
-        let widest = cells.iter().map(|[figure, _]| width_of(figure)).max().unwrap_or(0);
-        let texts = cells.iter().map(|[figure, beside]| format!("{figure:>widest$}  {beside}"));
+        let [figures, differences] = [0, 1].map(|part| cells.iter().map(|row| width_of(&row[part])).max().unwrap_or(0));
+        let texts = cells.iter().map(|[figure, difference, reach]| {
+            let gap = " ".repeat(differences - width_of(difference) + if differences > 0 { 2 } else { 0 });
+            format!("{figure:>figures$}{gap}{difference} {reach}")
+        });
         for (line, text) in lines.iter_mut().zip(std::iter::once(styled(BOLD, printable(&title))).chain(texts)) {
             *line = padded(line, start) + text.trim_end();
         }
