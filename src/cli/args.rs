@@ -31,6 +31,8 @@ pub enum Command {
     Sim(super::sim::SimArgs),
     /// Set variants side by side on the same deals, and say what changed
     Compare(super::compare::CompareArgs),
+    /// Run a study that is written down in a TOML file
+    Experiment(super::experiment::ExperimentArgs),
     /// Join the shards of a run
     Merge(super::merge::MergeArgs),
     /// Run the examples written in rule files

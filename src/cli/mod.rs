@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod compare;
+mod experiment;
 mod interrupt;
 mod list;
 mod merge;
@@ -36,6 +37,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(&args, &mut out),
         Command::Sim(args) => sim::sim(&args, &mut out),
         Command::Compare(args) => compare::compare(&args, &mut out),
+        Command::Experiment(args) => experiment::experiment(&args, &mut out),
         Command::Merge(args) => merge::merge(&args, &mut out),
         Command::Test(args) => test::test(&args, &mut out),
         Command::Perft(args) => perft::perft(&args, &mut out),

@@ -71,7 +71,7 @@ impl<'a> Houses<'a> {
         Ok(())
     }
 
-    fn find(&self, name: &str) -> Result<usize, Diagnostic> {
+    pub fn find(&self, name: &str) -> Result<usize, Diagnostic> {
         let names = || self.all.iter().map(|(house, _)| &house.name.text);
         names().position(|known| known == name).ok_or_else(|| {
             Diagnostic::unplaced(format!("there is no house rule called `{name}`")).suggest_or_list(

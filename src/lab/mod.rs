@@ -5,6 +5,7 @@
 
 mod contrast;
 mod details;
+pub mod experiment;
 mod findings;
 mod inspector;
 mod measures;

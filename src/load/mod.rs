@@ -80,7 +80,7 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn root(&mut self, game: &str) -> Result<(), Diagnostic> {
-        let is_path = game.contains(['/', '\\', '.']);
+        let is_path = is_path(game);
         let mut paths = vec![game.to_string()];
         if !is_path {
             paths.splice(0..0, shipped_paths(game));
@@ -247,7 +247,13 @@ pub fn nearby_paths(from: &str, name: &str, is_library: bool) -> Vec<String> {
     paths
 }
 
-fn beside(from: &str, relative: &str) -> String {
+/// Whether a game is named by its file, rather than as a shipped one.
+pub fn is_path(game: &str) -> bool {
+    game.contains(['/', '\\', '.'])
+}
+
+/// A path as it is written in the file `from`.
+pub fn beside(from: &str, relative: &str) -> String {
     let folder = Path::new(from).parent().unwrap_or(Path::new(""));
     tidy(&folder.join(relative.replace('\\', "/")))
 }

@@ -69,6 +69,17 @@ impl Document {
         Span::new(0, self.text().floor_char_boundary(bytes.start), self.text().ceil_char_boundary(bytes.end))
     }
 
+    /// Traces problems with a game to the place here that asked for it. The places that they have are kept too.
+    pub fn blame(&self, problems: Problems, span: Span) -> Problems {
+        let mut sources = Arc::unwrap_or_clone(problems.sources);
+        let file = sources.add(self.sources.files[0].path.clone(), self.text().to_string());
+        let mut first = problems.diagnostics;
+        // The others may have other causes.
+        first.truncate(1);
+        first.iter_mut().for_each(|one| one.labels.insert(0, (Span { file, ..span }, String::new())));
+        Problems::new(Arc::new(sources), first)
+    }
+
     /// For a diagnostic that points into this file, or nowhere.
     pub fn problems(&self, diagnostic: Diagnostic) -> Problems {
         Problems::new(self.sources.clone(), vec![diagnostic])

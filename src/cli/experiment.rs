@@ -1,0 +1,49 @@
+//! `houserule experiment`: runs a study that is written down.
+
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+use super::Output;
+use super::study::{ReportFlags, RunFlags, carry_out};
+use crate::diagnostic::Problems;
+use crate::lab::experiment::{self, Orders};
+use crate::load::store::Disk;
+use crate::{files, limits};
+
+#[derive(Args)]
+pub struct ExperimentArgs {
+    /// The study: its game, arms, bots, games and seed
+    #[arg(value_name = "FILE.toml")]
+    file: PathBuf,
+    /// Play this many games, whatever the file says
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=limits::GAMES))]
+    games: Option<u64>,
+    /// Use this seed, whatever the file says
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Let the file start programs as `cmd:` bots
+    #[arg(long)]
+    allow_commands: bool,
+    /// Write JSON, and nothing else, to standard output
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    running: RunFlags,
+    #[command(flatten)]
+    reports: ReportFlags,
+}
+
+pub fn experiment(args: &ExperimentArgs, out: Output) -> anyhow::Result<bool> {
+    let ExperimentArgs { games, seed, allow_commands, .. } = *args;
+    let orders = Orders {
+        games,
+        seed,
+        spare_seed: rand::TryRng::try_next_u64(&mut rand::rngs::SysRng)? >> 11,
+        shard: args.running.shard,
+        allow_commands,
+    };
+    let bytes = files::read(&args.file, limits::FILE_BYTES).map_err(Problems::from)?;
+    let study = experiment::read(&Disk, &args.file.to_string_lossy(), &bytes, &orders)?;
+    carry_out(&study, &args.running, &args.reports, args.json, out)
+}

@@ -1,0 +1,92 @@
+//! The keys of an experiment file, each with its place.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use toml::{Spanned, Value};
+
+pub type Text = Spanned<String>;
+pub type Settings = BTreeMap<Text, Spanned<Value>>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Experiment {
+    #[serde(rename = "format")]
+    _checked_beforehand: Option<IgnoredAny>,
+    pub title: Option<String>,
+    pub game: Text,
+    pub with: Option<Spanned<Names>>,
+    pub without: Option<Spanned<Names>>,
+    pub set: Option<Settings>,
+    pub from: Option<Text>,
+    pub bots: Option<Spanned<Names>>,
+    pub games: Option<Spanned<i64>>,
+    pub precision: Option<Spanned<f64>>,
+    pub seed: Option<u64>,
+    pub max_turns: Option<Spanned<i64>>,
+    pub max_moves: Option<Spanned<i64>>,
+    pub sample: Option<u64>,
+    pub skill: Option<Spanned<i64>>,
+    pub swap_seats: Option<bool>,
+    pub combinations: Option<Spanned<Names>>,
+    pub sweep: Option<Settings>,
+    pub arm: Option<Vec<Spanned<Arm>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Arm {
+    pub name: Option<Text>,
+    pub game: Option<Text>,
+    pub with: Option<Spanned<Names>>,
+    pub without: Option<Spanned<Names>>,
+    pub set: Option<Settings>,
+    pub bots: Option<Spanned<Names>>,
+}
+
+/// A list, or one text with commas as on the command line.
+pub enum Names {
+    Joined(String),
+    Listed(Vec<Text>),
+}
+
+pub fn each_name(names: &Option<Spanned<Names>>) -> Vec<Text> {
+    let Some(names) = names else { return Vec::new() };
+    match names.get_ref() {
+        Names::Joined(text) => text.split(',').map(|name| Spanned::new(names.span(), name.to_string())).collect(),
+        Names::Listed(list) => list.clone(),
+    }
+}
+
+pub fn in_written_order(settings: &Option<Settings>) -> Vec<(&Text, &Spanned<Value>)> {
+    let mut entries: Vec<_> = settings.iter().flatten().collect();
+    entries.sort_by_key(|(name, _)| name.span().start);
+    entries
+}
+
+impl<'de> Deserialize<'de> for Names {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NamesVisitor)
+    }
+}
+
+/// An untagged enum would lose the places of a list's items.
+struct NamesVisitor;
+
+impl<'de> Visitor<'de> for NamesVisitor {
+    type Value = Names;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a name in quotes, or a list of them")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Names, E> {
+        Ok(Names::Joined(text.to_string()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Names, A::Error> {
+        Vec::deserialize(de::value::SeqAccessDeserializer::new(items)).map(Names::Listed)
+    }
+}
