@@ -1,7 +1,7 @@
 //! Reads files of bounded size, and writes files whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -18,6 +18,14 @@ pub fn read(path: &Path, most_bytes: usize) -> Result<Vec<u8>, Diagnostic> {
         Err(error) => cause(&error),
     };
     Err(Diagnostic::unplaced(format!("cannot read `{}`: {cause}", path.display())))
+}
+
+/// The next line without its end, or `None` after the last. Of a line that is too long, one byte too many is read.
+pub fn read_line(input: &mut impl BufRead, most_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    let length = input.take(most_bytes as u64 + 1).read_until(b'\n', &mut line)?;
+    line.pop_if(|last| *last == b'\n');
+    Ok((length > 0).then_some(line))
 }
 
 /// Replaces the file, or leaves it as it was. It keeps its permissions, and a link to it stays a link.

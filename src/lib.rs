@@ -24,7 +24,6 @@ mod compose;
 mod diagnostic;
 mod engine;
 mod examples;
-#[allow(dead_code)]
 mod files;
 mod game;
 mod lab;
@@ -33,6 +32,7 @@ mod lint;
 mod load;
 mod lower;
 mod model;
+mod protocol;
 #[allow(dead_code, unused_imports)]
 mod record;
 mod source;

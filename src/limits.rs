@@ -41,6 +41,12 @@ pub const BOT_ITERATIONS: u32 = 100_000_000;
 pub const BOT_SECONDS: u64 = 3_600;
 /// Moves that one search remembers. Past that it goes on without growing.
 pub const BOT_TREE: usize = 900_000;
+/// A line from a person, an outside bot or a client of `houserule engine`.
+pub const LINE_BYTES: usize = 4 << 20;
+/// Games open at once in `houserule engine`.
+pub const ENGINE_TABLES: usize = 1_000;
+/// How long an outside bot may take over a move, unless its name says otherwise.
+pub const OUTSIDE_BOT_SECONDS: u64 = 10;
 
 /// In one arm of a study. It keeps every sum inside 128 bits.
 pub const GAMES: u64 = 1_000_000_000_000;

@@ -1,15 +1,19 @@
 //! Players for any rule file. A bot is given a [`Seat`], never the table, so it cannot cheat.
 
+mod command;
 mod flat;
 mod ismcts;
 mod judge;
+mod process;
 mod search;
 mod spec;
 
+pub use process::end_outside_programs;
 pub use spec::{Budget, Spec};
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::chance::Stream;
+use crate::engine::history::Happening;
 use crate::engine::{Seat, Table};
 use crate::game::Game;
 
@@ -32,35 +36,63 @@ pub struct Decision {
 
 /// A bot with its own stream of random numbers.
 pub struct Seated {
-    /// `random` needs no seat: it picks a number, just as the engine does when it plays a whole game itself.
-    bot: Option<Box<dyn Bot>>,
+    kind: Kind,
     stream: Stream,
+}
+
+enum Kind {
+    /// It needs no seat: it picks a number, just as the engine does when it plays a whole game itself.
+    Random,
+    BuiltIn(Box<dyn Bot>),
+    Outside(Box<command::Outside>),
 }
 
 impl Seated {
     pub fn new(spec: &Spec, game: &Game, stream: Stream) -> Result<Self, Diagnostic> {
-        let bot: Option<Box<dyn Bot>> = match spec {
-            Spec::Random => None,
-            Spec::Flat(budget) => Some(Box::new(flat::Flat::new(game, *budget))),
-            Spec::Ismcts(budget) => Some(Box::new(ismcts::Ismcts::new(game, *budget))),
+        let kind = match spec {
+            Spec::Random => Kind::Random,
+            Spec::Flat(budget) => Kind::BuiltIn(Box::new(flat::Flat::new(game, *budget))),
+            Spec::Ismcts(budget) => Kind::BuiltIn(Box::new(ismcts::Ismcts::new(game, *budget))),
+            Spec::Command(line) => Kind::Outside(Box::new(command::Outside::start(line, game)?)),
         };
-        Ok(Self { bot, stream })
+        Ok(Self { kind, stream })
     }
 
     /// Readies it for another game.
     pub fn begin(&mut self, stream: Stream) {
         self.stream = stream;
+        if let Kind::Outside(bot) = &mut self.kind {
+            bot.begin();
+        }
+    }
+
+    /// Tells an outside bot what its player saw of the set-up or of a move, and the result if that ended the game.
+    pub fn follow(&mut self, table: &Table, player: usize, history: &[Happening]) {
+        if let Kind::Outside(bot) = &mut self.kind {
+            bot.follow(table, player, history);
+        }
     }
 
     /// The table must be at a decision, and watched unless the bot is `random`.
     pub fn decide(&mut self, table: &Table) -> Result<Decision, Diagnostic> {
-        let Some(bot) = &mut self.bot else {
-            return Ok(Decision { index: self.stream.below(table.move_count() as u64) as usize, chances: None });
+        let at_seat = |choose: &mut dyn FnMut(&Seat) -> Result<Choice, Diagnostic>| {
+            let seat = Seat::at(table).ok_or_else(|| Diagnostic::unplaced("there is no move to choose"))?;
+            let Choice { number, chances } = choose(&seat)?;
+            Ok(Decision { index: seat.into_move(number), chances })
         };
-        let seat = Seat::at(table).ok_or_else(|| Diagnostic::unplaced("there is no move to choose"))?;
-        let Choice { number, chances } = bot.choose(&seat, &mut self.stream)?;
-        Ok(Decision { index: seat.into_move(number), chances })
+        match &mut self.kind {
+            Kind::Random => {
+                Ok(Decision { index: self.stream.below(table.move_count() as u64) as usize, chances: None })
+            }
+            Kind::BuiltIn(bot) => at_seat(&mut |seat| bot.choose(seat, &mut self.stream)),
+            Kind::Outside(bot) => at_seat(&mut |seat| bot.choose(seat)),
+        }
     }
+}
+
+/// [`Seated::follow`] at a table where a bot plays each player.
+pub fn follow_all(bots: &mut [Seated], table: &Table, history: &[Happening]) {
+    bots.iter_mut().enumerate().for_each(|(player, bot)| bot.follow(table, player, history));
 }
 
 /// The bot for each player, from a list with one for each or one for all.

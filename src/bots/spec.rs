@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use super::command::CommandLine;
 use crate::diagnostic::nearest;
 use crate::limits::{BOT_ITERATIONS, BOT_SECONDS};
 
@@ -13,6 +14,7 @@ pub enum Spec {
     Random,
     Flat(Budget),
     Ismcts(Budget),
+    Command(CommandLine),
 }
 
 /// How long a bot thinks about one move.
@@ -28,6 +30,11 @@ impl Spec {
     pub fn has_estimates(&self) -> bool {
         matches!(self, Spec::Flat(_) | Spec::Ismcts(_))
     }
+
+    /// Whether it starts a program. Only the command line may ask for one that does.
+    pub fn is_outside(&self) -> bool {
+        matches!(self, Spec::Command(_))
+    }
 }
 
 impl FromStr for Spec {
@@ -41,9 +48,12 @@ impl FromStr for Spec {
             "random" => Ok(Spec::Random),
             "flat" => budget_or_usual().map(Spec::Flat),
             "ismcts" => budget_or_usual().map(Spec::Ismcts),
-            unknown => Err(match nearest(unknown, ["random", "flat", "ismcts"]).first() {
+            "cmd" => budget.unwrap_or_default().parse().map(Spec::Command),
+            unknown => Err(match nearest(unknown, ["random", "flat", "ismcts", "cmd"]).first() {
                 Some(near) => format!("there is no bot called `{unknown}`; did you mean `{near}`?"),
-                None => format!("there is no bot called `{unknown}`; the bots are `random`, `flat:N` and `ismcts:N`"),
+                None => format!(
+                    "there is no bot called `{unknown}`; the bots are `random`, `flat:N`, `ismcts:N` and `cmd:COMMAND`"
+                ),
             }),
         }
     }
@@ -76,6 +86,7 @@ impl fmt::Display for Spec {
             Spec::Random => write!(f, "random"),
             Spec::Flat(budget) => write!(f, "flat:{budget}"),
             Spec::Ismcts(budget) => write!(f, "ismcts:{budget}"),
+            Spec::Command(line) => line.fmt(f),
         }
     }
 }

@@ -25,8 +25,14 @@ pub struct Cli {
 pub enum Command {
     /// Report errors and warnings in rule files, without playing
     Check(super::check::CheckArgs),
-    /// Play a game at random and tell what happens
+    /// Let bots play a game, and tell what happens
     Run(super::run::RunArgs),
+    /// Play at the terminal, against bots or other people
+    Play(super::play::PlayArgs),
+    /// Tell a saved game again
+    Replay(super::replay::ReplayArgs),
+    /// Answer another program, in JSON Lines on standard input and output
+    Engine,
     /// Play many games on all cores and report on them
     Sim(super::sim::SimArgs),
     /// Set variants side by side on the same deals, and say what changed
@@ -95,6 +101,22 @@ impl RuleFlags {
     }
 }
 
+#[derive(Args)]
+pub struct LimitFlags {
+    /// Cut a game off, unfinished, after this many turns
+    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_TURNS, value_parser = value_parser!(u64).range(..=i32::MAX as u64))]
+    max_turns: u64,
+    /// Cut a game off, unfinished, after this many moves
+    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_MOVES, value_parser = value_parser!(u64).range(..=i32::MAX as u64))]
+    max_moves: u64,
+}
+
+impl LimitFlags {
+    pub fn limits(&self) -> Limits {
+        Limits { turns: self.max_turns, moves: self.max_moves }
+    }
+}
+
 /// What `run` and `sim` share: which game, from where, and for how long.
 #[derive(Args)]
 pub struct PlayFlags {
@@ -112,35 +134,30 @@ pub struct PlayFlags {
     /// One bot for each player, or one for all: random, flat:N or ismcts:N, with N in iterations or like 50ms
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     pub bots: Vec<Spec>,
-    /// Cut a game off, unfinished, after this many turns
-    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_TURNS, value_parser = value_parser!(u64).range(..=i32::MAX as u64))]
-    max_turns: u64,
-    /// Cut a game off, unfinished, after this many moves
-    #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_MAX_MOVES, value_parser = value_parser!(u64).range(..=i32::MAX as u64))]
-    max_moves: u64,
+    #[command(flatten)]
+    limits: LimitFlags,
     /// Write JSON, and nothing else, to standard output
     #[arg(long)]
     pub json: bool,
 }
 
 impl PlayFlags {
-    pub fn options(&self) -> Options {
-        Options { example: self.from.as_deref().map(normalise), ..self.rules.options() }
-    }
-
     pub fn game(&self) -> Result<Game, Problems> {
         let game = Rules::load(&Disk, &self.name)?.build(&self.options())?;
         bots::for_each_player(&self.bots, &game)?;
         Ok(game)
     }
 
-    /// A chosen seed is below 2^53, so that it survives any JSON reader.
+    pub fn options(&self) -> Options {
+        Options { example: self.from.as_deref().map(normalise), ..self.rules.options() }
+    }
+
     pub fn seed(&self) -> anyhow::Result<u64> {
-        Ok(self.seed.map_or_else(|| rand::rngs::SysRng.try_next_u64().map(|bits| bits >> 11), Ok)?)
+        seed_or_any(self.seed)
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { turns: self.max_turns, moves: self.max_moves }
+        self.limits.limits()
     }
 
     /// The command that plays game `number` of this run again.
@@ -152,6 +169,11 @@ impl PlayFlags {
     pub fn variant(&self) -> Variant {
         Variant { name: self.name.clone(), game: self.name.clone(), options: self.options(), bots: self.bots.clone() }
     }
+}
+
+/// A chosen seed is below 2^53, so that it survives any JSON reader.
+pub fn seed_or_any(seed: Option<u64>) -> anyhow::Result<u64> {
+    Ok(seed.map_or_else(|| rand::rngs::SysRng.try_next_u64().map(|bits| bits >> 11), Ok)?)
 }
 
 /// The game's title, with the house rules that are on.

@@ -23,8 +23,14 @@ pub fn catch() -> &'static AtomicBool {
     // If no handler can be set, Ctrl-C ends the process as usual.
     let _ = ctrlc::set_handler(|| {
         if PRESSED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED.into());
+            exit();
         }
     });
     &PRESSED
+}
+
+/// Ends the process as Ctrl-C would, and with it any outside bots.
+pub fn exit() -> ! {
+    crate::bots::end_outside_programs();
+    std::process::exit(INTERRUPTED.into())
 }

@@ -3,15 +3,19 @@
 mod args;
 mod check;
 mod compare;
+mod engine;
 mod experiment;
 mod interrupt;
 mod list;
 mod merge;
 mod new;
 mod perft;
+mod play;
 mod progress;
+mod replay;
 mod run;
 mod show;
+mod showing;
 mod sim;
 mod study;
 mod test;
@@ -35,6 +39,9 @@ pub fn main() -> ExitCode {
     let result = match command {
         Command::Check(args) => check::check(&args, &mut out),
         Command::Run(args) => run::run(&args, &mut out),
+        Command::Play(args) => play::play(&args, &mut out),
+        Command::Replay(args) => replay::replay(&args, &mut out),
+        Command::Engine => engine::engine(&mut out),
         Command::Sim(args) => sim::sim(&args, &mut out),
         Command::Compare(args) => compare::compare(&args, &mut out),
         Command::Experiment(args) => experiment::experiment(&args, &mut out),

@@ -14,14 +14,8 @@ impl Table {
         if known.contains(card) && namesakes.len() == 1 {
             return world.card_name(card).to_string();
         }
-        let pile: Vec<usize> = self.memory.pile(layout, place).collect();
-        let height = pile.iter().position(|&other| other == card).unwrap_or(0) + 1;
         if place < layout.cells || !known.contains(card) {
-            return if height == pile.len() && place < layout.cells {
-                world.place_name(place)
-            } else {
-                format!("{}/{height}", world.place_name(place))
-            };
+            return self.place_word(card);
         }
         // Copies in the player's own zones come first, so that the plain name usually serves.
         let mut places: Vec<usize> = (layout.cells..world.places()).collect();
@@ -34,6 +28,15 @@ impl Table {
             Some(later @ 1..) => format!("{}/{}", world.card_name(card), later + 1),
             _ => world.card_name(card).to_string(),
         }
+    }
+
+    /// A card by where it lies: `b3` on top of that cell, or `deck/7` counting from the bottom.
+    fn place_word(&self, card: usize) -> String {
+        let (layout, place) = (&self.program.layout, self.memory.place_of(card));
+        let pile: Vec<usize> = self.memory.pile(layout, place).collect();
+        let height = pile.iter().position(|&other| other == card).unwrap_or(0) + 1;
+        let name = self.program.model.world.place_name(place);
+        if height == pile.len() && place < layout.cells { name } else { format!("{name}/{height}") }
     }
 
     /// `card_words` keeps each card's word from one move to the next.
@@ -65,8 +68,19 @@ impl Table {
     ///
     /// That order can depend on hidden cards, so sort the texts before showing them to a player.
     pub fn move_texts(&self) -> Vec<String> {
+        self.texts_with(vec![None; self.program.layout.cards])
+    }
+
+    /// Like [`Self::move_texts`], but a card that the player only remembers goes by where it lies.
+    pub fn move_texts_by_sight(&self) -> Vec<String> {
         let Status::Decision(player) = self.status else { return Vec::new() };
-        let mut card_words = vec![None; self.program.layout.cards];
+        let visible = self.visible_to(player);
+        let word = |card: usize| (!visible.contains(card)).then(|| self.place_word(card));
+        self.texts_with((0..self.program.layout.cards).map(word).collect())
+    }
+
+    fn texts_with(&self, mut card_words: Vec<Option<String>>) -> Vec<String> {
+        let Status::Decision(player) = self.status else { return Vec::new() };
         self.moves().iter().map(|chosen| self.words_for(chosen, player, &mut card_words).join(" ")).collect()
     }
 

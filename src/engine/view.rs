@@ -35,12 +35,26 @@ impl Table {
         }
     }
 
+    /// The cards that a player may look at now, those held up to them included.
+    pub fn visible_to(&self, player: usize) -> Bits {
+        let held_up = self.watch.as_ref().map_or(Bits::EMPTY, |watch| watch.knowledge.minds[player].on_show);
+        in_sight(&self.program, &self.memory, player) | held_up
+    }
+
     /// The table as `viewer` knows it, or with nothing hidden.
     pub fn view(&self, viewer: Option<usize>) -> View {
-        let (world, position, known) = (&self.program.model.world, self.position(), self.known_to(viewer));
-        let held_up =
-            |player: usize| self.watch.as_ref().map_or(Bits::EMPTY, |watch| watch.knowledge.minds[player].on_show);
-        let visible = viewer.map_or(known, |player| in_sight(&self.program, &self.memory, player) | held_up(player));
+        let known = self.known_to(viewer);
+        self.view_naming(known, viewer.map_or(known, |player| self.visible_to(player)))
+    }
+
+    /// The table as a person sees it who must do their own remembering.
+    pub fn view_by_sight(&self, player: usize) -> View {
+        let visible = self.visible_to(player);
+        self.view_naming(self.known_to(Some(player)) & visible, visible)
+    }
+
+    fn view_naming(&self, known: Bits, visible: Bits) -> View {
+        let (world, position) = (&self.program.model.world, self.position());
         let first_copy =
             |card: usize| self.watch.as_ref().map_or_else(|| world.twins(card), |watch| watch.twins[card]).first();
         let card = |&card: &usize| CardView {

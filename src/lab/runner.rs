@@ -7,7 +7,7 @@ use super::inspector::Inspector;
 use super::measures::{Drama, Family, Gauges};
 use super::study::Plan;
 use super::totals::{Totals, Witness};
-use crate::bots::{Seated, Spec};
+use crate::bots::{self, Seated, Spec};
 use crate::diagnostic::Diagnostic;
 use crate::engine::chance::Stream;
 use crate::engine::{Outcome, Status, Table};
@@ -99,16 +99,17 @@ impl<'a> Runner<'a> {
         table.start_census();
         examples::begin(game, table, Stream::for_chance(self.plan.seed, number))?;
         let inspector = self.inspector.insert(Inspector::new(game, table));
-        while let Status::Decision(player) = *table.status()
-            && !stop.load(Ordering::Relaxed)
-        {
-            table.take_history();
+        loop {
+            let history = table.take_history();
+            bots::follow_all(bots, table, &history);
+            let (&Status::Decision(player), false) = (table.status(), stop.load(Ordering::Relaxed)) else {
+                return Ok(());
+            };
             let decision = bots[player].decide(table)?;
             let index = decision.index;
             inspector.note(table, player, decision);
             table.play(index);
         }
-        Ok(())
     }
 
     /// The moves made and offered in the last game.

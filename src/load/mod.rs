@@ -4,7 +4,6 @@ pub mod libraries;
 pub mod sheet;
 pub mod store;
 pub mod text;
-#[allow(dead_code)]
 pub mod toml;
 
 use std::collections::HashMap;

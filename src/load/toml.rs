@@ -13,6 +13,8 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::files;
 use crate::source::{Sources, Span};
 
+const MISSING: &str = "missing field";
+
 /// The text of one TOML file.
 pub struct Document {
     sources: Arc<Sources>,
@@ -41,8 +43,12 @@ impl Document {
 
     /// Unknown keys are errors if `T` denies them.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Problems> {
-        toml::from_str(self.text())
-            .map_err(|error| self.problems(reworded(error.message(), self.place(error.span().unwrap_or(0..0)))))
+        toml::from_str(self.text()).map_err(|error| {
+            let span = self.place(error.span().unwrap_or(0..0));
+            // A missing key is blamed on its whole table.
+            let end = if error.message().starts_with(MISSING) { span.start } else { span.end };
+            self.problems(reworded(error.message()).also(Span { end, ..span }, ""))
+        })
     }
 
     /// Refuses a `format` above `newest`. This comes before [`Self::parse`], which would stumble on a newer format's keys.
@@ -87,10 +93,10 @@ impl Document {
 }
 
 /// Serde's message in a designer's words.
-fn reworded(message: &str, span: Span) -> Diagnostic {
+pub fn reworded(message: &str) -> Diagnostic {
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     let unknown = |what: &str, wrong: &str, known: &[&str]| {
-        Diagnostic::error(span, format!("there is no {what} called `{wrong}` here")).suggest_or_list(
+        Diagnostic::unplaced(format!("there is no {what} called `{wrong}` here")).suggest_or_list(
             wrong,
             &format!("{what}s"),
             known,
@@ -99,14 +105,12 @@ fn reworded(message: &str, span: Span) -> Diagnostic {
     let mismatch = ["invalid type: ", "invalid value: "].iter().find_map(|start| message.strip_prefix(start));
     match (&names[..], mismatch.and_then(|rest| rest.rsplit_once(", expected "))) {
         (_, Some((found, expected))) => {
-            Diagnostic::error(span, format!("expected {}, but found {}", plainly(expected), plainly(found)))
+            Diagnostic::unplaced(format!("expected {}, but found {}", plainly(expected), plainly(found)))
         }
         ([wrong, known @ ..], _) if message.starts_with("unknown field") => unknown("key", wrong, known),
         ([wrong, known @ ..], _) if message.starts_with("unknown variant") => unknown("choice", wrong, known),
-        ([key], _) if message.starts_with("missing field") => {
-            Diagnostic::error(Span { end: span.start, ..span }, format!("the key `{key}` is missing"))
-        }
-        _ => Diagnostic::error(span, message),
+        ([key], _) if message.starts_with(MISSING) => Diagnostic::unplaced(format!("the key `{key}` is missing")),
+        _ => Diagnostic::unplaced(message),
     }
 }
 

@@ -6,4 +6,5 @@ mod luck;
 mod sitting;
 mod snapshot;
 
+pub use luck::options as chance_options;
 pub use sitting::{Sitting, Step};

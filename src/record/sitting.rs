@@ -98,6 +98,10 @@ impl Sitting {
         &self.steps
     }
 
+    pub fn last_step(&self) -> &Step {
+        &self.steps[self.moves_made()]
+    }
+
     pub fn moves_made(&self) -> usize {
         self.steps.len() - 1
     }
@@ -186,9 +190,18 @@ impl Sitting {
         self.table.chance = stream;
     }
 
-    /// Takes back one move, if any has been made.
-    pub fn undo(&mut self) -> bool {
-        self.moves_made().checked_sub(1).map(|moves| self.go_to(moves)).is_some()
+    /// Goes back to the set-up, and gives the moves for [`Self::redo`].
+    pub fn rewind(&mut self) -> Vec<Arc<Step>> {
+        let moves = self.steps[1..].to_vec();
+        self.go_to(0);
+        moves
+    }
+
+    /// Makes again, with the same luck, the step that came next before [`Self::go_to`] took it back.
+    pub fn redo(&mut self, step: &Arc<Step>) {
+        step.luck.repeat(&mut self.table, step.index);
+        self.table.take_history();
+        self.steps.push(step.clone());
     }
 
     /// Goes back to where one of these players last had a choice, if they have had one.

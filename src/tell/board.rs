@@ -14,8 +14,14 @@ pub fn styled(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
+/// The text without the codes that [`styled`] put in it.
+pub fn plain(text: &str) -> String {
+    let mut parts = text.split('\x1b');
+    parts.next().into_iter().chain(parts.map(|part| part.split_once('m').map_or(part, |(_, rest)| rest))).collect()
+}
+
 pub fn width_of(text: &str) -> usize {
-    anstream::adapter::strip_str(text).map(str::width).sum()
+    plain(text).width()
 }
 
 pub fn padded(text: &str, width: usize) -> String {

@@ -45,6 +45,13 @@ pub fn state(world: &World, view: &View) -> Json {
     state
 }
 
+/// What the first line of a game always has.
+pub fn start(game: &Game) -> Json {
+    let (model, world) = (game.model(), &game.model().world);
+    let players: Vec<&String> = world.players.iter().map(|player| &player.name).collect();
+    json!({ "type": "start", "format": FORMAT, "game": world.title, "with": model.houses, "players": players })
+}
+
 /// The last line of a game.
 pub fn end(game: &Game, table: &Table, outcome: Outcome, viewer: Option<usize>) -> Json {
     let (model, world) = (game.model(), &game.model().world);

@@ -8,8 +8,24 @@ mod refusal;
 
 pub use refusal::{Refusal, refusal};
 
+use crate::diagnostic::{Diagnostic, counted};
 use crate::engine::{Outcome, Status, Table};
 use crate::game::Game;
+use crate::load::text::normalise;
+
+/// The player with that name.
+pub fn find_player(game: &Game, name: &str) -> Result<usize, Diagnostic> {
+    let (name, names) = (normalise(name), || game.model().world.players.iter().map(|player| &player.name));
+    names().position(|known| *known == name).ok_or_else(|| {
+        Diagnostic::unplaced(format!("there is no player called `{name}`")).suggest_or_list(&name, "players", names())
+    })
+}
+
+/// The last sentence of a game.
+pub fn verdict(game: &Game, table: &Table) -> String {
+    let turns = counted(table.tally().turns as usize, "turn");
+    board::styled(board::BOLD, format!("After {turns}, {}.", status(game, table)))
+}
 
 /// Who is to move, or how the game ended.
 pub fn status(game: &Game, table: &Table) -> String {

@@ -1,5 +1,6 @@
 //! Tells what happens in plain words, as one player saw it or with nothing hidden.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::board::{BOLD, DIM, card_name, player_name, styled};
@@ -11,7 +12,7 @@ use crate::game::Game;
 use crate::model::{Type, Value, World};
 
 pub struct Narrator<'a> {
-    game: &'a Game,
+    game: Cow<'a, Game>,
     viewer: Option<usize>,
     /// Whether to tell of every step, event, phase and effect. Those can depend on hidden cards.
     trace: bool,
@@ -25,13 +26,22 @@ pub struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub fn new(game: &'a Game, viewer: Option<usize>, trace: bool) -> Self {
+        Self::of(Cow::Borrowed(game), viewer, trace)
+    }
+
+    /// One that can be kept beside the game.
+    pub fn owning(game: &Game, viewer: Option<usize>) -> Self {
+        Self::of(Cow::Owned(game.clone()), viewer, false)
+    }
+
+    fn of(game: Cow<'a, Game>, viewer: Option<usize>, trace: bool) -> Self {
         Self {
-            game,
             viewer,
             trace: trace && viewer.is_none(),
             effects: Vec::new(),
             sealed: vec![None; game.model().world.players.len()],
             told: HashMap::new(),
+            game,
         }
     }
 
@@ -81,7 +91,7 @@ impl<'a> Narrator<'a> {
         lines
     }
 
-    fn world(&self) -> &'a World {
+    fn world(&self) -> &World {
         &self.game.model().world
     }
 

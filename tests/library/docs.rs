@@ -52,7 +52,9 @@ fn run_page(page: &str) -> usize {
                     }
                 }
             }
-            _ => assert!(["text", "json", "csv"].contains(&kind), "{page}: a block is marked `{kind}`"),
+            _ => {
+                assert!(["text", "json", "csv", "toml", "python"].contains(&kind), "{page}: a block is marked `{kind}`")
+            }
         }
     }
     blocks.len()

@@ -1,0 +1,82 @@
+//! What one person is shown. Unless they ask, that leaves out the cards that they could only remember.
+
+use crate::bits::Bits;
+use crate::engine::Table;
+use crate::engine::history::{Happening, What};
+use crate::engine::view::View;
+use crate::game::Game;
+use crate::model::World;
+use crate::record::Sitting;
+use crate::tell::narration::Narrator;
+
+pub struct Onlooker {
+    /// Whoever watches bots play each other is nobody, and sees everything.
+    pub player: Option<usize>,
+    narrator: Narrator<'static>,
+    /// The cards that they could look at before the next step.
+    visible: Bits,
+    /// What has happened since they last had the screen.
+    pub unread: Vec<String>,
+}
+
+impl Onlooker {
+    pub fn new(game: &Game, player: Option<usize>) -> Self {
+        Self { player, narrator: Narrator::owning(game, player), visible: Bits::EMPTY, unread: Vec::new() }
+    }
+
+    /// Takes in the last step.
+    pub fn witness(&mut self, sitting: &Sitting, remembers: bool) {
+        let (step, world) = (sitting.last_step(), &sitting.game().model().world);
+        let mut history = step.history.clone();
+        if let Some(player) = self.player {
+            let before = std::mem::replace(&mut self.visible, sitting.table().visible_to(player));
+            if !remembers {
+                forget(world, &mut history, player, before | self.visible);
+            }
+            if step.player == Some(player) {
+                self.unread.clear();
+            }
+        }
+        self.unread.extend(self.narrator.tell(&history));
+    }
+
+    /// With their hands sorted, as a person would hold them.
+    pub fn view(&self, world: &World, table: &Table, remembers: bool) -> View {
+        let Some(player) = self.player else { return table.view(None) };
+        let mut view = if remembers { table.view(Some(player)) } else { table.view_by_sight(player) };
+        for (place, pile) in view.piles.iter_mut().enumerate() {
+            if world.zone_at(place).is_some_and(|zone| zone.viewers == Bits::single(player) && world.players.len() > 1)
+            {
+                pile.sort_by_key(|card| card.card);
+            }
+        }
+        view
+    }
+}
+
+/// Takes from the history the names of cards that were never before the player's eyes during it.
+fn forget(world: &World, history: &mut [Happening], player: usize, visible: Bits) {
+    let is_shown = |what: &What| match what {
+        What::Moved { to, face_up, .. } => {
+            *face_up || world.zone_at(*to).is_some_and(|zone| zone.viewers.contains(player))
+        }
+        What::Shown { to, .. } => to.contains(player),
+        _ => true,
+    };
+    let shown = history.iter().filter(|happening| is_shown(&happening.what));
+    let glimpsed = shown.fold(visible, |all, happening| all | happening.what.cards());
+    let is_forgotten = |word: &str| {
+        let copies = world.cards_called(word.split('/').next().unwrap_or(word));
+        !copies.is_empty() && (copies & glimpsed).is_empty()
+    };
+    for happening in history {
+        happening.known[player] &= glimpsed;
+        if let What::Decided { seen, words, .. } = &mut happening.what {
+            seen[player] &= glimpsed;
+            for choice in &mut words[1..] {
+                let cards = choice.split('+').map(|word| if is_forgotten(word) { "?" } else { word });
+                *choice = cards.collect::<Vec<_>>().join("+");
+            }
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Passes the move from seat to seat, and the screen from person to person.
+
+use super::input::{Input, Typed};
+use super::keeper::Keeper;
+use super::onlooker::Onlooker;
+use super::seats::Occupant;
+use crate::bits::Bits;
+use crate::bots::Seated;
+use crate::cli::args::heading;
+use crate::cli::showing::failure;
+use crate::cli::{Output, remark, write_lines};
+use crate::diagnostic::Problems;
+use crate::engine::chance::Stream;
+use crate::engine::history::What;
+use crate::game::Game;
+use crate::record::Sitting;
+use crate::source::printable;
+use crate::tell::board::{self, DIM, player_name, styled};
+use crate::tell::verdict;
+
+pub struct Session<'a> {
+    pub(super) keeper: &'a Keeper,
+    pub(super) game: Game,
+    pub(super) seed: u64,
+    /// Whether people are shown what they could remember.
+    pub(super) remembers: bool,
+    /// By player. A person's seat has none.
+    pub(super) bots: Vec<Option<Seated>>,
+    /// Never empty.
+    onlookers: Vec<Onlooker>,
+    /// The onlooker whom the screen is for.
+    holder: Option<usize>,
+    /// Whether one person has ever known what another should not.
+    has_secrets: bool,
+    pub(super) input: Input,
+    pub(super) out: Output<'a>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        keeper: &'a Keeper,
+        seats: &[Occupant],
+        seed: u64,
+        remembers: bool,
+        out: Output<'a>,
+    ) -> anyhow::Result<Self> {
+        let game = keeper.sitting().game().clone();
+        let bot = |(player, seat): (usize, &Occupant)| match seat {
+            Occupant::Human => Ok(None),
+            Occupant::Bot(spec) => Seated::new(spec, &game, Stream::for_player(seed, 1, player)).map(Some),
+        };
+        let bots: Vec<_> = seats.iter().enumerate().map(bot).collect::<Result<_, _>>().map_err(Problems::from)?;
+        let seat = |(player, seat): (usize, &Occupant)| {
+            format!("{}: {}", player_name(&game.model().world, player), printable(&seat.to_string()))
+        };
+        writeln!(out, "{}", heading(&game))?;
+        writeln!(out, "{}", seats.iter().enumerate().map(seat).collect::<Vec<_>>().join(", "))?;
+        writeln!(out, "{}\n", styled(DIM, "Type a move or its number, or `help`."))?;
+        let (onlookers, input) = (Vec::new(), Input::open()?);
+        Ok(Self { keeper, game, seed, remembers, bots, onlookers, holder: None, has_secrets: false, input, out })
+    }
+
+    /// Until the game is over or the people leave.
+    pub fn play(mut self) -> anyhow::Result<()> {
+        self.retell();
+        // A lone onlooker has the screen from the start.
+        self.holder = (self.onlookers.len() == 1).then_some(0);
+        loop {
+            self.tell_holder()?;
+            let to_move = self.keeper.sitting().to_move();
+            let goes_on = match to_move.map(|player| (player, &mut self.bots[player])) {
+                Some((_, Some(bot))) => {
+                    self.out.flush()?;
+                    let decision = bot.decide(self.keeper.sitting().table()).map_err(Problems::from)?;
+                    self.make_move(decision.index);
+                    true
+                }
+                Some((player, None)) => self.hand_over(player)? && self.converse()?,
+                None => self.conclude()?,
+            };
+            if !goes_on {
+                return Ok(self.out.flush()?);
+            }
+        }
+    }
+
+    pub(super) fn make_move(&mut self, index: usize) {
+        let keeper = self.keeper;
+        keeper.change(|sitting| sitting.play_index(index));
+        self.witness(&keeper.sitting());
+    }
+
+    /// Takes people and bots through the game from its start, as is needed after `--resume` and `undo`.
+    pub(super) fn retell(&mut self) {
+        let mut people: Vec<_> = (0..self.bots.len()).filter(|&player| self.bots[player].is_none()).map(Some).collect();
+        people.extend(people.is_empty().then_some(None));
+        self.onlookers = people.into_iter().map(|player| Onlooker::new(&self.game, player)).collect();
+        for (player, bot) in self.bots.iter_mut().enumerate() {
+            bot.iter_mut().for_each(|bot| bot.begin(Stream::for_player(self.seed, 1, player)));
+        }
+        let mut past = self.keeper.sitting().clone();
+        let moves = past.rewind();
+        self.witness(&past);
+        for step in moves {
+            past.redo(&step);
+            self.witness(&past);
+        }
+    }
+
+    fn witness(&mut self, sitting: &Sitting) {
+        let (table, history) = (sitting.table(), &sitting.last_step().history);
+        self.onlookers.iter_mut().for_each(|onlooker| onlooker.witness(sitting, self.remembers));
+        let players = || self.onlookers.iter().map(|onlooker| onlooker.player);
+        let differs =
+            |known: &dyn Fn(Option<usize>) -> Bits| players().zip(players().skip(1)).any(|(a, b)| known(a) != known(b));
+        let is_sealed = |what: &What| matches!(what, What::Decided { sealed: true, .. }) && players().len() > 1;
+        self.has_secrets |= differs(&|player| table.known_to(player))
+            || history.iter().any(|one| is_sealed(&one.what) || differs(&|player| one.known_to(player)));
+        let bots = self.bots.iter_mut().enumerate().filter_map(|(player, bot)| Some((player, bot.as_mut()?)));
+        bots.for_each(|(player, bot)| bot.follow(table, player, history));
+    }
+
+    fn tell_holder(&mut self) -> std::io::Result<()> {
+        let unread = self.holder.map(|holder| std::mem::take(&mut self.onlookers[holder].unread));
+        write_lines(self.out, unread.unwrap_or_default())
+    }
+
+    /// Gives the screen to that player. Gives `false` if they leave instead.
+    fn hand_over(&mut self, player: usize) -> anyhow::Result<bool> {
+        let next = self.onlookers.iter().position(|onlooker| onlooker.player == Some(player));
+        if next == self.holder {
+            return Ok(true);
+        }
+        if self.has_secrets && self.input.is_terminal() {
+            let name = self.game.model().world.players[player].name.clone();
+            if self.holder.is_some() {
+                self.draw()?;
+                if self.read(&format!("Press Enter to clear the screen for {name}. "), Vec::new())?.is_none() {
+                    return Ok(false);
+                }
+                self.input.wipe()?;
+            }
+            if self.read(&format!("{name}, press Enter when nobody else is looking. "), Vec::new())?.is_none() {
+                return Ok(false);
+            }
+        } else if !self.has_secrets && self.holder.is_some() {
+            // They have read it over the other's shoulder.
+            next.iter().for_each(|&next| self.onlookers[next].unread.clear());
+        }
+        self.holder = next;
+        Ok(self.tell_holder().map(|()| true)?)
+    }
+
+    /// The next line, unless the input has ended.
+    pub(super) fn read(&mut self, prompt: &str, phrases: Vec<String>) -> anyhow::Result<Option<String>> {
+        match self.input.read(prompt, phrases, self.out)? {
+            Typed::Line(line) => Ok(Some(line)),
+            Typed::End => Ok(None),
+            Typed::Interrupt => self.keeper.interrupt(),
+        }
+    }
+
+    pub(super) fn viewer(&self) -> Option<usize> {
+        self.onlookers[self.holder.unwrap_or(0)].player
+    }
+
+    pub(super) fn draw(&mut self) -> std::io::Result<()> {
+        let (world, onlooker) = (&self.game.model().world, &self.onlookers[self.holder.unwrap_or(0)]);
+        let view = onlooker.view(world, self.keeper.sitting().table(), self.remembers);
+        write_lines(self.out, board::set_apart(world, &view))
+    }
+
+    /// Shows how the game ended. At a terminal, a person may still save it or take a move back.
+    fn conclude(&mut self) -> anyhow::Result<bool> {
+        self.holder.get_or_insert(0);
+        self.tell_holder()?;
+        self.draw()?;
+        writeln!(self.out, "{}", verdict(&self.game, self.keeper.sitting().table()))?;
+        if let Some((seed, _)) = self.keeper.sitting().origin() {
+            writeln!(self.out, "{}", styled(DIM, format!("For the same deal again, add --seed {seed}")))?;
+        }
+        self.out.flush()?;
+        failure(&self.keeper.sitting(), None).iter().for_each(|problems| remark(&problems.render(true)));
+        Ok(self.input.is_terminal() && self.viewer().is_some() && self.converse()?)
+    }
+}

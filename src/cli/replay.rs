@@ -1,0 +1,28 @@
+//! `houserule replay`: tells a saved game as `run` would.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Output;
+use super::showing::{ShowFlags, Showing, failure};
+use crate::record::Sitting;
+
+#[derive(Args)]
+pub struct ReplayArgs {
+    /// A game saved by `run --record`, `play` or `serve`
+    record: PathBuf,
+    #[command(flatten)]
+    show: ShowFlags,
+    /// Write JSON Lines, and nothing else, to standard output
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn replay(args: &ReplayArgs, out: Output) -> anyhow::Result<bool> {
+    let mut sitting = Sitting::read(&args.record)?;
+    let showing = Showing::new(sitting.game(), &args.show, args.json)?;
+    let mut moves = sitting.rewind().into_iter();
+    showing.show(&mut sitting, &mut |sitting| Ok(moves.next().map(|step| sitting.redo(&step)).is_some()), out)?;
+    failure(&sitting, None).map_or(Ok(true), |problems| Err(problems.into()))
+}

@@ -1,0 +1,141 @@
+//! What a client can ask for.
+
+use serde::Deserialize;
+use serde_json::{Map, Value as Json};
+
+use crate::diagnostic::Diagnostic;
+use crate::engine::Limits;
+use crate::game::Options;
+use crate::limits;
+use crate::load::text::normalise;
+use crate::load::toml::reworded;
+
+/// Without a `table`, a request is for the one that was last started or restored.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
+pub enum Request {
+    Load(Load),
+    Start(Start),
+    Legal {
+        table: Option<u64>,
+    },
+    Apply {
+        table: Option<u64>,
+        r#move: String,
+    },
+    Chance {
+        table: Option<u64>,
+        outcome: Outcome,
+    },
+    View {
+        table: Option<u64>,
+        player: Option<String>,
+    },
+    Clone {
+        table: Option<u64>,
+    },
+    Undo {
+        table: Option<u64>,
+        moves: Option<usize>,
+    },
+    Result {
+        table: Option<u64>,
+    },
+    Save {
+        table: Option<u64>,
+    },
+    Restore {
+        record: String,
+        seed: Option<u64>,
+        #[serde(default)]
+        chance: Chance,
+    },
+    Close {
+        table: Option<u64>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Load {
+    pub game: Option<String>,
+    pub text: Option<String>,
+    #[serde(default)]
+    with: Vec<String>,
+    #[serde(default)]
+    without: Vec<String>,
+    #[serde(default)]
+    set: Map<String, Json>,
+    from: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Start {
+    pub seed: Option<u64>,
+    pub number: Option<u32>,
+    #[serde(default)]
+    pub chance: Chance,
+    max_turns: Option<u32>,
+    max_moves: Option<u32>,
+}
+
+/// Who decides shuffles and picks.
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Chance {
+    #[default]
+    Random,
+    Manual,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`outcome` must be a name, a whole number or a list of names")]
+pub enum Outcome {
+    Name(String),
+    Number(i64),
+    Order(Vec<String>),
+}
+
+impl Request {
+    pub fn read(fields: Map<String, Json>) -> Result<Self, Diagnostic> {
+        // Serde would take a number for the request in that place in the list.
+        if !fields.get("type").is_some_and(Json::is_string) {
+            return Err(Diagnostic::unplaced("a request needs a `type`, such as \"load\""));
+        }
+        serde_json::from_value(fields.into()).map_err(|error| reworded(&error.to_string()))
+    }
+}
+
+impl Load {
+    pub fn options(&self) -> Options {
+        let names = |names: &[String]| names.iter().map(|name| normalise(name)).collect();
+        let text = |value: &Json| value.as_str().map_or(value.to_string(), String::from);
+        Options {
+            with: names(&self.with),
+            without: names(&self.without),
+            settings: self.set.iter().map(|(name, value)| (normalise(name), text(value))).collect(),
+            example: self.from.as_deref().map(normalise),
+            ..Options::default()
+        }
+    }
+}
+
+impl Start {
+    pub fn limits(&self) -> Limits {
+        Limits {
+            turns: self.max_turns.map_or(limits::DEFAULT_MAX_TURNS, u64::from),
+            moves: self.max_moves.map_or(limits::DEFAULT_MAX_MOVES, u64::from),
+        }
+    }
+}
+
+impl Outcome {
+    pub fn into_text(self) -> String {
+        match self {
+            Outcome::Name(name) => name,
+            Outcome::Number(number) => number.to_string(),
+            Outcome::Order(names) => names.join(" "),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! A position can be pasted into a rule file.
+
+use crate::desk::{Desk, assert_says};
+
+/// The example that `play` writes after so many random moves, for the player who is then to move.
+fn example(desk: &Desk, game: &str, moves: usize) -> Option<String> {
+    desk.ok(&format!("run {game} --seed 5 --max-moves {moves} --record saved.toml"));
+    desk.write("saved.toml", desk.read("saved.toml").replacen(&format!("max_moves = {moves}"), "max_moves = 999", 1));
+    let out = desk.typing("play --resume saved.toml --bots human --seed 1", "example\n").out;
+    let text = &out[out.find("example \"")?..];
+    Some(text[..text.find("\n}\n").unwrap() + 3].to_string())
+}
+
+#[test]
+fn a_position_of_every_shipped_game_passes_as_an_example() {
+    let desk = Desk::new();
+    for game in houserule::shipped_games() {
+        let text = [9, 1].into_iter().find_map(|moves| example(&desk, game, moves)).unwrap();
+        desk.write(
+            "mine.rules",
+            format!("game \"Mine\" extends \"{game}\"\n{text}").replace(&format!("\"{game}\""), game),
+        );
+        assert_says(&desk.ok("test mine.rules --only 'the position after' --verbose"), "the position after");
+        assert!(text.contains("\n  given "), "{game}:\n{text}");
+    }
+}
+
+#[test]
+fn it_has_the_house_rules_and_names_only_known_cards() {
+    let desk = Desk::new();
+    insta::assert_snapshot!(example(&desk, "breach --with aces --set cards_per_turn=3", 9).unwrap());
+}
