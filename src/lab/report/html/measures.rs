@@ -1,0 +1,149 @@
+//! The measures: one arm's figures, the differences between arms, and the table of them all.
+
+use super::charts::{self, Look, Whisker};
+use super::markup::{Markup, figure, folded, grid, section, text};
+use crate::lab::contrast::Question;
+use crate::lab::measures::{Family, Measure, Unit};
+use crate::lab::report::figures::percent_range;
+use crate::lab::results::{Answer, ArmResult, Difference, Results};
+use crate::lab::totals::Totals;
+
+/// With more arms than this, the table has a row for each instead of a column.
+const MOST_ARMS_IN_COLUMNS: usize = 7;
+
+/// The few figures that a designer asks for first.
+pub fn headline(totals: &Totals) -> Markup {
+    let first = totals.measures.iter().map(|(measure, _)| measure).find(|measure| matches!(measure.family, Family::FirstMoverAdvantage | Family::Wins));
+    let main = first.cloned().into_iter().chain([Family::Turns, Family::Branching, Family::Unfinished].map(Measure::of));
+    let tile = |measure: Measure| {
+        let estimate = totals.estimate(&measure)?;
+        let points = if measure.unit() == Unit::Margin { " points" } else { "" };
+        let parts = [
+            text(measure.label()).within("span"),
+            text(measure.value_text(estimate.value)).within("b"),
+            text(interval(totals, &measure) + points).within("small"),
+        ];
+        Some(Markup::from_iter(parts).within("div"))
+    };
+    main.filter_map(tile).collect::<Markup>().within("div class=tiles")
+}
+
+fn interval(totals: &Totals, measure: &Measure) -> String {
+    let Some(estimate) = totals.estimate(measure) else { return String::new() };
+    if measure.unit() == Unit::Rate { percent_range(estimate) } else { measure.reach_text(estimate) }
+}
+
+/// For a report on one arm.
+pub fn outcomes(results: &Results) -> Markup {
+    use Family::*;
+    let (totals, measures) = (&results.arms[0].totals, results.measures_to_show());
+    let chart = |title: &str, families: &[Family], factor: f64, reference: Option<f64>| {
+        let whisker = |measure: &Measure| {
+            let estimate = totals.estimate(measure)?;
+            let label = if matches!(measure.family, Endings | Scores) { measure.subject.clone() } else { measure.label() };
+            Some(Whisker { label, estimate, figure: measure.value_text(estimate.value), look: Look::Plain })
+        };
+        let whiskers: Vec<_> = measures.iter().filter(|one| families.contains(&one.family)).filter_map(whisker).collect();
+        figure(title, "", charts::intervals(&whiskers, factor, reference))
+    };
+    let charts = [
+        chart("Who wins", &[FirstPlayerWins, Wins, TeamWins, BotWins, Draws], 100.0, Some(0.0)),
+        chart("How games end", &[Endings, Unfinished, Stuck, Failed], 100.0, Some(0.0)),
+        chart("Mean scores", &[Scores], 1.0, None),
+    ];
+    section("Results", "Each line is a 95% interval.", grid(charts))
+}
+
+/// What changed, in words and then in charts.
+pub fn changes(results: &Results, answers: &[Answer]) -> Markup {
+    let of_kind = |wanted: fn(&Question) -> bool| answers.iter().filter(|answer| wanted(answer.question)).collect::<Vec<_>>();
+    let arms = of_kind(|question| matches!(question, Question::Arm(_)));
+    let effects = of_kind(|question| matches!(question, Question::Effect(_)));
+    let mut pairs = of_kind(|question| matches!(question, Question::Interaction(..)));
+    let none = (!pairs.is_empty() && !pairs.iter().any(|pair| pair.has_changes())).then(|| text("The data show none.").within("p"));
+    pairs.retain(|pair| pair.has_changes());
+
+    let key = "Lines are 95% intervals, with rates in points. A filled orange dot is a change that the data show.";
+    let told = |answers: &[&Answer]| sentences(results, answers).and(plots(results, answers));
+    let against_base = format!("Each arm against the base, {}. {key}", results.arms[0].name);
+    let by_rule = [
+        section("Each rule's own effect", &format!("Averaged over the combinations of the others. {key}"), told(&effects)),
+        section("Pairs that interact", "What both do together, beyond the sum of each alone.", none.unwrap_or_else(|| told(&pairs))),
+    ];
+    if arms.len() > MOST_ARMS_IN_COLUMNS && !effects.is_empty() {
+        let each = folded(&format!("All {} arms", arms.len()), told(&arms));
+        Markup::from_iter(by_rule).and(section("Each combination", &against_base, each))
+    } else {
+        section("What changed", &against_base, told(&arms)).and(Markup::from_iter(by_rule))
+    }
+}
+
+fn sentences(results: &Results, answers: &[&Answer]) -> Markup {
+    let item = |answer: &&Answer| {
+        let (subject, sentence) = (results.subject(answer.question), results.in_words(answer));
+        let rest = sentence.strip_prefix(&subject).unwrap_or(&sentence);
+        text(&subject).within("b").and(text(rest)).within(if answer.has_changes() { "li class=changed" } else { "li" })
+    };
+    answers.iter().map(item).collect::<Markup>().within("ul class=answers")
+}
+
+/// A chart for each measure. Those that say little are folded away.
+fn plots(results: &Results, answers: &[&Answer]) -> Markup {
+    let plot = |measure: &Measure| {
+        let whisker = |answer: &&Answer| {
+            let &Difference { estimate, changed, .. } = answer.difference(measure)?;
+            let (label, figure) = (results.subject(answer.question), measure.difference_text(estimate.value));
+            Some(Whisker { label, estimate, figure, look: Look::tested(changed) })
+        };
+        let whiskers: Vec<Whisker> = answers.iter().filter_map(whisker).collect();
+        let base = results.arms[0].totals.estimate(measure).map(|base| format!("base {}", measure.value_text(base.value)));
+        figure(&measure.label(), &base.unwrap_or_default(), charts::intervals(&whiskers, measure.shown().0, Some(0.0)))
+    };
+    let is_telling = |measure: &Measure| {
+        matches!(measure.family, Family::FirstMoverAdvantage | Family::Turns)
+            || answers.iter().any(|answer| answer.difference(measure).is_some_and(|difference| difference.changed))
+    };
+    let (telling, others): (Vec<_>, Vec<_>) = results.measures_to_show().into_iter().partition(is_telling);
+    grid(telling.iter().map(plot)).and(folded("Measures with no change", grid(others.iter().map(plot))))
+}
+
+pub fn table(results: &Results, answers: &[Answer]) -> Markup {
+    let measures = results.measures_to_show();
+    let cell = |arm: usize, measure: usize| {
+        let answer = answers.iter().find(|answer| *answer.question == Question::Arm(arm));
+        table_cell(&results.arms[arm], answer, &measures[measure])
+    };
+    let names: Vec<String> = results.arms.iter().map(|arm| arm.name.clone()).collect();
+    let labels: Vec<String> = measures.iter().map(Measure::label).collect();
+    let table = match names.len() {
+        ..=MOST_ARMS_IN_COLUMNS => laid_out(&labels, &names, |measure, arm| cell(arm, measure)),
+        _ => laid_out(&names, &labels, cell),
+    };
+    let (note, frame) = match results.is_comparison() {
+        true => ("Under each figure is its 95% interval, or its difference from the base. A star marks a change.", "div class=table"),
+        false => ("Beside each is its 95% interval.", "div class='table single'"),
+    };
+    section("All the figures", note, table.within(frame))
+}
+
+fn laid_out(rows: &[String], columns: &[String], cell: impl Fn(usize, usize) -> Markup) -> Markup {
+    let titles: Markup = columns.iter().map(|title| text(title).always_within("th scope=col")).collect();
+    let row = |(row, label): (usize, &String)| {
+        let cells = (0..columns.len()).map(|column| cell(row, column));
+        text(label).always_within("th scope=row").and(cells.collect()).within("tr")
+    };
+    let head = Markup::constant("<td></td>").and(titles).within("tr").within("thead");
+    head.and(rows.iter().enumerate().map(row).collect::<Markup>().within("tbody")).within("table")
+}
+
+fn table_cell(arm: &ArmResult, answer: Option<&Answer>, measure: &Measure) -> Markup {
+    let Some(estimate) = arm.totals.estimate(measure) else { return text("–").within("td") };
+    let (beside, element) = match answer.and_then(|answer| answer.difference(measure)) {
+        None => (interval(&arm.totals, measure), "td"),
+        Some(&Difference { estimate, changed, .. }) => {
+            let difference = format!("{} {}", measure.difference_text(estimate.value), measure.reach_text(estimate));
+            if changed { (difference + " *", "td class=changed") } else { (difference, "td") }
+        }
+    };
+    text(measure.value_text(estimate.value) + " ").and(text(beside).always_within("small")).within(element)
+}
