@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use clap::{Args, value_parser};
 
 use super::Output;
+use super::args::seed_or_any;
 use super::study::{ReportFlags, RunFlags, carry_out};
-use crate::diagnostic::Problems;
 use crate::lab::experiment::{self, Orders};
+use crate::limits;
 use crate::load::store::Disk;
-use crate::{files, limits};
+use crate::load::toml::Document;
 
 #[derive(Args)]
 pub struct ExperimentArgs {
@@ -36,14 +37,7 @@ pub struct ExperimentArgs {
 
 pub fn experiment(args: &ExperimentArgs, out: Output) -> anyhow::Result<bool> {
     let ExperimentArgs { games, seed, allow_commands, .. } = *args;
-    let orders = Orders {
-        games,
-        seed,
-        spare_seed: rand::TryRng::try_next_u64(&mut rand::rngs::SysRng)? >> 11,
-        shard: args.running.shard,
-        allow_commands,
-    };
-    let bytes = files::read(&args.file, limits::FILE_BYTES).map_err(Problems::from)?;
-    let study = experiment::read(&Disk, &args.file.to_string_lossy(), &bytes, &orders)?;
+    let orders = Orders { games, seed, spare_seed: seed_or_any(None)?, shard: args.running.shard, allow_commands };
+    let study = experiment::read(&Disk, &Document::read(&args.file, limits::FILE_BYTES)?, &orders)?;
     carry_out(&study, &args.running, &args.reports, args.json, out)
 }

@@ -64,7 +64,7 @@ pub struct RunFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Play only part I of N, and write JSON for `merge`
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["csv"])]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["csv", "html"])]
     pub shard: Option<Shard>,
 }
 
@@ -75,18 +75,21 @@ pub struct ReportFlags {
     /// Also write every figure to this CSV file
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Also write a page with charts to this file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 impl ReportFlags {
     /// A long run must not find out at its end that it cannot write.
     pub fn check(&self) -> Result<(), Problems> {
-        Ok(self.csv.iter().try_for_each(|path| files::check_writable(path))?)
+        Ok(self.csv.iter().chain(&self.html).try_for_each(|path| files::check_writable(path))?)
     }
 
     /// `json` is the report to print instead of text. Gives whether no game failed.
     pub fn hand_over(&self, results: &Results, json: Option<serde_json::Value>, out: Output) -> anyhow::Result<bool> {
         // The files come first, so that a closed pipe does not lose them, and a full disk does not lose the rest.
-        let pages: [(_, fn(&Results) -> String); 1] = [(&self.csv, Results::to_csv)];
+        let pages: [(_, fn(&Results) -> String); 2] = [(&self.csv, Results::to_csv), (&self.html, Results::to_html)];
         let written = pages
             .map(|(path, render)| path.as_ref().map_or(Ok(()), |path| files::write(path, render(results).as_bytes())));
         let printed = match &json {

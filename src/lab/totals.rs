@@ -51,6 +51,11 @@ pub struct Bar {
     pub games: u64,
 }
 
+/// 1, 2, 5, 10, 20 and so on.
+pub fn round_sizes() -> impl Iterator<Item = usize> {
+    (0..6).flat_map(|power| [1, 2, 5].map(|step| step * 10usize.pow(power)))
+}
+
 impl Totals {
     pub fn new(measures: &[Measure], details: Details) -> Self {
         let measures = measures.iter().map(|measure| (measure.clone(), Sums::default())).collect();
@@ -98,9 +103,8 @@ impl Totals {
     /// Up to `most` equal ranges of turns, of a round size.
     pub fn histogram(&self, most: usize) -> Vec<Bar> {
         let shortest = self.lengths.iter().position(|&games| games > 0).unwrap_or(0);
-        let mut round_sizes = (0..6).flat_map(|power| [1, 2, 5].map(|step| step * 10usize.pow(power)));
         let longest = self.lengths.len().saturating_sub(1);
-        let size = round_sizes.find(|size| longest / size - shortest / size < most).unwrap_or(self.lengths.len());
+        let size = round_sizes().find(|size| longest / size - shortest / size < most).unwrap_or(self.lengths.len());
         let bars = self.lengths.chunks(size).enumerate().skip(shortest / size);
         let games = |lengths: &[u64]| lengths.iter().fold(0u64, |sum, &games| sum.saturating_add(games));
         bars.map(|(bar, lengths)| Bar { from: bar * size, to: bar * size + size - 1, games: games(lengths) }).collect()

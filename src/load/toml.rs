@@ -37,6 +37,11 @@ impl Document {
         }
     }
 
+    /// What errors call it, which for a file is its path.
+    pub fn name(&self) -> &str {
+        &self.sources.files[0].path
+    }
+
     fn text(&self) -> &str {
         &self.sources.files[0].text
     }
@@ -78,7 +83,7 @@ impl Document {
     /// Traces problems with a game to the place here that asked for it. The places that they have are kept too.
     pub fn blame(&self, problems: Problems, span: Span) -> Problems {
         let mut sources = Arc::unwrap_or_clone(problems.sources);
-        let file = sources.add(self.sources.files[0].path.clone(), self.text().to_string());
+        let file = sources.add(self.name().to_string(), self.text().to_string());
         let mut first = problems.diagnostics;
         // The others may have other causes.
         first.truncate(1);

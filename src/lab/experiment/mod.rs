@@ -34,18 +34,16 @@ pub struct Orders {
     pub allow_commands: bool,
 }
 
-/// The study in the experiment file at `path`, which holds `bytes`.
-pub fn read(store: &dyn Store, path: &str, bytes: &[u8], orders: &Orders) -> Result<Study, Problems> {
-    let document = Document::new(path, bytes)?;
+/// The study in an experiment file. Paths start from the folder in the document's name.
+pub fn read(store: &dyn Store, document: &Document, orders: &Orders) -> Result<Study, Problems> {
     document.check_format(FORMAT, "experiment")?;
     let written = document.parse()?;
-    Reader { store, path, document, orders }.study(&written)
+    Reader { store, document, orders }.study(&written)
 }
 
 struct Reader<'a> {
     store: &'a dyn Store,
-    path: &'a str,
-    document: Document,
+    document: &'a Document,
     orders: &'a Orders,
 }
 
@@ -125,7 +123,7 @@ impl Reader<'_> {
         let mut all = Vec::new();
         if let Some(game) = game {
             let name = game.get_ref();
-            let path = if is_path(name) { beside(self.path, name) } else { name.clone() };
+            let path = if is_path(name) { beside(self.document.name(), name) } else { name.clone() };
             all.push((Wish::Game(path), self.document.span(game)));
         }
         let (with, without) = (each_name(with), each_name(without));
@@ -150,7 +148,7 @@ impl Reader<'_> {
 
     fn bot(&self, name: &Text) -> Result<Spec, Problems> {
         let spec: Spec = name.get_ref().parse().map_err(|why: String| self.refuse(name, why))?;
-        if !matches!(spec, Spec::Random | Spec::Flat(_) | Spec::Ismcts(_)) && !self.orders.allow_commands {
+        if spec.is_outside() && !self.orders.allow_commands {
             let error = Diagnostic::error(self.document.span(name), "this bot would start a program");
             return Err(self.document.problems(error.hint("if you trust it, add `--allow-commands`")));
         }

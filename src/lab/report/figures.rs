@@ -29,7 +29,7 @@ fn signed(value: f64, digits: usize) -> String {
 
 impl Measure {
     /// What to multiply by for showing, and the digits to show: rates are in points.
-    fn shown(&self) -> (f64, usize) {
+    pub fn shown(&self) -> (f64, usize) {
         if self.unit() == Unit::Mean { (1.0, 2) } else { (100.0, 1) }
     }
 

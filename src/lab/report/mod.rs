@@ -3,6 +3,8 @@
 mod comparison;
 mod csv;
 pub mod figures;
+#[cfg(feature = "cli")]
+mod html;
 mod json;
 mod summary;
 

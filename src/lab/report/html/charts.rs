@@ -74,7 +74,8 @@ pub fn intervals(whiskers: &[Whisker], factor: f64, reference: Option<f64>) -> M
     let ends = whiskers.iter().flat_map(|Whisker { estimate, .. }| [estimate.low, estimate.value, estimate.high]);
     let ends = || ends.clone().chain(reference).map(|end| end * factor).filter(|end| end.is_finite());
     let (least, most) = (ends().reduce(f64::min).unwrap_or(0.0), ends().reduce(f64::max).unwrap_or(0.0));
-    let room = if most - least > 1e-6 * most.abs().max(1.0) { (most - least) * 0.06 } else { most.abs().max(10.0) / 10.0 };
+    let room =
+        if most - least > 1e-6 * most.abs().max(1.0) { (most - least) * 0.06 } else { most.abs().max(10.0) / 10.0 };
     let (least, most, rows) = (least - room, most + room, whiskers.len() as f64);
 
     svg(WIDTH, whiskers.len() as u32 * row_height + AXIS_HEIGHT, |canvas| {
@@ -135,7 +136,8 @@ pub fn lengths(first: usize, size: usize, shares: &[f64], beyond: f64) -> Markup
         chart.draw_series(shares.iter().zip(0..).map(|(&share, at)| bar(f64::from(at), share, CALM)))?;
         chart.draw_series([bar(f64::from(bars) * 1.04 + 0.8, beyond, MARKED)])?;
         // A bar of one length has that under its middle, and a range has its start under its edge.
-        let (offset, every) = (if size == 1 { 0.5 } else { 0.0 }, [1, 2, 5, 10].into_iter().find(|every| bars <= 8 * every));
+        let (offset, every) =
+            (if size == 1 { 0.5 } else { 0.0 }, [1, 2, 5, 10].into_iter().find(|every| bars <= 8 * every));
         for at in (0..shares.len()).filter(|at| (first / size + at).is_multiple_of(every.unwrap_or(10) as usize)) {
             let (x, y) = chart.backend_coord(&(at as f64 + offset, 0.0));
             canvas.draw(&Text::new((first + at * size).to_string(), (x, y + 13), lettering(MUTED, HPos::Center)))?;
@@ -151,7 +153,8 @@ pub fn board(details: &Details, hottest: f64) -> Markup {
     const SMALLEST_WITH_FIGURE: f64 = 27.0;
     let (skew, row_height) = if details.is_hex { (0.5, 0.75f64.sqrt()) } else { (0.0, 1.0) };
     // In cell widths, to the right and down.
-    let place = |cell: &CellUse| (f64::from(cell.column) - skew * f64::from(cell.row), -row_height * f64::from(cell.row));
+    let place =
+        |cell: &CellUse| (f64::from(cell.column) - skew * f64::from(cell.row), -row_height * f64::from(cell.row));
     let extent = |along: fn((f64, f64)) -> f64| {
         let all = || details.board.iter().map(place).map(along);
         (all().reduce(f64::min).unwrap_or(0.0), all().reduce(f64::max).unwrap_or(0.0))
@@ -159,14 +162,16 @@ pub fn board(details: &Details, hottest: f64) -> Markup {
     let ((left, right), (top, bottom)) = (extent(|(x, _)| x), extent(|(_, y)| y));
     let size = ((f64::from(WIDTH) - 2.0 * MARGIN) / (right - left + 1.0)).min(LARGEST_CELL);
     let start = (f64::from(WIDTH) - size * (right - left)) / 2.0;
-    let pixel = |(x, y): (f64, f64)| ((start + (x - left) * size).round() as i32, ((y - top + 0.6) * size).round() as i32);
+    let pixel =
+        |(x, y): (f64, f64)| ((start + (x - left) * size).round() as i32, ((y - top + 0.6) * size).round() as i32);
     let (corners, turned, radius) = if details.is_hex { (6, 0.0, 0.56) } else { (4, 0.5, 0.68) };
 
     svg(WIDTH, ((bottom - top + 1.2) * size + MARGIN) as u32, |canvas| {
         for cell in &details.board {
             let ((x, y), share) = (place(cell), cell.arrivals as f64 / details.arrivals());
             let corner = |corner: i32| {
-                let (across, up) = libm::sincos((f64::from(corner) + turned) * std::f64::consts::TAU / f64::from(corners));
+                let (across, up) =
+                    libm::sincos((f64::from(corner) + turned) * std::f64::consts::TAU / f64::from(corners));
                 pixel((x + radius * across, y + radius * up))
             };
             let heat = share / hottest;

@@ -13,8 +13,13 @@ const MOST_ARMS_IN_COLUMNS: usize = 7;
 
 /// The few figures that a designer asks for first.
 pub fn headline(totals: &Totals) -> Markup {
-    let first = totals.measures.iter().map(|(measure, _)| measure).find(|measure| matches!(measure.family, Family::FirstMoverAdvantage | Family::Wins));
-    let main = first.cloned().into_iter().chain([Family::Turns, Family::Branching, Family::Unfinished].map(Measure::of));
+    let first = totals
+        .measures
+        .iter()
+        .map(|(measure, _)| measure)
+        .find(|measure| matches!(measure.family, Family::FirstMoverAdvantage | Family::Wins));
+    let main =
+        first.cloned().into_iter().chain([Family::Turns, Family::Branching, Family::Unfinished].map(Measure::of));
     let tile = |measure: Measure| {
         let estimate = totals.estimate(&measure)?;
         let points = if measure.unit() == Unit::Margin { " points" } else { "" };
@@ -40,10 +45,12 @@ pub fn outcomes(results: &Results) -> Markup {
     let chart = |title: &str, families: &[Family], factor: f64, reference: Option<f64>| {
         let whisker = |measure: &Measure| {
             let estimate = totals.estimate(measure)?;
-            let label = if matches!(measure.family, Endings | Scores) { measure.subject.clone() } else { measure.label() };
+            let label =
+                if matches!(measure.family, Endings | Scores) { measure.subject.clone() } else { measure.label() };
             Some(Whisker { label, estimate, figure: measure.value_text(estimate.value), look: Look::Plain })
         };
-        let whiskers: Vec<_> = measures.iter().filter(|one| families.contains(&one.family)).filter_map(whisker).collect();
+        let whiskers: Vec<_> =
+            measures.iter().filter(|one| families.contains(&one.family)).filter_map(whisker).collect();
         figure(title, "", charts::intervals(&whiskers, factor, reference))
     };
     let charts = [
@@ -56,19 +63,29 @@ pub fn outcomes(results: &Results) -> Markup {
 
 /// What changed, in words and then in charts.
 pub fn changes(results: &Results, answers: &[Answer]) -> Markup {
-    let of_kind = |wanted: fn(&Question) -> bool| answers.iter().filter(|answer| wanted(answer.question)).collect::<Vec<_>>();
+    let of_kind =
+        |wanted: fn(&Question) -> bool| answers.iter().filter(|answer| wanted(answer.question)).collect::<Vec<_>>();
     let arms = of_kind(|question| matches!(question, Question::Arm(_)));
     let effects = of_kind(|question| matches!(question, Question::Effect(_)));
     let mut pairs = of_kind(|question| matches!(question, Question::Interaction(..)));
-    let none = (!pairs.is_empty() && !pairs.iter().any(|pair| pair.has_changes())).then(|| text("The data show none.").within("p"));
+    let none = (!pairs.is_empty() && !pairs.iter().any(|pair| pair.has_changes()))
+        .then(|| text("The data show none.").within("p"));
     pairs.retain(|pair| pair.has_changes());
 
     let key = "Lines are 95% intervals, with rates in points. A filled orange dot is a change that the data show.";
     let told = |answers: &[&Answer]| sentences(results, answers).and(plots(results, answers));
     let against_base = format!("Each arm against the base, {}. {key}", results.arms[0].name);
     let by_rule = [
-        section("Each rule's own effect", &format!("Averaged over the combinations of the others. {key}"), told(&effects)),
-        section("Pairs that interact", "What both do together, beyond the sum of each alone.", none.unwrap_or_else(|| told(&pairs))),
+        section(
+            "Each rule's own effect",
+            &format!("Averaged over the combinations of the others. {key}"),
+            told(&effects),
+        ),
+        section(
+            "Pairs that interact",
+            "What both do together, beyond the sum of each alone.",
+            none.unwrap_or_else(|| told(&pairs)),
+        ),
     ];
     if arms.len() > MOST_ARMS_IN_COLUMNS && !effects.is_empty() {
         let each = folded(&format!("All {} arms", arms.len()), told(&arms));
@@ -96,7 +113,8 @@ fn plots(results: &Results, answers: &[&Answer]) -> Markup {
             Some(Whisker { label, estimate, figure, look: Look::tested(changed) })
         };
         let whiskers: Vec<Whisker> = answers.iter().filter_map(whisker).collect();
-        let base = results.arms[0].totals.estimate(measure).map(|base| format!("base {}", measure.value_text(base.value)));
+        let base =
+            results.arms[0].totals.estimate(measure).map(|base| format!("base {}", measure.value_text(base.value)));
         figure(&measure.label(), &base.unwrap_or_default(), charts::intervals(&whiskers, measure.shown().0, Some(0.0)))
     };
     let is_telling = |measure: &Measure| {
@@ -120,7 +138,10 @@ pub fn table(results: &Results, answers: &[Answer]) -> Markup {
         _ => laid_out(&names, &labels, cell),
     };
     let (note, frame) = match results.is_comparison() {
-        true => ("Under each figure is its 95% interval, or its difference from the base. A star marks a change.", "div class=table"),
+        true => (
+            "Under each figure is its 95% interval, or its difference from the base. A star marks a change.",
+            "div class=table",
+        ),
         false => ("Beside each is its 95% interval.", "div class='table single'"),
     };
     section("All the figures", note, table.within(frame))

@@ -18,7 +18,11 @@ const MOST_FROM_EACH_END: usize = 6;
 const MOST_ARMS_UNFOLDED: usize = 6;
 
 /// A part for each arm that has one. Many are folded away, all but the first few.
-fn for_each_arm(results: &Results, part: impl Fn(usize, &ArmResult) -> Markup, join: fn(Vec<Markup>) -> Markup) -> Markup {
+fn for_each_arm(
+    results: &Results,
+    part: impl Fn(usize, &ArmResult) -> Markup,
+    join: fn(Vec<Markup>) -> Markup,
+) -> Markup {
     let parts = results.arms.iter().enumerate().map(|(number, arm)| part(number, arm));
     let mut parts: Vec<Markup> = parts.filter(|part| !part.is_empty()).collect();
     let rest = parts.split_off(if parts.len() > MOST_ARMS_UNFOLDED { MOST_ARMS_UNFOLDED / 2 } else { parts.len() });
@@ -63,9 +67,11 @@ pub fn lengths(results: &Results) -> Markup {
         let share = |from: usize, lengths: usize| {
             totals.lengths.iter().skip(from).take(lengths).map(|&games| games as f64).sum::<f64>() / totals.games as f64
         };
-        let (shares, beyond): (Vec<f64>, _) = ((first..end).step_by(size).map(|from| share(from, size)).collect(), share(end, usize::MAX));
+        let (shares, beyond): (Vec<f64>, _) =
+            ((first..end).step_by(size).map(|from| share(from, size)).collect(), share(end, usize::MAX));
         let mean = Measure::of(Family::Turns).value_text(totals.sums(Family::Turns).mean(totals.games).value);
-        let longer = if beyond > 0.0 { format!("; {} last {end} or more (orange)", percent(beyond)) } else { String::new() };
+        let longer =
+            if beyond > 0.0 { format!("; {} last {end} or more (orange)", percent(beyond)) } else { String::new() };
         figure(name, &format!("mean {mean} turns{longer}"), charts::lengths(first, size, &shares, beyond))
     };
     section("How long games last", "The share of games by their number of turns.", for_each_arm(results, of_arm, grid))
@@ -88,7 +94,12 @@ pub fn skill(results: &Results) -> Markup {
     let whisker = |rung: &Rung| {
         let estimate = Estimate::rate(rung.stronger_wins, rung.games);
         let against = rung.weaker.as_ref().map_or(String::new(), |weaker| format!(" against {weaker}"));
-        Whisker { label: format!("{}{against}", rung.stronger), estimate, figure: percent(estimate.value), look: Look::Plain }
+        Whisker {
+            label: format!("{}{against}", rung.stronger),
+            estimate,
+            figure: percent(estimate.value),
+            look: Look::Plain,
+        }
     };
     let of_arm = |_, arm: &ArmResult| {
         let rungs = || arm.skill.iter().filter(|rung| rung.games > 0);
@@ -102,7 +113,8 @@ pub fn skill(results: &Results) -> Markup {
 
 pub fn winning(results: &Results) -> Markup {
     let of_arm = |_, ArmResult { name, totals: Totals { details, .. }, .. }: &ArmResult| {
-        let charts = [("Cards dealt", &details.dealt), ("Cards played", &details.played), ("Opening moves", &details.openings)];
+        let charts =
+            [("Cards dealt", &details.dealt), ("Cards played", &details.played), ("Opening moves", &details.openings)];
         let name = if results.is_comparison() { text(name).within("h3") } else { Markup::default() };
         grid(charts.map(|(title, associations)| ranking(title, associations))).under(name)
     };
