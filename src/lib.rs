@@ -1,7 +1,7 @@
 //! A rules engine for card and board games.
 //!
 //! ```
-//! use houserule::{Options, Rules};
+//! use houserule::{Options, Rules, Simulation};
 //!
 //! let game = Rules::load("breach")?.build(&Options::default().with("aces"))?;
 //! let mut play = game.start(7);
@@ -10,7 +10,7 @@
 //!     play.play(&moves[0])?;
 //! }
 //! assert!(play.result().is_some());
-//! assert_eq!(game.simulate(100, 7)?["games"], 100);
+//! assert_eq!(game.simulate(&Simulation::new(100, 7))?["games"], 100);
 //! # Ok::<(), houserule::Problems>(())
 //! ```
 
@@ -39,6 +39,6 @@ mod source;
 mod syntax;
 mod tell;
 
-pub use api::{Game, Options, Play, Rules};
+pub use api::{Bot, Game, Options, Play, Rules, Seat, Simulation};
 pub use diagnostic::Problems;
 pub use load::store::shipped_games;

@@ -13,6 +13,11 @@ use crate::engine::{Glimpse, Key, Seat, Status, Table};
 use crate::game::Game;
 use crate::limits::BOT_TREE;
 
+/// The constant of UCB1, in standard deviations of a game's worth, so that one value suits every game.
+const EXPLORATION: f64 = 1.4;
+/// Keeps a search exploring when all its games so far have come out alike.
+const LEAST_SPREAD: f64 = 0.05;
+
 pub struct Ismcts {
     search: Search,
     trees: Trees,
@@ -21,7 +26,7 @@ pub struct Ismcts {
 impl Ismcts {
     pub fn new(game: &Game, budget: Budget) -> Self {
         let players = vec![Key::default(); game.program.layout.players];
-        let trees = Trees { trails: players, c: super::judge::tune("C", 1.4), ..Trees::default() };
+        let trees = Trees { trails: players, ..Trees::default() };
         Self { search: Search::new(game, budget), trees }
     }
 }
@@ -56,7 +61,6 @@ struct Trees {
     logarithms: Vec<f64>,
     keys: Vec<Key>,
     glimpse: Glimpse,
-    c: f64,
 }
 
 impl Policy for Trees {
@@ -64,7 +68,7 @@ impl Policy for Trees {
         self.trails.iter_mut().enumerate().for_each(|(player, trail)| *trail = Key::for_player(player));
         self.path.clear();
         self.searcher = searcher;
-        let exploration = self.c * self.spread.sd().max(0.05);
+        let exploration = EXPLORATION * self.spread.sd().max(LEAST_SPREAD);
         let (mut first, mut secrets, mut has_grown) = (None, None::<Key>, false);
         while let Status::Decision(mover) = *table.status() {
             if !table.is_awaiting_secret_choices() {

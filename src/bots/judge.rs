@@ -1,17 +1,14 @@
 //! What an imagined game is worth to each player, from 0 to 1.
 
+use super::trials::Trials;
 use crate::bits::Bits;
-use crate::engine::chance::Stream;
-use crate::engine::{Limits, Outcome, Table};
+use crate::engine::{Outcome, Table};
 use crate::game::Game;
 
-pub fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(usual)
-}
-
-/// The random games from which the meaning of a score is learnt, and a bound on their moves together.
-const TRIAL_GAMES: u64 = 400;
-const TRIAL_MOVES: u64 = 100_000;
+/// The fewest moves that a bot looks ahead, and the most. A result further off is nearly all the luck of random moves.
+const HORIZON: (u64, u64) = (100, 1_000);
+/// The moves after which a result counts for half.
+const PATIENCE: f64 = 50.0;
 /// How much of a game's worth comes from its score, if it keeps one.
 const SCORE_WEIGHT: f64 = 0.5;
 
@@ -24,7 +21,6 @@ pub struct Judge {
     even: f64,
     /// What a point of lead is worth. It is negative where low scores win, and 0 without a score.
     per_point: f64,
-    patience: f64,
 }
 
 /// How things stood before the bot began to imagine.
@@ -41,40 +37,17 @@ impl Judge {
         let opponents =
             players.map(|player| (Bits::below(world.players.len()) - world.side_of(player)).iter().collect());
         let mut judge = Self {
-            horizon: (tune("H", 200.0) as u64).max(2 * world.board.cells.len() as u64),
+            horizon: 0,
             opponents: opponents.collect(),
             even: if sides > 1 { 1.0 / sides as f64 } else { 0.0 },
             per_point: 0.0,
-            patience: tune("P", 100.0),
         };
-        if world.score_variable().is_some() {
-            judge.per_point = judge.learn_score(game);
-        }
+        let trials = Trials::play(game, |table, player| judge.lead(table, player));
+        // Far enough to fill the board, and to reach an end unless a score can stand in for one.
+        let to_an_end = trials.shortest.filter(|_| world.score_variable().is_none()).unwrap_or(0);
+        judge.horizon = to_an_end.max(2 * world.board.cells.len() as u64).clamp(HORIZON.0, HORIZON.1);
+        judge.per_point = world.score_variable().map_or(0.0, |_| 0.25 / trials.typical_lead());
         judge
-    }
-
-    /// A rule file does not say whether high or low scores win, or how many points are a lot. Random games do.
-    fn learn_score(&self, game: &Game) -> f64 {
-        let mut table = Table::quiet(&game.program);
-        table.limits = Limits { turns: 10 * self.horizon, moves: 10 * self.horizon };
-        let (mut samples, mut moves) = (Vec::new(), 0);
-        for number in 0..TRIAL_GAMES {
-            let streams = (0..self.opponents.len()).map(|player| Stream::for_player(0, number, player));
-            table.play_new(Stream::for_chance(0, number), &mut streams.collect::<Vec<_>>());
-            let winners = table.outcome().map_or(Bits::EMPTY, Outcome::winners);
-            samples
-                .extend((0..self.opponents.len()).map(|player| (self.lead(&table, player), winners.contains(player))));
-            moves += table.tally().moves.max(table.tally().turns);
-            if moves > TRIAL_MOVES || matches!(table.outcome(), Some(Outcome::Failed(_))) {
-                break;
-            }
-        }
-        let mean = samples.iter().map(|(lead, _)| lead).sum::<f64>() / samples.len() as f64;
-        let variance =
-            samples.iter().map(|(lead, _)| (lead - mean) * (lead - mean)).sum::<f64>() / samples.len() as f64;
-        let winners_edge: f64 = samples.iter().filter(|(_, won)| *won).map(|(lead, _)| lead - mean).sum();
-        let direction = if winners_edge < -1e-6 { -1.0 } else { 1.0 };
-        direction / (4.0 * variance.sqrt().max(0.5))
     }
 
     /// The player's score, less their opponents' mean.
@@ -102,7 +75,7 @@ impl Judge {
     /// A far result counts for less than a near one, since more of it is the luck of random moves.
     pub fn worth(&self, table: &Table, outset: &Outset, player: usize) -> f64 {
         let distance = table.tally().moves.saturating_sub(outset.moves) as f64;
-        let result = self.even + (self.result(table, player) - self.even) * self.patience / (self.patience + distance);
+        let result = self.even + (self.result(table, player) - self.even) * PATIENCE / (PATIENCE + distance);
         if self.per_point == 0.0 {
             return result;
         }

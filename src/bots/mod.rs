@@ -7,6 +7,7 @@ mod judge;
 mod process;
 mod search;
 mod spec;
+mod trials;
 
 pub use process::end_outside_programs;
 pub use spec::{Budget, Spec};
@@ -56,6 +57,10 @@ impl Seated {
             Spec::Command(line) => Kind::Outside(Box::new(command::Outside::start(line, game)?)),
         };
         Ok(Self { kind, stream })
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.bot.is_none()
     }
 
     /// Readies it for another game.

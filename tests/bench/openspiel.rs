@@ -24,9 +24,10 @@ impl OpenSpiel {
         Ok(started)
     }
 
-    pub fn time(&mut self, game: &str, games: u64) -> f64 {
-        writeln!(self.child.stdin.as_mut().unwrap(), "{game} {games}").unwrap();
-        self.replies.next().unwrap().unwrap().parse().unwrap()
+    /// Sends one line of `timing.py`'s requests, and gives the numbers of the reply. The first is seconds.
+    pub fn ask(&mut self, request: &str) -> Vec<f64> {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{request}").unwrap();
+        self.replies.next().unwrap().unwrap().split(' ').map(|number| number.parse().unwrap()).collect()
     }
 }
 

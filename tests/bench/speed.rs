@@ -7,7 +7,7 @@ mod openspiel;
 
 use std::time::{Duration, Instant};
 
-use houserule::{Game, Options, Rules, shipped_games};
+use houserule::{Game, Options, Rules, Simulation, shipped_games};
 use models::{Playout, breach, gatewar};
 use openspiel::OpenSpiel;
 use rand::SeedableRng;
@@ -37,11 +37,13 @@ fn timed<'a>(mut play: impl FnMut(u64) + 'a) -> Runner<'a> {
 
 fn engine(game: &Game, threads: usize) -> Runner<'_> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    timed(move |games| assert_eq!(pool.install(|| game.simulate(games, games)).unwrap()["failed"], 0))
+    timed(move |games| {
+        assert_eq!(pool.install(|| game.simulate(&Simulation::new(games, games).sample(0))).unwrap()["failed"], 0)
+    })
 }
 
 fn by_hand(game: &Game, play: fn(&mut Xoshiro256PlusPlus) -> Playout) -> Runner<'static> {
-    models::assert_same_game(play, &game.simulate(20_000, 1).unwrap());
+    models::assert_same_game(play, &game.simulate(&Simulation::new(20_000, 1).sample(0)).unwrap());
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     timed(move |games| (0..games).for_each(|_| _ = std::hint::black_box(play(&mut random))))
 }
@@ -89,7 +91,7 @@ fn main() {
         Ok(mut openspiel) => {
             for name in ["connect-four", "breakthrough", "hearts", "tic-tac-toe"] {
                 let [ours, theirs, ratio] =
-                    race([engine(&shipped(name), 1), Box::new(|games| openspiel.time(name, games))]);
+                    race([engine(&shipped(name), 1), Box::new(|games| openspiel.ask(&format!("{name} {games}"))[0])]);
                 println!("| {name} | {ours:.0} | OpenSpiel | {theirs:.0} | {ratio:.2} times its speed |");
             }
         }

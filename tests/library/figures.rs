@@ -1,6 +1,6 @@
 //! Outside figures that the library's games reproduce. `docs/games.md` gives their sources.
 
-use houserule::Options;
+use houserule::{Options, Simulation};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -31,7 +31,7 @@ struct Run(Value);
 
 impl Run {
     fn of(game: &str) -> Self {
-        Self(build(game, &Options::default()).simulate(GAMES, 1).unwrap())
+        Self(build(game, &Options::default()).simulate(&Simulation::new(GAMES, 1).sample(0)).unwrap())
     }
 
     fn figure(&self, path: &str) -> f64 {

@@ -1,6 +1,6 @@
 //! One harness for every shipped game and variant, alone and with each house rule.
 
-use houserule::{Game, Options, Play, Rules, shipped_games};
+use houserule::{Game, Options, Play, Rules, Simulation, shipped_games};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use serde_json::Value;
@@ -49,7 +49,7 @@ fn every_example_passes_and_every_game_has_some() {
 #[test]
 fn random_games_are_never_stuck_or_failed() {
     for (label, name, options) in every_configuration() {
-        let summary = build(name, &options).simulate(100, 1).unwrap();
+        let summary = build(name, &options).simulate(&Simulation::new(100, 1).sample(0)).unwrap();
         assert_eq!((&summary["stuck"], &summary["failed"]), (&Value::from(0), &Value::from(0)), "{label} --seed 1");
     }
 }
@@ -62,7 +62,9 @@ fn the_optimiser_changes_no_game() {
         true
     });
     for (label, name, options) in every_configuration() {
-        let summary = |keep: &dyn Fn(&str) -> bool| build(name, &options.clone().passes(keep)).simulate(6, 2).unwrap();
+        let summary = |keep: &dyn Fn(&str) -> bool| {
+            build(name, &options.clone().passes(keep)).simulate(&Simulation::new(8, 2).sample(2)).unwrap()
+        };
         let expected = summary(&|_| true);
         assert_eq!(summary(&|_| false), expected, "{label} --no-pass all");
         for off in passes.iter().filter(|_| label == name) {
@@ -137,7 +139,8 @@ fn a_whole_game_of_each_goes_like_this() {
             _ => line.to_string(),
         });
         let with_each = Rules::load(name).unwrap().house_rules().into_iter().map(|house| {
-            let game = build(name, &Options::default().with(&house)).simulate(1, 1).unwrap();
+            let game =
+                build(name, &Options::default().with(&house)).simulate(&Simulation::new(1, 1).sample(0)).unwrap();
             let ending = game["endings"].as_object().unwrap().iter().find(|(_, games)| **games == 1);
             let (moves, branching) = (game["moves"]["mean"].as_f64().unwrap(), game["branching"].as_f64().unwrap());
             let ending = ending.map_or("unfinished", |(reason, _)| reason);

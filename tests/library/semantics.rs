@@ -1,6 +1,6 @@
 //! The small games in `tests/language/`, whose examples pin down each part of the language.
 
-use houserule::Options;
+use houserule::{Options, Simulation};
 
 use crate::{build, houserule};
 
@@ -21,7 +21,9 @@ fn their_examples_pass() {
 #[test]
 fn the_optimiser_changes_none_of_them() {
     for file in files() {
-        let summary = |on: bool| build(&file, &Options::default().passes(|_| on)).simulate(10, 1).unwrap();
+        let summary = |on: bool| {
+            build(&file, &Options::default().passes(|_| on)).simulate(&Simulation::new(12, 1).sample(2)).unwrap()
+        };
         assert_eq!(summary(true), summary(false), "{file}");
     }
 }

@@ -1,4 +1,8 @@
-"""Times OpenSpiel's C++ for the benchmark: reads `GAME COUNT` lines, writes seconds."""
+"""Times OpenSpiel's C++ for the benchmarks.
+
+It answers `GAME COUNT` with the seconds of that many random games, and
+`search ITERATIONS SEED COLUMN...` with the seconds and the column of one search.
+"""
 
 import sys
 import time
@@ -29,12 +33,31 @@ def hearts(games: int) -> float:
     return time.perf_counter() - start
 
 
+def search(iterations: int, seed: int, *columns: int) -> tuple[float, int]:
+    """MCTS at Connect Four after these columns, with one rollout and no solver."""
+    game = pyspiel.load_game("connect_four")
+    seed = 100 * seed + len(columns)
+    evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+    bot = pyspiel.MCTSBot(game, evaluator, 2.0, iterations, 1000, False, seed, False)
+    state = game.new_initial_state()
+    for column in columns:
+        state.apply_action(column - 1)
+    start = time.perf_counter()
+    action = bot.step(state)
+    return time.perf_counter() - start, action + 1
+
+
 def main() -> None:
     print("ready", flush=True)
     for line in sys.stdin:
-        name, count = line.split()
-        games = int(count)
-        print(hearts(games) if name == "hearts" else rollouts(name, games), flush=True)
+        name, *words = line.split()
+        numbers = [int(word) for word in words]
+        if name == "search":
+            print(*search(*numbers), flush=True)
+        elif name == "hearts":
+            print(hearts(numbers[0]), flush=True)
+        else:
+            print(rollouts(name, numbers[0]), flush=True)
 
 
 if __name__ == "__main__":

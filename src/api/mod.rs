@@ -1,5 +1,11 @@
 //! The public face of the library. It speaks in names and texts, so that the insides can change.
 
+mod bots;
+mod simulation;
+
+pub use bots::{Bot, Seat};
+pub use simulation::Simulation;
+
 use serde_json::Value as Json;
 
 use crate::diagnostic::{Diagnostic, Problems};
@@ -98,13 +104,6 @@ impl Game {
         let mut table = Table::watched(&self.0.program);
         table.begin(chance);
         Play { game: self.0.clone(), table }
-    }
-
-    /// Plays games at random on the current rayon pool, and gives what `houserule sim --json` prints but for `timing`.
-    pub fn simulate(&self, games: u64, seed: u64) -> Result<Json, Problems> {
-        let plan = lab::Plan { games: Some(games.min(crate::limits::GAMES)), ..lab::Plan::new(seed) };
-        let study = lab::Study::new(lab::Arm::new(self.1.clone(), self.0.clone())?, plan);
-        Ok(study.run(&lab::Progress::default(), &std::sync::atomic::AtomicBool::new(false))?.to_json())
     }
 }
 

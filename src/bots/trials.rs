@@ -1,0 +1,55 @@
+//! What a rule file does not say but a few random games do: how long a game is, and what its score means.
+
+use crate::engine::chance::Stream;
+use crate::engine::{Limits, Outcome, Table};
+use crate::game::Game;
+
+/// Bounds on the games, on the length of one, and on their moves together.
+const MOST_GAMES: u64 = 400;
+const LONGEST: u64 = 2_000;
+const MOVES_IN_ALL: u64 = 40_000;
+
+pub struct Trials {
+    /// The moves or turns of the shortest game that ended.
+    pub shortest: Option<u64>,
+    /// Each player's lead at the end of each game, and whether they won it.
+    leads: Vec<(f64, bool)>,
+}
+
+impl Trials {
+    /// The games are always the same, and owe nothing to the one being played.
+    pub fn play(game: &Game, lead: impl Fn(&Table, usize) -> f64) -> Self {
+        let (mut table, players) = (Table::quiet(&game.program), game.program.layout.players);
+        table.limits = Limits { turns: LONGEST, moves: LONGEST };
+        let (mut trials, mut moves) = (Self { shortest: None, leads: Vec::new() }, 0);
+        for number in 0..MOST_GAMES {
+            let mut streams: Vec<Stream> = (0..players).map(|player| Stream::for_player(0, number, player)).collect();
+            table.play_new(Stream::for_chance(0, number), &mut streams);
+            let (outcome, length) =
+                (table.outcome().unwrap_or(Outcome::Unfinished), table.tally().moves.max(table.tally().turns));
+            trials.leads.extend((0..players).map(|player| (lead(&table, player), outcome.winners().contains(player))));
+            moves += length;
+            match outcome {
+                Outcome::Ended { .. } => {
+                    trials.shortest = Some(trials.shortest.map_or(length, |least| least.min(length)))
+                }
+                // An endless rule is slow to fail.
+                Outcome::Failed(_) => break,
+                _ => {}
+            }
+            if moves > MOVES_IN_ALL {
+                break;
+            }
+        }
+        trials
+    }
+
+    /// The standard deviation of a lead, negated if winners have had lower scores than others.
+    pub fn typical_lead(&self) -> f64 {
+        let count = self.leads.len() as f64;
+        let mean = self.leads.iter().map(|(lead, _)| lead).sum::<f64>() / count;
+        let variance = self.leads.iter().map(|(lead, _)| (lead - mean) * (lead - mean)).sum::<f64>() / count;
+        let winners_edge: f64 = self.leads.iter().filter(|(_, won)| *won).map(|(lead, _)| lead - mean).sum();
+        variance.sqrt().max(0.5) * if winners_edge < -1e-6 { -1.0 } else { 1.0 }
+    }
+}
