@@ -79,11 +79,15 @@ impl Seat<'_> {
 }
 
 pub(super) fn parse_bot(name: &str) -> Result<Spec, Problems> {
-    name.parse().map_err(|why: String| Diagnostic::unplaced(why).into())
+    let spec: Spec = name.parse().map_err(Diagnostic::unplaced)?;
+    if spec.is_outside() {
+        return Err(Diagnostic::unplaced("the library starts no programs").hint("implement `Bot` instead").into());
+    }
+    Ok(spec)
 }
 
 impl Game {
-    /// A bot for this game, named as for `--bots`. One seed gives one sequence of choices, unless its budget is a time.
+    /// A bot for this game, named as for `--bots`, other than `cmd:`. One seed gives one sequence of choices, unless its budget is a time.
     pub fn bot(&self, name: &str, seed: u64) -> Result<Box<dyn Bot>, Problems> {
         let stream = Stream::for_player(seed, 1, 0);
         let seated = Seated::new(&parse_bot(name)?, &self.0, stream.clone())?;

@@ -60,7 +60,7 @@ impl Seated {
     }
 
     pub fn is_random(&self) -> bool {
-        self.bot.is_none()
+        matches!(self.kind, Kind::Random)
     }
 
     /// Readies it for another game.
