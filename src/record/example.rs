@@ -152,7 +152,17 @@ fn zones(world: &World, view: &View) -> Vec<String> {
             false => format!("given {} = [{}]", world.place_name(place), rows.join(",\n  ")),
         }
     };
-    places.map(line).collect()
+    places.filter(|&place| rest.is_some() || !is_supply(world, view, place)).map(line).collect()
+}
+
+/// Whether the place holds just those pieces of one kind that are not in play, which go there without saying.
+fn is_supply(world: &World, view: &View, place: usize) -> bool {
+    let Some(&first @ CardView { card: Some(piece), .. }) = view.piles[place].first() else { return false };
+    let (twins, alike) = (world.twins(piece), view.piles.iter().flatten().filter(|card| card.card == Some(piece)));
+    world.face(piece).is_piece
+        && view.piles[place].iter().all(|card| *card == first)
+        && twins.iter().all(|twin| world.zone_place(world.cards[twin].home) == place)
+        && alike.filter(|card| card.owner == world.cards[piece].owner).count() == twins.len()
 }
 
 /// Those that have changed since before the set-up.

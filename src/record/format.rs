@@ -67,7 +67,7 @@ impl Sitting {
     }
 
     pub fn read(path: &Path) -> Result<Self, Problems> {
-        Self::from_record(&path.to_string_lossy(), &files::read(path, limits::RECORD_BYTES)?)
+        Self::from_document(&path.to_string_lossy(), &Document::read(path, limits::RECORD_BYTES)?)
     }
 
     /// The text of the saved game. It hides nothing.
@@ -122,9 +122,12 @@ impl Sitting {
 
     /// Plays a saved game through, reading nothing else. It then waits at any chance event: see [`Self::leave_to_chance`].
     pub fn from_record(name: &str, bytes: &[u8]) -> Result<Self, Problems> {
-        let document = Document::new(name, bytes)?;
+        Self::from_document(name, &Document::new(name, bytes)?)
+    }
+
+    fn from_document(name: &str, document: &Document) -> Result<Self, Problems> {
         document.check_format(FORMAT, "saved game")?;
-        let mut record: Record = document.parse()?;
+        let record: Record = document.parse()?;
         let fault = |span: Span, message: String| document.problems(Diagnostic::error(span, message));
         let (root, named_at) = (record.game.get_ref().clone(), document.span(&record.game));
         if !record.files.contains_key(&root) {
@@ -154,7 +157,7 @@ impl Sitting {
             })?;
         let limits = Limits { turns: record.max_turns.into(), moves: record.max_moves.into() };
         let mut sitting = Self::begin(&game, &options, limits, layout, None).map_err(inside)?;
-        sitting.seats = std::mem::take(&mut record.seats);
+        sitting.seats = record.seats;
         if let Some(seed) = &record.seed {
             let wrong = |_| fault(document.span(seed), "the seed must be a whole number below 2^64".to_string());
             sitting.origin = Some((seed.get_ref().parse().map_err(wrong)?, record.number.unwrap_or(1)));

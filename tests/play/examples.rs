@@ -16,12 +16,9 @@ fn a_position_of_every_shipped_game_passes_as_an_example() {
     let desk = Desk::new();
     for game in houserule::shipped_games() {
         let text = [9, 1].into_iter().find_map(|moves| example(&desk, game, moves)).unwrap();
-        desk.write(
-            "mine.rules",
-            format!("game \"Mine\" extends \"{game}\"\n{text}").replace(&format!("\"{game}\""), game),
-        );
+        desk.write("mine.rules", format!("game \"Mine\" extends {game}\n{text}"));
         assert_says(&desk.ok("test mine.rules --only 'the position after' --verbose"), "the position after");
-        assert!(text.contains("\n  given "), "{game}:\n{text}");
+        assert!(text.contains("\n  given ") && !text.contains("cannot say: given"), "{game}:\n{text}");
     }
 }
 
@@ -29,4 +26,14 @@ fn a_position_of_every_shipped_game_passes_as_an_example() {
 fn it_has_the_house_rules_and_names_only_known_cards() {
     let desk = Desk::new();
     insta::assert_snapshot!(example(&desk, "breach --with aces --set cards_per_turn=3", 9).unwrap());
+}
+
+#[test]
+fn a_game_with_nothing_hidden_starts_from_it_just_as_it_stood() {
+    let desk = Desk::new();
+    for game in ["hex", "breakthrough", "pig"] {
+        desk.write("mine.rules", format!("game \"Mine\" extends {game}\n{}", example(&desk, game, 9).unwrap()));
+        let first_move = &desk.json_lines("run mine.rules --from 'the position after' --max-moves 1")[1];
+        assert_eq!(first_move["state"], desk.json_lines("replay saved.toml").pop().unwrap()["state"], "{game}");
+    }
 }

@@ -6,6 +6,8 @@ mod desk;
 mod engine;
 mod examples;
 #[cfg(unix)]
+mod keyboard;
+#[cfg(unix)]
 mod outside;
 mod records;
 mod terminal;

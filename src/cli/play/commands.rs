@@ -1,6 +1,6 @@
 //! What a person can type: a move, or one of a few commands.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::menu::{self, FEW, MANY, Menu};
 use super::seats::USUAL_BOT;
@@ -103,12 +103,10 @@ impl Session<'_> {
                 self.show_table()?;
             }
             "example" => write!(self.out, "{}", self.keeper.sitting().as_example(self.viewer()))?,
-            "save" => {
-                match self.keeper.save(Some(Path::new(rest.trim_matches(['"', '\'']))).filter(|_| !rest.is_empty())) {
-                    Ok(path) => writeln!(self.out, "Saved as {}.", printable(&path.to_string_lossy()))?,
-                    Err(error) => self.complain(error)?,
-                }
-            }
+            "save" => match self.keeper.save(typed_path(rest).as_deref()) {
+                Ok(path) => writeln!(self.out, "Saved as {}.", printable(&path.to_string_lossy()))?,
+                Err(error) => self.complain(error)?,
+            },
             _ => return self.try_move(line, menu),
         }
         Ok(Then::AskAgain)
@@ -184,4 +182,11 @@ impl Session<'_> {
         let outlook = chance.map_or(String::new(), |percent| format!(", and puts your chance at about {percent:.0}%"));
         writeln!(self.out, "{USUAL_BOT} would play {}{outlook}.", styled(BOLD, text))
     }
+}
+
+/// A file's name as it would be typed to a shell: perhaps in quotes, or after `~/`.
+fn typed_path(text: &str) -> Option<PathBuf> {
+    let text = text.trim_matches(['"', '\'']);
+    let at_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    at_home.or((!text.is_empty()).then(|| text.into()))
 }

@@ -74,6 +74,7 @@ fn summary(entries: &[&Entry]) -> Vec<String> {
         }
         _ => list(same, 1, 0).concat(),
     };
-    let advice = styled(DIM, "  Type part of a move to list those that have it, or `moves` for more.");
+    let or_all = if entries.len() <= MANY { ", or `moves` for all" } else { "" };
+    let advice = styled(DIM, format!("  Type part of a move to list those that have it{or_all}."));
     entries.chunk_by(|a, b| action(a) == action(b)).map(line).chain([advice]).collect()
 }

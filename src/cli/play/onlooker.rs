@@ -5,7 +5,7 @@ use crate::engine::Table;
 use crate::engine::history::{Happening, What};
 use crate::engine::view::View;
 use crate::game::Game;
-use crate::model::World;
+use crate::model::{Model, Type, World};
 use crate::record::Sitting;
 use crate::tell::narration::Narrator;
 
@@ -26,12 +26,12 @@ impl Onlooker {
 
     /// Takes in the last step.
     pub fn witness(&mut self, sitting: &Sitting, remembers: bool) {
-        let (step, world) = (sitting.last_step(), &sitting.game().model().world);
+        let step = sitting.last_step();
         let mut history = step.history.clone();
         if let Some(player) = self.player {
             let before = std::mem::replace(&mut self.visible, sitting.table().visible_to(player));
             if !remembers {
-                forget(world, &mut history, player, before | self.visible);
+                forget(sitting.game().model(), &mut history, player, before | self.visible);
             }
             if step.player == Some(player) {
                 self.unread.clear();
@@ -55,7 +55,8 @@ impl Onlooker {
 }
 
 /// Takes from the history the names of cards that were never before the player's eyes during it.
-fn forget(world: &World, history: &mut [Happening], player: usize, visible: Bits) {
+fn forget(model: &Model, history: &mut [Happening], player: usize, visible: Bits) {
+    let world = &model.world;
     let is_shown = |what: &What| match what {
         What::Moved { to, face_up, .. } => {
             *face_up || world.zone_at(*to).is_some_and(|zone| zone.viewers.contains(player))
@@ -71,9 +72,13 @@ fn forget(world: &World, history: &mut [Happening], player: usize, visible: Bits
     };
     for happening in history {
         happening.known[player] &= glimpsed;
-        if let What::Decided { seen, words, .. } = &mut happening.what {
+        if let What::Decided { seen, words, chosen, .. } = &mut happening.what {
             seen[player] &= glimpsed;
-            for choice in &mut words[1..] {
+            let choices = chosen.action.iter().flat_map(|&action| &model.actions[action].choices);
+            let types = choices.map(|choice| model.type_of(choice.local));
+            for (choice, _) in
+                words[1..].iter_mut().zip(types).filter(|(_, ty)| matches!(*ty, Type::CARD | Type::CARDS))
+            {
                 let cards = choice.split('+').map(|word| if is_forgotten(word) { "?" } else { word });
                 *choice = cards.collect::<Vec<_>>().join("+");
             }
