@@ -1,5 +1,6 @@
-//! Rebuilds the binary when a shipped rule file is added or changed.
+//! Rebuilds the binary when a shipped rule file, or a file of the browser table, is added or changed.
 
 fn main() {
     println!("cargo::rerun-if-changed=rules");
+    println!("cargo::rerun-if-changed=src/web/page");
 }

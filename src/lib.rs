@@ -33,11 +33,12 @@ mod load;
 mod lower;
 mod model;
 mod protocol;
-#[allow(dead_code, unused_imports)]
 mod record;
 mod source;
 mod syntax;
 mod tell;
+#[cfg(feature = "web")]
+mod web;
 
 pub use api::{Bot, Game, Options, Play, Rules, Seat, Simulation};
 pub use diagnostic::Problems;

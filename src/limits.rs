@@ -48,6 +48,13 @@ pub const ENGINE_TABLES: usize = 1_000;
 /// How long an outside bot may take over a move, unless its name says otherwise.
 pub const OUTSIDE_BOT_SECONDS: u64 = 10;
 
+/// A request to the browser table: its size, how long it may take, and how many may wait.
+pub const REQUEST_BYTES: usize = 16 << 10;
+pub const REQUEST_SECONDS: u64 = 120;
+pub const WAITING_REQUESTS: usize = 32;
+/// Legal moves that can be clicked. Any others must be typed.
+pub const MOVES_ON_A_PAGE: usize = 5_000;
+
 /// In one arm of a study. It keeps every sum inside 128 bits.
 pub const GAMES: u64 = 1_000_000_000_000;
 pub const ARMS: usize = 256;

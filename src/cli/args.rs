@@ -29,6 +29,9 @@ pub enum Command {
     Run(super::run::RunArgs),
     /// Play at the terminal, against bots or other people
     Play(super::play::PlayArgs),
+    /// Open a table in the browser
+    #[cfg(feature = "web")]
+    Serve(super::serve::ServeArgs),
     /// Tell a saved game again
     Replay(super::replay::ReplayArgs),
     /// Answer another program, in JSON Lines on standard input and output

@@ -14,6 +14,8 @@ mod play;
 mod progress;
 mod replay;
 mod run;
+#[cfg(feature = "web")]
+mod serve;
 mod show;
 mod showing;
 mod sim;
@@ -40,6 +42,8 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::check(&args, &mut out),
         Command::Run(args) => run::run(&args, &mut out),
         Command::Play(args) => play::play(&args, &mut out),
+        #[cfg(feature = "web")]
+        Command::Serve(args) => serve::serve(&args, &mut out),
         Command::Replay(args) => replay::replay(&args, &mut out),
         Command::Engine => engine::engine(&mut out),
         Command::Sim(args) => sim::sim(&args, &mut out),

@@ -16,6 +16,8 @@ mod records;
 mod redeal;
 mod seat;
 mod small_steps;
+#[cfg(feature = "web")]
+pub mod stage;
 mod table;
 pub mod view;
 mod vm;

@@ -1,7 +1,7 @@
 //! Saved games, as `docs/playing.md` describes them. Later releases must go on reading what this one writes.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -64,6 +64,20 @@ impl Sitting {
                 .hint("choose another name, such as `game.toml`"));
         }
         files::check_writable(path)
+    }
+
+    /// `breach-1.toml`, or the first number after that which is free.
+    pub fn new_file(&self, folder: &Path) -> PathBuf {
+        let name = Path::new(&self.game.sources.files[0].path).file_stem().unwrap_or_default().to_string_lossy();
+        let paths = (1..).map(|number| folder.join(format!("{}-{number}.toml", printable(&name))));
+        { paths }.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+    }
+
+    /// The rules that the game was built from, whatever has become of their files.
+    #[cfg(feature = "web")]
+    pub fn rules(&self) -> Result<Rules, Problems> {
+        let snapshot = Snapshot::of(&self.game.sources);
+        Rules::load(&snapshot, &snapshot.root)
     }
 
     pub fn read(path: &Path) -> Result<Self, Problems> {

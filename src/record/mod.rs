@@ -3,6 +3,7 @@
 mod example;
 mod format;
 mod luck;
+pub mod seats;
 mod sitting;
 mod snapshot;
 

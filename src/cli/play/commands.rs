@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::menu::{self, FEW, MANY, Menu};
-use super::seats::USUAL_BOT;
 use super::session::Session;
 use crate::bots::Seated;
 use crate::cli::write_lines;
 use crate::diagnostic::{Diagnostic, counted, nearest};
 use crate::engine::chance::Stream;
+use crate::record::seats::USUAL_BOT;
 use crate::source::printable;
 use crate::tell::board::{BOLD, DIM, padded, styled};
 use crate::tell::refusal;

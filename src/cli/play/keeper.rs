@@ -69,18 +69,10 @@ impl Keeper {
     pub fn save(&self, path: Option<&Path>) -> Result<PathBuf, Diagnostic> {
         let mut progress = self.progress();
         let path = path.or(progress.saved_at.as_deref()).or(self.record.as_deref());
-        let path = path.map_or_else(|| self.new_file(Path::new("")), Path::to_path_buf);
+        let path = path.map_or_else(|| self.sitting().new_file(Path::new("")), Path::to_path_buf);
         self.sitting().save(&path)?;
         (progress.saved_at, progress.is_unsaved) = (Some(path.clone()), false);
         Ok(path)
-    }
-
-    /// `breach-1.toml`, or the first number after that which is free.
-    fn new_file(&self, folder: &Path) -> PathBuf {
-        let rules = self.sitting().game().sources.files[0].path.clone();
-        let name = Path::new(&rules).file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let paths = (1..).map(|number| folder.join(format!("{}-{number}.toml", printable(&name))));
-        { paths }.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
     }
 
     /// Saves what would be lost, once, and says where. If that place fails, the game is rescued to another.
@@ -100,8 +92,9 @@ impl Keeper {
             Ok(())
         };
         let usual = self.record.clone().or(progress.saved_at.clone());
-        save(usual.unwrap_or_else(|| self.new_file(Path::new("")))).inspect_err(|_: &Diagnostic| {
-            let _ = save(self.new_file(Path::new(""))).or_else(|_| save(self.new_file(&std::env::temp_dir())));
+        save(usual.unwrap_or_else(|| self.sitting().new_file(Path::new("")))).inspect_err(|_: &Diagnostic| {
+            let _ = save(self.sitting().new_file(Path::new("")))
+                .or_else(|_| save(self.sitting().new_file(&std::env::temp_dir())));
         })
     }
 

@@ -5,7 +5,6 @@ mod input;
 mod keeper;
 mod menu;
 mod onlooker;
-mod seats;
 mod session;
 
 use std::path::PathBuf;
@@ -19,30 +18,30 @@ use crate::game::{Options, Rules};
 use crate::load::store::Disk;
 use crate::load::text::normalise;
 use crate::record::Sitting;
+use crate::record::seats::{self, Occupant};
 use keeper::Keeper;
-use seats::Occupant;
 use session::Session;
 
 #[derive(Args)]
 pub struct PlayArgs {
     /// A rule file, or the name of a shipped game
     #[arg(value_name = "GAME", required_unless_present = "resume")]
-    name: Option<String>,
+    pub name: Option<String>,
     /// Go on with a saved game, by the rules that are saved in it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["name", "with", "without", "set", "from", "max_turns", "max_moves"])]
     resume: Option<PathBuf>,
     /// Who plays each player, `human` or a bot; or one bot for all of your opponents [default: ismcts:1000]
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    bots: Vec<Occupant>,
+    pub bots: Vec<Occupant>,
     /// The players whom people play [default: the first]
     #[arg(long = "as", value_delimiter = ',', value_name = "PLAYER")]
-    people: Vec<String>,
+    pub people: Vec<String>,
     /// Keep the game saved in this file
     #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
+    pub record: Option<PathBuf>,
     /// Show the face-down cards that you could remember
     #[arg(long)]
-    remember: bool,
+    pub remember: bool,
     #[command(flatten)]
     rules: RuleFlags,
     /// Start at the position of the example with these words in its title
@@ -50,7 +49,7 @@ pub struct PlayArgs {
     from: Option<String>,
     /// One seed always gives the same deal [default: chosen at random]
     #[arg(long)]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -66,7 +65,7 @@ pub fn play(args: &PlayArgs, out: Output) -> anyhow::Result<bool> {
     played.map(|()| super::showing::failure(&keeper.sitting(), None).is_none())
 }
 
-fn sit_down(args: &PlayArgs, seed: u64) -> Result<Sitting, Problems> {
+pub fn sit_down(args: &PlayArgs, seed: u64) -> Result<Sitting, Problems> {
     if let Some(path) = &args.resume {
         let mut sitting = Sitting::read(path)?;
         sitting.leave_to_chance(seed);

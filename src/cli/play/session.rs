@@ -3,7 +3,6 @@
 use super::input::{Input, Typed};
 use super::keeper::Keeper;
 use super::onlooker::Onlooker;
-use super::seats::Occupant;
 use crate::bits::Bits;
 use crate::bots::Seated;
 use crate::cli::args::heading;
@@ -14,6 +13,7 @@ use crate::engine::chance::Stream;
 use crate::engine::history::What;
 use crate::game::Game;
 use crate::record::Sitting;
+use crate::record::seats::Occupant;
 use crate::source::printable;
 use crate::tell::board::{self, DIM, player_name, styled};
 use crate::tell::verdict;

@@ -1,0 +1,50 @@
+//! `houserule serve`: a table in the browser.
+
+use std::net::{Ipv4Addr, TcpListener};
+
+use anyhow::Context;
+use clap::Args;
+
+use super::args::{heading, seed_or_any};
+use super::play::{PlayArgs, sit_down};
+use super::{Output, interrupt, remark};
+use crate::diagnostic::Problems;
+use crate::record::seats;
+use crate::source::{printable, shell_word};
+use crate::web::{self, Opening, Room};
+
+const USUAL_PORT: u16 = 7420;
+
+#[derive(Args)]
+#[command(mut_arg("record", |record| record.help("Save the game in this file [default: GAME-1.toml and so on]")))]
+pub struct ServeArgs {
+    #[command(flatten)]
+    table: PlayArgs,
+    /// The port to listen on, at 127.0.0.1; 0 is any free one [default: 7420, or a free one]
+    #[arg(long)]
+    port: Option<u16>,
+}
+
+pub fn serve(ServeArgs { table, port }: &ServeArgs, out: Output) -> anyhow::Result<bool> {
+    let seed = seed_or_any(table.seed)?;
+    let sitting = sit_down(table, seed)?;
+    let occupants = seats::assign(&sitting, &table.bots, &table.people).map_err(Problems::from)?;
+    table.record.iter().try_for_each(|path| sitting.check_destination(path)).map_err(Problems::from)?;
+    let (title, name, record) = (heading(sitting.game()), table.name.clone(), table.record.clone());
+    let mut room = Room::open(sitting, Opening { name, seed, record }, occupants, table.remember)?;
+    let bind = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    let listener = match *port {
+        Some(port) => bind(port).with_context(|| format!("cannot listen on port {port}"))?,
+        None => bind(USUAL_PORT).or_else(|_| bind(0)).context("cannot listen on any port")?,
+    };
+    let stop = interrupt::catch();
+    writeln!(out, "{title} is at http://{}/", listener.local_addr()?)?;
+    out.flush()?;
+    remark(&format!("The seed is {seed}. Ctrl-C closes the table."));
+    web::serve(listener, &mut room, stop)?;
+    if let Some(path) = room.close()? {
+        let path = shell_word(&path.to_string_lossy());
+        remark(&printable(&format!("The game is saved. To go on: houserule serve --resume {path}")));
+    }
+    Err(interrupt::Interrupted.into())
+}

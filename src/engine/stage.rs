@@ -1,0 +1,69 @@
+//! The table in the middle of a move, so that a move can be shown part by part.
+
+use super::history::{Happening, What};
+use super::view::CardView;
+use super::watch::Watch;
+use crate::bits::Bits;
+use crate::model::{Position, World};
+
+/// Follows a history from the position before it to the one after it.
+pub struct Stage<'a> {
+    world: &'a World,
+    now: Position,
+    end: Position,
+    twins: Vec<Bits>,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(world: &'a World, start: Position, end: Position) -> Self {
+        Self { world, now: start, end, twins: Watch::new(world).twins }
+    }
+
+    /// Carries the happenings out, and gives the piles as `viewer` then knew them.
+    pub fn after(&mut self, history: &[Happening], viewer: Option<usize>) -> Vec<Vec<CardView>> {
+        history.iter().for_each(|happening| self.carry_out(&happening.what));
+        let known = history.last().map_or(Bits::EMPTY, |last| last.known_to(viewer));
+        let shown = history.iter().fold(Bits::EMPTY, |all, happening| match &happening.what {
+            What::Shown { to, .. } if viewer.is_some_and(|viewer| to.contains(viewer)) => all | happening.what.cards(),
+            _ => all,
+        });
+        let pile = |(place, pile): (usize, &Vec<usize>)| {
+            let zone = self.world.zone_at(place);
+            let may_look = viewer.is_none_or(|viewer| zone.is_some_and(|zone| zone.viewers.contains(viewer)));
+            let card = |&card: &usize| CardView {
+                card: self.twins[card].first().filter(|_| known.contains(card)),
+                face_up: self.now.face_up.contains(card),
+                in_sight: may_look || (self.now.face_up | shown).contains(card),
+                owner: self.now.owners[card],
+            };
+            pile.iter().map(card).collect()
+        };
+        self.now.piles.iter().enumerate().map(pile).collect()
+    }
+
+    fn carry_out(&mut self, what: &What) {
+        match what {
+            What::Moved { cards, to, .. } => {
+                cards.iter().for_each(|&(card, from)| self.now.piles[from].retain(|&other| other != card));
+                // History does not say how a pile is ordered, but the end shows it.
+                let height = |card: &usize| self.end.piles[*to].iter().position(|other| other == card);
+                let pile = &mut self.now.piles[*to];
+                let heights = cards.first().and_then(|(card, _)| height(card)).zip(pile.first().and_then(height));
+                let at = if heights.is_some_and(|(new, old)| new < old) { 0 } else { pile.len() };
+                pile.splice(at..at, cards.iter().map(|(card, _)| *card));
+            }
+            What::Shuffled { zone } => {
+                let place = self.world.zone_place(*zone);
+                let height = |card: &usize| self.end.piles[place].iter().position(|other| other == card);
+                self.now.piles[place].sort_by_key(|card| height(card).unwrap_or(usize::MAX));
+            }
+            What::Captured { card, owner, .. } => self.now.owners[*card] = *owner,
+            _ => {}
+        }
+        match what {
+            What::Moved { face_up: true, .. } | What::Turned { face_up: true, .. } => self.now.face_up |= what.cards(),
+            What::Moved { .. } | What::Turned { .. } => self.now.face_up -= what.cards(),
+            _ => {}
+        }
+    }
+}

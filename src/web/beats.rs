@@ -1,0 +1,114 @@
+//! Cuts a game's history into beats: the parts that the page shows one by one, each with the rule behind it.
+
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use crate::engine::history::{Happening, What};
+use crate::game::Game;
+use crate::model::Type;
+use crate::model::world::Role;
+use crate::record::Step;
+use crate::tell::board::plain;
+use crate::tell::narration::Narrator;
+
+pub struct Beat {
+    /// Its place among the steps that were told.
+    pub step: usize,
+    pub history: Vec<Happening>,
+    effect: Option<usize>,
+    /// What happened, as the viewer saw it.
+    pub lines: Vec<String>,
+}
+
+fn is_deed(what: &What) -> bool {
+    !what.cards().is_empty() || matches!(what, What::Captured { .. } | What::Shuffled { .. } | What::Picked(..))
+}
+
+/// Whether onlookers could notice it. Effects that do nothing, and the like, can depend on hidden cards.
+fn is_noticed(game: &Game, what: &What) -> bool {
+    match what {
+        What::Assigned { variable, .. } => game.model().world.variables[*variable].role == Role::Score,
+        What::Step(_) | What::Event { .. } | What::Waits { .. } | What::Phase(_) => false,
+        What::Effect { .. } | What::EffectDone => false,
+        _ => true,
+    }
+}
+
+pub fn beats(game: &Game, steps: &[Arc<Step>], viewer: Option<usize>) -> Vec<Beat> {
+    let (mut beats, mut effects) = (Vec::<Beat>::new(), Vec::new());
+    for (step, happening) in steps.iter().enumerate().flat_map(|(at, step)| step.history.iter().map(move |h| (at, h))) {
+        match happening.what {
+            What::Effect { effect, .. } => effects.push(Some(effect)),
+            What::EffectDone => _ = effects.pop(),
+            // An effect that asks for a move gets no credit for what follows.
+            What::Decided { .. } => effects.last_mut().into_iter().for_each(|effect| *effect = None),
+            _ => {}
+        }
+        if !is_noticed(game, &happening.what) {
+            continue;
+        }
+        let effect = effects.last().copied().flatten();
+        match beats.last_mut() {
+            Some(beat) if (beat.step, beat.effect) == (step, effect) && beat.goes_on_with(happening) => {
+                beat.history.push(happening.clone());
+            }
+            _ => beats.push(Beat { step, history: vec![happening.clone()], effect, lines: Vec::new() }),
+        }
+    }
+    let (mut narrator, mut announcer) = (Narrator::new(game, viewer, false), Narrator::new(game, viewer, false));
+    for at in 0..beats.len() {
+        let mut lines = narrator.tell(&beats[at].history);
+        // A move's text names the cards that its later beats bring into sight.
+        if matches!(beats[at].history[0].what, What::Decided { .. } | What::Unsealed { .. }) {
+            let sequel = beats[at..].iter().take_while(|later| later.step == beats[at].step);
+            let whole = announcer.tell(&sequel.flat_map(|beat| beat.history.clone()).collect::<Vec<_>>());
+            lines.iter_mut().zip(whole).take(1).for_each(|(line, better)| *line = better);
+        }
+        beats[at].lines = lines.iter().map(|line| plain(line.trim())).collect();
+    }
+    beats.retain(|beat| !beat.lines.is_empty());
+    beats
+}
+
+impl Beat {
+    /// A beat holds the deeds of one statement at most.
+    fn goes_on_with(&self, next: &Happening) -> bool {
+        let deed = self.history.iter().find(|earlier| is_deed(&earlier.what));
+        match next.what {
+            What::Turn { .. } | What::Decided { .. } | What::Unsealed { .. } => false,
+            _ => !is_deed(&next.what) || deed.is_none_or(|deed| deed.span == next.span),
+        }
+    }
+
+    /// The words of the beat.
+    pub fn to_json(&self, game: &Game) -> Json {
+        let model = game.model();
+        let mut beat = match self.history[0].what {
+            What::Turn { player, .. } => json!({ "kind": "turn", "player": player }),
+            What::Decided { player, .. } | What::Unsealed { player } => json!({ "kind": "move", "player": player }),
+            _ => json!({ "kind": "event" }),
+        };
+        beat["lines"] = json!(self.lines);
+        if let Some(effect) = self.effect.map(|effect| &model.effects[effect]) {
+            let phase = effect.phase.map(|phase| &model.phases[phase].name);
+            beat["rule"] = json!({ "name": effect.name, "phase": phase, "place": game.sources.place(effect.span) });
+        }
+        let roll = self.history.iter().rev().find_map(|happening| match &happening.what {
+            What::Picked(Type::NUMBER, number) => Some(number.one()),
+            _ => None,
+        });
+        roll.into_iter().for_each(|roll| beat["roll"] = json!(roll));
+        beat
+    }
+
+    /// For each card that moves, the place that it leaves and the place that it reaches.
+    pub fn flights(&self, game: &Game) -> Json {
+        let name = |place: usize| game.model().world.place_name(place);
+        let moved = self.history.iter().flat_map(|happening| match &happening.what {
+            What::Moved { cards, to, .. } => cards.iter().map(|(_, from)| json!([name(*from), name(*to)])).collect(),
+            _ => Vec::new(),
+        });
+        moved.collect()
+    }
+}

@@ -1,0 +1,21 @@
+//! The table in the browser: a room that holds one game, and a server that lets one page into it.
+
+mod beats;
+mod command;
+mod comparison;
+mod furniture;
+mod guard;
+mod moves;
+mod preview;
+mod reply;
+mod room;
+mod scene;
+mod screen;
+mod seats;
+mod server;
+mod shelf;
+mod switches;
+mod zones;
+
+pub use room::{Opening, Room};
+pub use server::serve;

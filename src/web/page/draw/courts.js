@@ -1,0 +1,79 @@
+// Double-headed court figures, for a card 100 by 140.
+
+import { svg } from "../dom.js";
+import { sign } from "./suits.js";
+
+/** @import { Property } from "../types.js" */
+
+/** Each part is a paint, from `cards.css`, and an outline. @typedef {[string, string][]} Parts */
+
+/** @type {Parts} */
+const BODY = [
+  ["robe", "M25 70V64Q27 55 42 52H58Q73 55 75 64V70Z"],
+  ["trim", "M37 53.5L42 52L50 63L58 52L63 53.5L53 70H47Z"],
+  ["cloth", "M42 52H58L50 63Z"],
+  ["cloth", "M29 70V60L33 57V70ZM71 70V60L67 57V70Z"],
+];
+
+/** @type {Parts} */
+const FACE = [
+  ["skin", "M41.5 33H58.5V42Q58 52.5 50 53.5Q42 52.5 41.5 42Z"],
+  ["line", "M44 38.5H47.5M52.5 38.5H56M45.5 40.8H46.5M53.5 40.8H54.5M50 40V45H48.8M47.8 48.3Q50 49.5 52.2 48.3"],
+];
+
+/** What goes behind the face, and what in front. @type {Map<string, [Parts, Parts]>} */
+const FIGURES = new Map([
+  [
+    "king",
+    [
+      [["grey", "M41 32Q36 42 37 50Q41 53 44 49H56Q59 53 63 50Q64 42 59 32Z"]],
+      [
+        ["grey", "M41.5 44Q45 47.5 50 46Q55 47.5 58.5 44Q58 56 50 60Q42 56 41.5 44Z"],
+        ["line", "M47.5 49.5H52.5"],
+        ["trim", "M40 34L36.5 19L44 26L50 16.5L56 26L63.5 19L60 34Z"],
+        ["robe", "M40 34L39.2 30.5H60.8L60 34Z"],
+      ],
+    ],
+  ],
+  [
+    "queen",
+    [
+      [["hair", "M41 30Q35 38 36 48Q33 56 39 58L45 51H55L61 58Q67 56 64 48Q65 38 59 30Z"]],
+      [
+        ["hair", "M41 39Q41 30 50 30Q59 30 59 39Q53 37 50 33Q47 37 41 39Z"],
+        ["trim", "M41 31.5L39 22L45.5 26L50 19L54.5 26L61 22L59 31.5Q50 28.5 41 31.5Z"],
+        ["robe", "M50 23.5L52 26.5L50 29L48 26.5Z"],
+      ],
+    ],
+  ],
+  [
+    "knight",
+    [
+      [["robe", "M49 24Q50 14 62 17Q69 21 66 31Q63 21 53 25Z"]],
+      [["grey", "M39 51V35Q39 23 50 23Q61 23 61 35V51L57 48V36.5H43V48Z"]],
+    ],
+  ],
+]);
+
+/** @type {[Parts, Parts]} */
+const PAGE = [
+  [["hair", "M41 32Q37 40 38.5 47Q41 49 43 47H57Q59 49 61.5 47Q63 40 59 32Z"]],
+  [
+    ["trim", "M54 27Q58 16 70 17Q66 26 57 30Z"],
+    ["cloth", "M39.5 34Q34 27 43 24Q55 21 61 28Q63 31 60.5 34Z"],
+    ["robe", "M40 35.5V32H60V35.5Z"],
+  ],
+];
+
+/** @param {Property} rank @param {Property} suit */
+export function court(rank, suit) {
+  const [behind, inFront] = FIGURES.get(rank.word) ?? PAGE;
+  const half = (/** @type {number} */ angle) =>
+    svg(
+      "g",
+      { transform: `rotate(${angle} 50 70)` },
+      ...[...BODY, ...behind, ...FACE, ...inFront].map(([paint, d]) => svg("path", { class: `paint ${paint}`, d })),
+      sign(suit, 68.5, 42, 0.42),
+    );
+  return [svg("rect", { class: "paint panel", x: 25, y: 12, width: 50, height: 116, rx: 2 }), half(0), half(180)];
+}

@@ -1,0 +1,107 @@
+// Hands, piles, spreads and columns.
+
+import { byId, classes, html } from "../dom.js";
+import { factText, spaced } from "../words.js";
+import { describe, drawCard } from "./card.js";
+import { suitAndRank } from "./suits.js";
+
+/** @import { Scene, Zone } from "../types.js" */
+
+/** The cards drawn of a squared pile. */
+const PILE_DEPTH = 4;
+/** In a longer row, empty zones are left out. */
+const LONGEST_ROW = 8;
+/** A longer row of a player's own piles is laid in two lines. */
+const LONGEST_OWN_ROW = 5;
+
+/** `pile`, for `north.pile[2]`. @param {Zone} zone */
+const family = (zone) => zone.name.replace(/^.*\./, "").replace(/\[.*/, "");
+
+/** @param {Scene} scene */
+function picksOnOffer(scene) {
+  const moves = scene.settled ? scene.table.moves : [];
+  return new Set(moves.flatMap((move) => [...move.handles, ...move.choices.flatMap((choice) => choice.picks)]));
+}
+
+/**
+ * The heights of a hand's cards: unknown ones first, and then by suit or by rank, with like colours kept apart.
+ * @param {Scene} scene @param {string} place
+ */
+function sorted(scene, place) {
+  const key = (/** @type {number} */ height) => {
+    const { name } = scene.piles[place][height];
+    if (name === undefined) return [-1, 0];
+    const usual = suitAndRank(scene.table.faces[name]);
+    if (!usual) return [Number.MAX_SAFE_INTEGER, 0];
+    const suit = usual.suit.word === "hearts" ? usual.suit.order + 1.5 : usual.suit.order;
+    return byId("order").value === "rank" ? [usual.rank.order, suit] : [suit, usual.rank.order];
+  };
+  return scene.piles[place].map((_, height) => height).sort((a, b) => key(a)[0] - key(b)[0] || key(a)[1] - key(b)[1]);
+}
+
+/** @param {Scene} scene @param {Zone} zone @param {Set<string>} onOffer */
+function drawZone(scene, zone, onOffer) {
+  const pile = scene.piles[zone.name] ?? [];
+  const heights = pile.map((_, height) => height);
+  const arePieces = pile.every(({ name }) => name !== undefined && scene.table.faces[name].piece);
+  const isDugInto = heights.slice(0, -1).some((height) => onOffer.has(`${zone.name}/${height}`));
+  const isSquared = zone.shape === "pile" || zone.shape === "front" || (arePieces && pile.length > 0);
+  const shape = isSquared ? (isDugInto ? "spread" : "pile") : zone.shape;
+  const shown =
+    shape === "pile"
+      ? heights.slice(-PILE_DEPTH)
+      : shape === "hand" && pile.length > 0
+        ? sorted(scene, zone.name)
+        : heights;
+  const slots = shown.map((height, level) =>
+    html(
+      "span",
+      { class: classes("slot", pile[height].name === undefined && "closed"), "--level": level },
+      html(
+        "button",
+        {
+          "data-picks": shape === "pile" && height < pile.length - 1 ? null : `${zone.name}/${height} ${zone.name}`,
+          "aria-label": `${describe(scene.table, pile[height])} in ${zone.name}`,
+          tabindex: -1,
+        },
+        drawCard(scene, zone.name, height, zone.shape === "hand"),
+      ),
+    ),
+  );
+  const vacancy = html("button", { class: "vacancy", "data-picks": zone.name, "aria-label": `${zone.name}, empty` });
+  const notes = scene.facts.filter((fact) => fact.at === zone.name);
+  return html(
+    "div",
+    { class: classes("zone", shape, !scene.table.game.hasCards && "of-pieces"), "data-place": zone.name },
+    ...(slots.length > 0 ? slots : [vacancy]),
+    pile.length > (shape === "pile" ? 1 : 5) &&
+      shape !== "column" &&
+      html("span", { class: "count" }, String(pile.length)),
+    notes.length > 0 && html("span", { class: "badge" }, ...notes.flatMap((fact) => factText(scene.table, fact))),
+  );
+}
+
+/**
+ * One labelled group for each zone, or row of zones.
+ * @param {Scene} scene @param {Zone[]} zones
+ */
+export function drawZones(scene, zones) {
+  const onOffer = picksOnOffer(scene);
+  return [...new Set(zones.map(family))].flatMap((name) => {
+    const row = zones.filter((zone) => family(zone) === name);
+    const isInUse = (/** @type {Zone} */ zone) => scene.piles[zone.name]?.length > 0 || onOffer.has(zone.name);
+    if (row.every((zone) => zone.idle && zone.shape !== "front" && !isInUse(zone))) return [];
+    const shown = row.length > LONGEST_ROW ? row.filter((zone, index) => index === 0 || isInUse(zone)) : row;
+    const [{ shape, owner }] = row;
+    const isFolded = owner !== null && shape === "pile" && row.length > LONGEST_OWN_ROW;
+    return html(
+      "div",
+      {
+        class: classes("group", `of-${shape}s`, row.length > LONGEST_ROW && "long", isFolded && "folded"),
+        "--half": Math.ceil(row.length / 2),
+      },
+      html("div", { class: "row" }, ...shown.map((zone) => drawZone(scene, zone, onOffer))),
+      html("span", { class: "label" }, spaced(name)),
+    );
+  });
+}

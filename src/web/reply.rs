@@ -1,0 +1,72 @@
+//! The table as the page is sent it. `page/types.js` describes the shape.
+
+use serde_json::{Value as Json, json};
+
+use super::beats::{Beat, beats};
+use super::moves::offers;
+use super::room::Room;
+use super::scene::Scene;
+use super::screen::Eyes;
+use crate::engine::stage::Stage;
+use crate::tell;
+
+/// The log goes back this many moves.
+const MOVES_IN_THE_LOG: usize = 60;
+/// With more to tell than this, the page jumps to the result.
+const MOST_PLAYED_OUT: usize = 120;
+
+impl Room {
+    /// The page plays out the steps from `news_from` on.
+    pub(super) fn reply(&self, news_from: Option<usize>) -> Json {
+        let (sitting, people) = (self.shown(), self.seats.people());
+        let (game, table) = (sitting.game(), sitting.table());
+        let mut scene = Scene::new(&game.model().world, self.remember);
+        let first = sitting.steps().len().saturating_sub(MOVES_IN_THE_LOG);
+        let story = self.screen.reader().map_or(Vec::new(), |reader| beats(game, &sitting.steps()[first..], reader));
+        let mut log: Vec<Json> = story.iter().map(|beat| beat.to_json(game)).collect();
+        let before = news_from.filter(|&from| from > first).and_then(|from| {
+            let old = story.iter().take_while(|beat| first + beat.step < from).count();
+            self.play_out(from, &story[old..], &mut log[old..], &mut scene)
+        });
+        story.iter().flat_map(|beat| &beat.lines).for_each(|line| scene.mention(line));
+        let view = self.screen.view(table, self.remember);
+        let waiting = match sitting.to_move() {
+            _ if self.review.is_some() => "review",
+            None => "over",
+            Some(player) if !people.contains(player) => "bot",
+            Some(player) if self.screen.eyes == Eyes::Player(player) => "you",
+            Some(_) if self.screen.reader().is_none() => "handover",
+            Some(_) => "cover",
+        };
+        let is_personal = |player: usize| people.contains(player);
+        json!({
+            "version": self.version, "game": self.furniture, "seats": self.seats.to_json(),
+            "viewer": self.screen.reader().flatten(), "nearest": self.screen.nearest, "remember": self.remember,
+            "waiting": waiting, "toMove": sitting.to_move(), "status": tell::status(game, table),
+            "winners": table.outcome().map(|outcome| outcome.winners().iter().collect::<Json>()),
+            "movesShown": sitting.moves_made(), "movesMade": self.sitting.moves_made(),
+            "canUndo": self.sitting.steps().iter().any(|step| step.player.is_some_and(is_personal)),
+            "before": before, "log": log, "piles": scene.piles(&view.piles, None), "facts": scene.facts(&view),
+            "moves": self.mover().map_or(Vec::new(), |player| offers(game, table, player, self.remember)),
+            "moveCount": self.mover().map_or(0, |_| table.move_count()),
+            "faces": scene.faces(), "fault": self.fault, "notice": self.notice,
+        })
+    }
+
+    /// Adds to each new entry of the log the piles that it changes, and gives the table as it was before them.
+    fn play_out(&self, from: usize, news: &[Beat], log: &mut [Json], scene: &mut Scene) -> Option<Json> {
+        let reader = self.screen.reader().filter(|_| (1..=MOST_PLAYED_OUT).contains(&news.len()))?;
+        let (game, earlier) = (self.sitting.game(), self.earlier(from - 1));
+        let view = self.screen.view(earlier.table(), self.remember);
+        let before = json!({ "piles": scene.piles(&view.piles, None), "facts": scene.facts(&view) });
+        let mut stage = Stage::new(&game.model().world, earlier.table().position(), self.shown().table().position());
+        let mut last = view.piles;
+        for (beat, entry) in news.iter().zip(log) {
+            let piles = stage.after(&beat.history, reader);
+            entry["piles"] = scene.piles(&piles, Some(&last));
+            entry["flights"] = beat.flights(game);
+            last = piles;
+        }
+        Some(before)
+    }
+}

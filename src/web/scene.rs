@@ -1,0 +1,127 @@
+//! Views as the page draws them. Every card that reaches the page is named here, from a [`CardView`].
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::engine::view::{CardView, View};
+use crate::model::world::{BUILT_IN_VARIABLES, Ink, Role};
+use crate::model::{Kind, Type, Value, World};
+
+/// Writes the cards of one reply, and keeps the faces that the page needs to draw them.
+pub struct Scene<'a> {
+    world: &'a World,
+    /// Whether to name cards that the viewer only remembers.
+    remember: bool,
+    named: BTreeSet<usize>,
+}
+
+/// How the page refers to the card at some height in a place.
+pub fn spot(world: &World, place: usize, height: usize) -> String {
+    format!("{}/{height}", world.place_name(place))
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(world: &'a World, remember: bool) -> Self {
+        Self { world, remember, named: BTreeSet::new() }
+    }
+
+    fn shows(&self, card: &CardView) -> Option<usize> {
+        card.card.filter(|_| card.in_sight || self.remember)
+    }
+
+    fn card(&mut self, card: &CardView) -> Json {
+        let mut fields = json!({ "up": card.face_up });
+        if let Some(shown) = self.shows(card) {
+            self.named.insert(shown);
+            fields["name"] = json!(self.world.card_name(shown));
+            if !card.in_sight {
+                fields["remembered"] = json!(true);
+            }
+        }
+        if let Some(owner) = card.owner {
+            fields["owner"] = json!(owner);
+        }
+        fields
+    }
+
+    /// The piles by place, leaving out those that are as they were `before`.
+    pub fn piles(&mut self, piles: &[Vec<CardView>], before: Option<&[Vec<CardView>]>) -> Json {
+        let mut changed = Map::new();
+        for (place, pile) in piles.iter().enumerate() {
+            if before.map_or(!pile.is_empty(), |before| before[place] != *pile) {
+                changed.insert(self.world.place_name(place), pile.iter().map(|card| self.card(card)).collect());
+            }
+        }
+        changed.into()
+    }
+
+    /// The variables worth showing, each with the player, place or card that it is kept for.
+    pub fn facts(&self, view: &View) -> Vec<Json> {
+        let world = self.world;
+        let cards = view.piles.iter().enumerate().flat_map(|(place, pile)| {
+            pile.iter().enumerate().map(move |(height, card)| self.shows(card).map(|_| spot(world, place, height)))
+        });
+        let spots: Vec<Option<String>> = cards.collect();
+        let mut facts = Vec::new();
+        for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
+            for (index, (subject, value)) in values.iter().enumerate() {
+                let is_blank = matches!(value.as_str(), "0" | "false" | "none" | "[]") && variable.role != Role::Score;
+                if is_blank || variable.role == Role::Measure {
+                    continue;
+                }
+                let mut fact = json!({ "name": variable.name, "value": value, "score": variable.role == Role::Score });
+                match variable.per {
+                    Some(Kind::Player) => fact["players"] = json!([index]),
+                    Some(Kind::Team) => fact["players"] = world.teams[index].members.iter().collect(),
+                    Some(Kind::Card) if spots[index].is_none() => continue,
+                    Some(Kind::Card) => fact["at"] = json!(spots[index]),
+                    Some(_) => fact["at"] = json!(subject),
+                    None => {}
+                }
+                facts.push(fact);
+            }
+        }
+        facts
+    }
+
+    /// Notes the cards that a text for the page names.
+    pub fn mention(&mut self, text: &str) {
+        for word in text.split(|c: char| !c.is_alphanumeric() && c != '_') {
+            self.named.extend((0..self.world.cards.len()).find(|&card| self.world.card_name(card) == word));
+        }
+    }
+
+    /// What is printed on each card named so far.
+    pub fn faces(&self) -> Json {
+        let world = self.world;
+        let property = |&(property, value): &(usize, i64)| {
+            let property = &world.properties[property];
+            let word = world.describe(Type::One(property.kind), &Value::One(value));
+            let named = property.values.iter().find(|named| named.value == value);
+            let short = named.and_then(|named| named.spellings.first()).unwrap_or(&word);
+            json!({ "name": property.name, "word": word, "short": short, "order": value })
+        };
+        let face = |&card: &usize| {
+            let ink = Ink::NAMED.iter().find(|(_, ink)| Some(*ink) == world.ink(card)).map(|(name, _)| name);
+            let properties: Vec<Json> = world.face(card).values.iter().map(property).collect();
+            let face = json!({ "ink": ink, "piece": world.face(card).is_piece, "properties": properties });
+            (world.card_name(card).to_string(), face)
+        };
+        self.named.iter().map(face).collect::<Map<_, _>>().into()
+    }
+}
+
+/// What two people may both be shown.
+pub fn in_common(mut view: View, other: View) -> View {
+    for (card, theirs) in view.piles.iter_mut().flatten().zip(other.piles.iter().flatten()) {
+        card.card = card.card.filter(|_| theirs.card.is_some());
+        card.in_sight &= theirs.in_sight;
+    }
+    for (entry, theirs) in view.variables.iter_mut().flatten().zip(other.variables.iter().flatten()) {
+        if entry.1 != theirs.1 {
+            entry.1 = "?".to_string();
+        }
+    }
+    view
+}

@@ -1,0 +1,92 @@
+//! The people and bots at the table, and those that the page may seat instead.
+
+use std::time::Duration;
+
+use serde_json::{Value as Json, json};
+
+use crate::bits::Bits;
+use crate::bots::{Budget, Seated, Spec};
+use crate::diagnostic::Diagnostic;
+use crate::engine::chance::Stream;
+use crate::record::Sitting;
+use crate::record::seats::{Occupant, USUAL_BOT};
+
+/// It also gives hints.
+pub const STRONG_BOT: Spec = Spec::Ismcts(Budget::Time(Duration::from_secs(1)));
+const ALWAYS_OFFERED: [(Occupant, &str); 4] = [
+    (Occupant::Human, "Person"),
+    (Occupant::Bot(Spec::Random), "Random bot"),
+    (Occupant::Bot(USUAL_BOT), "Bot"),
+    (Occupant::Bot(STRONG_BOT), "Patient bot"),
+];
+
+pub struct Seats {
+    /// All that the page may choose from, each with its label. So only the command line can name a program.
+    offered: Vec<(Occupant, String)>,
+    taken: Vec<Occupant>,
+    /// Each is made when it first moves, and has followed so many steps.
+    bots: Vec<Option<(Seated, usize)>>,
+}
+
+impl Seats {
+    pub fn new(taken: Vec<Occupant>) -> Self {
+        let mut offered = ALWAYS_OFFERED.map(|(occupant, label)| (occupant, label.to_string())).to_vec();
+        for occupant in &taken {
+            if offered.iter().all(|(other, _)| other != occupant) {
+                offered.push((occupant.clone(), occupant.to_string()));
+            }
+        }
+        Self { offered, bots: taken.iter().map(|_| None).collect(), taken }
+    }
+
+    /// Has the bots begin afresh, in a game that may have another number of players.
+    pub fn reset(&mut self, players: usize) {
+        let bot = self.taken.iter().rfind(|occupant| **occupant != Occupant::Human).cloned();
+        self.taken.resize(players, bot.unwrap_or(Occupant::Bot(USUAL_BOT)));
+        self.bots = (0..players).map(|_| None).collect();
+    }
+
+    pub fn change(&mut self, player: usize, who: &str) -> Result<(), &'static str> {
+        let offer = self.offered.iter().find(|(occupant, _)| occupant.to_string() == who);
+        let (occupant, _) = offer.ok_or("only a person or one of the bots on offer can take a seat")?;
+        self.taken.get_mut(player).ok_or("there is no such seat")?.clone_from(occupant);
+        self.bots[player] = None;
+        Ok(())
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.taken.iter().map(Occupant::to_string).collect()
+    }
+
+    pub fn people(&self) -> Bits {
+        (0..self.taken.len()).filter(|&player| self.taken[player] == Occupant::Human).collect()
+    }
+
+    /// The move of the player's bot, or nothing for a person. `stream` is for a bot that has not moved yet.
+    pub fn decide(&mut self, player: usize, sitting: &Sitting, stream: Stream) -> Result<Option<usize>, Diagnostic> {
+        let Occupant::Bot(spec) = &self.taken[player] else { return Ok(None) };
+        if self.bots[player].is_none() {
+            self.bots[player] = Some((Seated::new(spec, sitting.game(), stream)?, 0));
+            self.follow(sitting);
+        }
+        // One that fails is dropped, so that it starts anew at the next try.
+        let Some((mut bot, followed)) = self.bots[player].take() else { return Ok(None) };
+        let decision = bot.decide(sitting.table())?;
+        self.bots[player] = Some((bot, followed));
+        Ok(Some(decision.index))
+    }
+
+    /// Tells the bots of the steps that they have not heard of.
+    pub fn follow(&mut self, sitting: &Sitting) {
+        for (player, seat) in self.bots.iter_mut().enumerate() {
+            let Some((bot, followed)) = seat else { continue };
+            let news = sitting.steps().iter().skip(std::mem::replace(followed, sitting.steps().len()));
+            news.for_each(|step| bot.follow(sitting.table(), player, &step.history));
+        }
+    }
+
+    pub fn to_json(&self) -> Json {
+        let offer = |(occupant, label): &(Occupant, String)| json!({ "name": occupant.to_string(), "label": label });
+        json!({ "taken": self.names(), "offered": self.offered.iter().map(offer).collect::<Json>() })
+    }
+}

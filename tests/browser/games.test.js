@@ -1,0 +1,79 @@
+// Whole games, played by clicking.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { withTable } from "./table.js";
+
+const CARD = /\b(?:(?:10|[2-9JQKA])[CDHS]|X[RB])\b/g;
+const cardsNamed = (value) => JSON.stringify(value ?? "").match(CARD) ?? [];
+
+/** Holds every reply that the browser got against what `replay --view` says that the player knew by then. */
+async function assertNothingLeaked(table, player) {
+  await table.press("Save");
+  const lines = table.run("replay", "game.toml", "--view", player, "--json").trim().split("\n").map(JSON.parse);
+  const moments = lines.filter((line) => line.state);
+  const seenBy = moments.map((_, moves) => new Set(cardsNamed([moments.slice(0, moves), moments[moves].state])));
+  let moves = 0;
+  for (const { text } of await Promise.all(table.replies)) {
+    const reply = JSON.parse(text);
+    moves = reply.movesMade ?? moves;
+    assert.deepEqual(
+      cardsNamed(reply).filter((card) => !seenBy[moves].has(card)),
+      [],
+      text,
+    );
+    const { cells, zones } = moments[moves].state;
+    for (const [place, pile] of Object.entries(reply.piles ?? {})) {
+      const known = zones[place] ?? cells[place].map(({ card }) => card);
+      pile.forEach(({ name }, height) =>
+        assert.ok(name === undefined || name === known[height], `${name} in ${place}`),
+      );
+    }
+  }
+  assert.equal(moves, moments.length - 1);
+  return lines.at(-1);
+}
+
+for (const [game, player, seed] of [
+  ["breach", "south", "1"],
+  ["gatewar", "red", "1"],
+  ["hearts", "north", "1"],
+]) {
+  test(`${game} is played to the end, and no reply holds a hidden card`, () =>
+    withTable([game, "--seed", seed, "--bots", "random", "--record", "game.toml", "--remember"], async (table) => {
+      assert.equal(await table.play(), "over");
+      const shown = await table.page.locator(".result").textContent();
+      const { outcome, winners, reason } = await assertNothingLeaked(table, player);
+      assert.equal(outcome, "won");
+      assert.ok(shown.startsWith(winners[0]) && shown.endsWith(reason), shown);
+    }));
+}
+
+test("a set of cards is picked in any order, and then confirmed", () =>
+  withTable(["hearts", "--with", "passing", "--seed", "1", "--bots", "random"], async (table) => {
+    const hand = await table.cardsIn("north.hand");
+    for (const card of [9, 2, 4, 2, 0]) await table.clickCard(hand[card]);
+    assert.equal(await table.page.locator(".picked").count(), 3);
+    await table.press("give");
+    const kept = await table.cardsIn("north.hand");
+    assert.deepEqual(
+      hand.filter((card) => !kept.includes(card)),
+      [hand[0], hand[4], hand[9]],
+    );
+  }));
+
+test("a pile or a cell stands for a move that names neither", async () => {
+  await withTable(["klondike", "--seed", "1"], async (table) => {
+    await table.page.locator('[data-place="stock"] .lit').click();
+    await table.settle();
+    assert.equal((await table.cardsIn("waste")).length, 3);
+  });
+  await withTable(["connect-four", "--bots", "human,human"], async (table) => {
+    await table.clickCell("d1");
+    await table.clickCell("d2");
+    assert.deepEqual(await table.page.locator("#log .move").allTextContents(), [
+      "red plays drop 4",
+      "yellow plays drop 4",
+    ]);
+  });
+});

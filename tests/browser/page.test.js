@@ -1,0 +1,153 @@
+// Everything that the page does besides taking moves.
+
+import assert from "node:assert/strict";
+import { appendFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { withTable } from "./table.js";
+
+const SIEGE = `game "Siege" extends breach
+example "siege" {
+  given board {
+    ? ?    ?
+    ? (9D) ?
+    . .    4C
+    . .    .
+    ? .    ?
+    ? ?    ?
+  }
+  given south to play, south.hand = [7H, 5S], north.hand = [?, ?]
+}
+`;
+const siege = (play, options = {}) =>
+  withTable(["siege.rules", "--from", "siege", "--seed", "1", "--bots", "random"], play, {
+    files: { "siege.rules": SIEGE },
+    ...options,
+  });
+const places = (page, selector) =>
+  page.locator(selector).evaluateAll((cells) => cells.map((cell) => cell.dataset.place).sort());
+
+test("a card lights its cells, hovering foretells, and the phases play out with their rules", () =>
+  siege(
+    async (table) => {
+      const { page } = table;
+      await table.clickCard("5S");
+      assert.deepEqual(await places(page, ".cell.lit"), ["b2"]);
+      await table.clickCard("7H");
+      assert.deepEqual(await places(page, ".cell.lit"), ["a3", "a4", "b2", "b3", "b4", "c3"]);
+      await page.locator('[data-place="b4"] .tile').hover();
+      assert.match(await page.locator(".forecast").textContent(), /c4 removed, b5 removed \d+%, b5 turned/);
+      assert.deepEqual(await places(page, ".cell:has(.mark)"), ["a4", "b3", "b5", "c4"]);
+      const shown = await page.evaluateHandle(() => {
+        const [{ document, MutationObserver }, shown] = [globalThis, []];
+        const text = (selector) => document.querySelector(selector)?.textContent;
+        const cards = () => [...document.querySelectorAll(".cell [data-name]")].map((card) => card.dataset.name);
+        const note = () =>
+          text(".source b") && shown.push([text("[aria-current]"), text(".source b"), ...cards()].join(" "));
+        new MutationObserver(note).observe(document.getElementById("options"), { childList: true });
+        return shown;
+      });
+      await table.clickCell("b4");
+      assert.deepEqual(await shown.jsonValue(), [
+        "flip flip_hidden 7H 4C 9D",
+        "destroy destroy_open 7H 9D",
+        "sweep sweep_red",
+      ]);
+    },
+    { pace: "0.4" },
+  ));
+
+test("the keyboard moves, asks for a hint, shows memory, undoes and steps back", () =>
+  siege(async (table) => {
+    const keys = async (...keys) => {
+      for (const key of keys) await table.page.keyboard.press(key).then(() => table.settle());
+    };
+    await keys("ArrowRight", "Enter", "Enter");
+    assert.deepEqual(await table.cardsIn("b2"), ["?"]);
+    await keys("m");
+    assert.deepEqual(await table.cardsIn("b2"), ["5S"]);
+    await keys(",");
+    assert.deepEqual([await table.settle(), await table.cardsIn("b2")], ["review", []]);
+    await keys(".", "u", "h");
+    assert.match(await table.page.locator("#message").textContent(), /^A bot would play (attack|fortify)/);
+    assert.equal(await table.page.locator(".hinted").count(), 2);
+    await keys("/", ..."attack 5S a3", "Enter");
+    assert.match(await table.page.locator("#toast").textContent(), /`red\(card\)` does not hold/);
+    await keys(..."fortify 7h b2", "Enter");
+    assert.deepEqual(await table.cardsIn("b2"), ["7H"]);
+  }));
+
+test("the position becomes an example that passes, without the cards that lie hidden", () =>
+  siege(async (table) => {
+    await table.press("Example");
+    const example = await table.page.locator("dialog pre").textContent();
+    assert.match(example, /given south.hand = \[7H, 5S\]/);
+    assert.doesNotMatch(example, /9D/);
+    appendFileSync(join(table.folder, "siege.rules"), example);
+    assert.match(table.run("test", "siege.rules", "--verbose"), /the position after move 0/);
+  }));
+
+test("a house rule and a setting change the game, and are compared with the base", () =>
+  withTable(["breach", "--seed", "1", "--bots", "random", "--max-turns", "8"], async (table) => {
+    const { page } = table;
+    await page.getByRole("tab", { name: "House rules" }).click();
+    await page.getByLabel("Players see their starting cards").check();
+    await table.settle();
+    assert.equal((await table.cardsIn("south.hand")).length, 6);
+    assert.match(await page.locator("#message").textContent(), /Pick a card to arrange/);
+    await page.getByLabel("cards per turn").fill("3");
+    await page.keyboard.press("Enter");
+    await table.settle();
+    await table.press("Compare with the base game");
+    const report = page.frameLocator("dialog iframe");
+    await report.locator("svg").first().waitFor({ timeout: 120_000 });
+    assert.match(await report.locator("body").textContent(), /arrange,cards_per_turn=3/);
+  }));
+
+test("an edited file is reloaded, a broken one is shown, and its text stays text", () =>
+  siege(async (table) => {
+    const { page } = table;
+    const markup = "<img src=x onerror=alert(1)>";
+    const save = (text) => {
+      writeFileSync(join(table.folder, "draft"), text);
+      renameSync(join(table.folder, "draft"), join(table.folder, "siege.rules"));
+    };
+    save(
+      `${SIEGE.replace("Siege", markup)}house loud "${markup}" {\n  variable noise = 0\n}\neffect cry after fortify: say "${markup}"\n`,
+    );
+    await page.getByRole("heading", { name: markup }).waitFor();
+    save(`${SIEGE}effect cry after fortfy: say "${markup}"\n`);
+    await page.locator("#fault").waitFor();
+    assert.match(await page.locator("#fault").textContent(), /siege.rules:13[^]*effect cry after fortfy: say "<img/);
+    await table.settle();
+    await table.clickCard("5S");
+    await table.clickCell("b2");
+    assert.ok((await page.locator("#log").textContent()).includes(markup));
+    assert.equal(await page.locator("img").count(), 0);
+    save(SIEGE);
+    await page.locator("#fault").waitFor({ state: "hidden" });
+    await table.settle();
+    assert.deepEqual(await table.cardsIn("south.hand"), ["7H"]);
+  }));
+
+test("two people share a narrow screen without seeing each other's hands", () =>
+  withTable(
+    ["gatewar", "--seed", "1"],
+    async (table) => {
+      const { page } = table;
+      const areOpen = () =>
+        Promise.all(
+          ["red.hand", "black.hand"].map(async (hand) => (await table.cardsIn(hand)).some((card) => card !== "?")),
+        );
+      await page.getByRole("tab", { name: "Seats" }).click();
+      await page.locator('[name="seat-1"]').selectOption("Person");
+      assert.deepEqual([await table.settle(), await areOpen()], ["handover", [false, false]]);
+      await table.press("I am red: show my cards");
+      assert.deepEqual(await areOpen(), [true, false]);
+      assert.deepEqual([await table.play(), await areOpen()], ["handover", [false, false]]);
+      await table.press("I am black: show my cards");
+      assert.deepEqual(await areOpen(), [false, true]);
+      assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), 380);
+    },
+    { viewport: { width: 380, height: 740 } },
+  ));

@@ -1,0 +1,11 @@
+//! `houserule serve` as its page meets it. `tests/browser` drives the page itself.
+
+#![cfg(feature = "web")]
+
+mod client;
+#[allow(dead_code)]
+#[path = "../cli/desk.rs"]
+mod desk;
+mod guards;
+mod room;
+mod secrets;
