@@ -10,7 +10,7 @@ use crate::lower::program::Program;
 use crate::lower::{self, Passes};
 use crate::model::Model;
 use crate::source::Sources;
-use crate::syntax::ast::{ExampleLine, ExampleLineKind, ItemKind, Namespace};
+use crate::syntax::ast::{Change, Example, ExampleLine, ExampleLineKind, Item, ItemKind, Namespace};
 use crate::{check, limits};
 
 /// A game's files, parsed.
@@ -60,12 +60,27 @@ impl Rules {
 
     /// The examples by title, inherited ones included.
     pub fn examples(&self) -> Result<Vec<(&str, &[ExampleLine])>, Problems> {
+        self.read_examples()?;
         let book = compose::compose(&self.bundle, &[], &[]).map_err(|errors| self.problems(errors))?;
         let examples = book.all(Namespace::Example).filter_map(|entry| match &entry.item.kind {
-            ItemKind::Example(lines) => Some((entry.name.text.as_str(), lines.as_slice())),
+            ItemKind::Example(example) => Some(self.lines_of(example).map(|lines| (entry.name.text.as_str(), lines))),
             _ => None,
         });
-        Ok(examples.collect())
+        examples.collect()
+    }
+
+    fn lines_of<'a>(&self, example: &'a Example) -> Result<&'a [ExampleLine], Problems> {
+        example.lines(&self.bundle.sources).map_err(|error| self.problems(vec![error]))
+    }
+
+    /// Parses every example in the files, which loading leaves until one is needed.
+    pub fn read_examples(&self) -> Result<(), Problems> {
+        let read = |change: &Change| match change {
+            Change::Add(Item { kind: ItemKind::Example(example), .. })
+            | Change::Replace(Item { kind: ItemKind::Example(example), .. }) => self.lines_of(example).map(drop),
+            _ => Ok(()),
+        };
+        with_deep_stack(|| self.bundle.units.iter().flat_map(|unit| &unit.file.changes).try_for_each(read))
     }
 
     /// The example with that title, or the only one with those words in its title.

@@ -4,6 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::table::{Status, Table};
+use crate::bits::Bits;
 use crate::model::{Kind, Type};
 
 #[derive(Clone, Debug)]
@@ -43,7 +44,28 @@ impl Stream {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
     }
 
-    #[inline]
+    /// One member of a set, which must have some.
+    #[inline(always)]
+    pub fn pick<const W: usize>(&mut self, set: Bits<W>) -> usize {
+        set.nth(self.below(set.len() as u64) as usize)
+    }
+
+    #[inline(always)]
+    pub fn roll(&mut self, least: i64, most: i64) -> i64 {
+        least + self.below((most - least + 1) as u64) as i64
+    }
+
+    /// Fills `order` with these cards, shuffled. How they lay before makes no difference.
+    #[inline(always)]
+    pub fn order<const W: usize>(&mut self, cards: Bits<W>, order: &mut Vec<u16>) {
+        order.resize(cards.len(), 0);
+        for (place, card) in order.iter_mut().zip(cards.iter()) {
+            *place = card as u16;
+        }
+        self.shuffle(order);
+    }
+
+    #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u64 + 1) as usize);
@@ -55,7 +77,7 @@ impl Stream {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Chance {
     Shuffle { zone: usize },
-    Pick { options: crate::bits::Bits, kind: Kind },
+    Pick { options: Bits, kind: Kind },
     Roll { least: i64, most: i64 },
 }
 
@@ -108,15 +130,12 @@ impl Table {
         let Status::Chance(chance) = &self.status else { return None };
         Some(match *chance {
             Chance::Shuffle { zone } => {
-                let layout = &self.program.layout;
-                let mut order: Vec<usize> = self.memory.cards_in(layout, layout.cells + zone).iter().collect();
-                stream.shuffle(&mut order);
-                Luck::Order(order)
+                let (layout, mut order) = (&self.program.layout, Vec::new());
+                stream.order(self.memory.cards_in(layout, layout.cells + zone), &mut order);
+                Luck::Order(order.into_iter().map(usize::from).collect())
             }
-            Chance::Pick { options, .. } => {
-                Luck::Value(options.nth(stream.below(options.len() as u64) as usize) as i64)
-            }
-            Chance::Roll { least, most } => Luck::Value(least + stream.below((most - least + 1) as u64) as i64),
+            Chance::Pick { options, .. } => Luck::Value(stream.pick(options) as i64),
+            Chance::Roll { least, most } => Luck::Value(stream.roll(least, most)),
         })
     }
 }

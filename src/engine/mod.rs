@@ -7,14 +7,18 @@ mod failure;
 pub mod history;
 mod keys;
 mod knowledge;
+mod large_steps;
 mod matching;
 mod memory;
+#[cfg(target_arch = "x86_64")]
+mod native;
 mod notation;
 mod offers;
 mod piles;
 mod records;
 mod redeal;
 mod seat;
+mod shapes;
 mod small_steps;
 #[cfg(feature = "web")]
 pub mod stage;

@@ -16,12 +16,18 @@ pub struct Move {
 }
 
 /// Each group is a header and two sets. After them come the words of its fixed choices, or a fan's second mask.
+/// A group may have no moves.
 #[derive(Clone, Default)]
 pub struct Offers {
     /// Never shrinks, so that offering allocates nothing once it has grown.
-    words: Vec<u64>,
-    used: usize,
+    pub(super) words: Vec<u64>,
+    pub(super) used: usize,
     pub total: usize,
+}
+
+#[inline(always)]
+pub fn header_word(count: usize, length: usize, offer: u32) -> u64 {
+    count as u64 | (length as u64) << 24 | u64::from(offer) << 32
 }
 
 /// The number of moves, the number of words, and the offer.
@@ -104,7 +110,7 @@ impl Offers {
         self.used += if count == 0 { 0 } else { length };
         self.total += count;
         let group = &mut self.words[start..][..length];
-        group[0] = count as u64 | (length as u64) << 24 | u64::from(offer) << 32;
+        group[0] = header_word(count, length, offer);
         group[1..][..W].copy_from_slice(&outer.0);
         group[1 + W..][..W].copy_from_slice(&inner.0);
         &mut group[1 + 2 * W..]
@@ -228,7 +234,8 @@ impl Offers {
     }
 
     pub fn actions(&self, program: &Program) -> impl Iterator<Item = usize> {
-        self.groups(self.used).filter_map(|group| program.offers[header(group[0]).2].action)
+        let headers = self.groups(self.used).map(|group| header(group[0]));
+        headers.filter(|&(count, ..)| count > 0).filter_map(|(.., offer)| program.offers[offer].action)
     }
 
     pub fn get(&self, program: &Program, index: usize) -> Move {

@@ -2,7 +2,7 @@
 
 use super::memory::Words;
 use crate::bits::Bits;
-use crate::lower::layout::{self, ABOVE, BELOW, OWNER, PLACE, entry, field};
+use crate::lower::layout::{self, ABOVE, BELOW, OWNER, PLACE, entry};
 use crate::lower::op::{Facing, Reg};
 use crate::lower::program::Program;
 
@@ -62,9 +62,25 @@ impl<const W: usize> Piles<'_, W> {
         self.words[reg as usize + member / 64 % W] >> (member % 64) & 1 == 1
     }
 
+    /// Where a node's field is. There are fewer nodes than the modulus, which spares a bounds check.
+    #[inline(always)]
+    fn address(node: usize, field: usize) -> usize {
+        usize::from(layout::NODES) + node % (256 * W) * layout::NODE_WORDS + field
+    }
+
+    #[inline(always)]
+    fn node(&self, node: usize, field: usize) -> usize {
+        self.words[Self::address(node, field)] as usize
+    }
+
+    #[inline(always)]
+    fn put_node(&mut self, node: usize, field: usize, value: usize) {
+        self.words[Self::address(node, field)] = value as u64;
+    }
+
     #[inline(always)]
     pub fn place_of(&self, card: usize) -> usize {
-        self.index(field(card, PLACE))
+        self.node(card, PLACE)
     }
 
     #[inline(always)]
@@ -75,13 +91,13 @@ impl<const W: usize> Piles<'_, W> {
     /// The top card, or a number past the last card if the place is empty.
     #[inline(always)]
     pub fn top(&self, place: usize) -> usize {
-        self.index(field(self.program.layout.cards + place, BELOW))
+        self.node(self.program.layout.cards + place, BELOW)
     }
 
     #[inline(always)]
     fn link(&mut self, below: usize, above: usize) {
-        self.put(field(below, ABOVE), above as u64);
-        self.put(field(above, BELOW), below as u64);
+        self.put_node(below, ABOVE, above);
+        self.put_node(above, BELOW, below);
     }
 
     /// Brings the sets about a cell's top card up to date.
@@ -93,11 +109,10 @@ impl<const W: usize> Piles<'_, W> {
             self.mark(layout::TOP_FACE_UP, cell, occupied & self.has(layout::FACE_UP, top));
         }
         if layout.keeps_owned_cells {
-            let own_slot = field(layout.cards + cell, OWNER);
-            let slot = if occupied { self.index(field(top, OWNER)).min(layout.players) } else { layout.players };
-            self.mark(entry(layout.owned_cells, self.index(own_slot), W), cell, false);
+            let slot = if occupied { self.node(top, OWNER).min(layout.players) } else { layout.players };
+            self.mark(entry(layout.owned_cells, self.node(layout.cards + cell, OWNER), W), cell, false);
             self.mark(entry(layout.owned_cells, slot, W), cell, true);
-            self.put(own_slot, slot as u64);
+            self.put_node(layout.cards + cell, OWNER, slot);
         }
     }
 
@@ -112,12 +127,12 @@ impl<const W: usize> Piles<'_, W> {
     fn insert(&mut self, card: usize, place: usize, under: Option<usize>, to_cell: bool, facing: Facing) {
         let above = under.unwrap_or(self.program.layout.cards + place);
         let (from, cells) = (self.place_of(card), self.program.layout.cells);
-        let neighbours = [self.index(field(card, BELOW)), self.index(field(card, ABOVE))];
+        let neighbours = [self.node(card, BELOW), self.node(card, ABOVE)];
         let is_alone = neighbours[0] == neighbours[1];
         self.link(neighbours[0], neighbours[1]);
-        self.link(self.index(field(above, BELOW)), card);
+        self.link(self.node(above, BELOW), card);
         self.link(card, above);
-        self.put(field(card, PLACE), place as u64);
+        self.put_node(card, PLACE, place);
         self.mark(self.contents(from), card, false);
         self.mark(self.contents(place), card, true);
         let up = match facing {
@@ -148,9 +163,9 @@ impl<const W: usize> Piles<'_, W> {
         let (cards, mut dealt) = (self.program.layout.cards, Bits::EMPTY);
         let (mut card, mut top) = (self.top(from), self.top(to));
         for _ in 0..count {
-            let below = self.index(field(card, BELOW));
+            let below = self.node(card, BELOW);
             self.link(top, card);
-            self.put(field(card, PLACE), to as u64);
+            self.put_node(card, PLACE, to);
             dealt.insert(card);
             (top, card) = (card, below);
         }
@@ -159,16 +174,22 @@ impl<const W: usize> Piles<'_, W> {
         self.shift_between_zones(dealt, from, to, up);
     }
 
+    /// Deals to a zone in the cases that [`Self::deal_to_zone`] does not cover.
+    #[inline(never)]
+    pub fn deal_singly(&mut self, count: i64, from: usize, to: usize, facing: Facing) {
+        (0..count).for_each(|_| self.put_on(self.top(from), to, false, facing));
+    }
+
     /// Puts one zone's whole pile on another's.
     #[inline(always)]
     fn stack_zone(&mut self, from: usize, to: usize, up: bool) {
         let (from_node, to_node, cards) =
             (self.program.layout.cards + from, self.program.layout.cards + to, self.set(self.contents(from)));
-        self.link(self.top(to), self.index(field(from_node, ABOVE)));
+        self.link(self.top(to), self.node(from_node, ABOVE));
         self.link(self.top(from), to_node);
         self.link(from_node, from_node);
         for card in cards.iter() {
-            self.put(field(card, PLACE), to as u64);
+            self.put_node(card, PLACE, to);
         }
         self.shift_between_zones(cards, from, to, up);
     }
@@ -185,13 +206,20 @@ impl<const W: usize> Piles<'_, W> {
 
     /// Cards moved together keep the order in which they lay.
     #[inline(always)]
-    pub fn put_all(&mut self, cards: Bits<W>, place: usize, facing: Facing, under: bool, order: &mut Vec<u16>) {
-        let (to_cell, own_node) = (place < self.program.layout.cells, self.program.layout.cards + place);
+    pub fn put_all(
+        &mut self,
+        cards: Bits<W>,
+        place: usize,
+        to_cell: bool,
+        facing: Facing,
+        under: bool,
+        order: &mut Vec<u16>,
+    ) {
         let Some(first) = cards.first() else { return };
-        let from = self.place_of(first);
         if !under && cards.len() == 1 {
             return self.put_on(first, place, to_cell, facing);
         }
+        let (from, own_node) = (self.place_of(first), self.program.layout.cards + place);
         let is_whole_zone = from >= self.program.layout.cells && cards == self.set(self.contents(from));
         if is_whole_zone && !under && !to_cell && from != place && facing != Facing::Usual {
             return self.stack_zone(from, place, facing == Facing::Up);
@@ -199,9 +227,9 @@ impl<const W: usize> Piles<'_, W> {
         self.in_order(cards, order);
         let mut above = own_node;
         if under {
-            above = self.index(field(own_node, ABOVE));
+            above = self.node(own_node, ABOVE);
             while above != own_node && cards.contains(above) {
-                above = self.index(field(above, ABOVE));
+                above = self.node(above, ABOVE);
             }
         }
         for &card in order.iter() {
@@ -227,9 +255,9 @@ impl<const W: usize> Piles<'_, W> {
         if here.len() == 1 {
             return here.first();
         }
-        let mut node = self.index(field(self.program.layout.cards + place, ABOVE));
+        let mut node = self.node(self.program.layout.cards + place, ABOVE);
         while !here.contains(node) {
-            node = self.index(field(node, ABOVE));
+            node = self.node(node, ABOVE);
         }
         Some(node)
     }
@@ -248,7 +276,7 @@ impl<const W: usize> Piles<'_, W> {
             let mut here = cards & self.set(self.contents(place));
             let mut node = self.program.layout.cards + place;
             while here.len() > 1 {
-                node = self.index(field(node, ABOVE));
+                node = self.node(node, ABOVE);
                 if here.contains(node) {
                     here.remove(node);
                     order.push(node as u16);
@@ -276,27 +304,32 @@ impl<const W: usize> Piles<'_, W> {
         let changing = if up { cards - before } else { cards & before };
         self.put_set(layout::FACE_UP, if up { before | cards } else { before - cards });
         for card in (changing & self.set(layout::ON_BOARD)).iter() {
-            let cell = self.place_of(card);
-            if self.top(cell) == card {
-                self.mark(layout::TOP_FACE_UP, cell, up);
-            }
+            self.turn_card(card, up);
+        }
+    }
+
+    #[inline(always)]
+    pub fn turn_card(&mut self, card: usize, up: bool) {
+        self.mark(layout::FACE_UP, card, up);
+        let place = self.place_of(card);
+        if place < self.program.layout.cells && self.top(place) == card {
+            self.mark(layout::TOP_FACE_UP, place, up);
         }
     }
 
     pub fn set_owner(&mut self, card: usize, owner: u64) {
         let layout = &self.program.layout;
-        let owned = |owner: u64| entry(layout.owned_cards, (owner as usize).min(layout.players), W);
-        self.mark(owned(self.get(field(card, OWNER))), card, false);
-        self.mark(owned(owner), card, true);
-        self.put(field(card, OWNER), owner);
+        let owned = |owner: usize| entry(layout.owned_cards, owner.min(layout.players), W);
+        self.mark(owned(self.node(card, OWNER)), card, false);
+        self.mark(owned(owner as usize), card, true);
+        self.put_node(card, OWNER, owner as usize);
         if self.place_of(card) < layout.cells {
             self.refresh_from_pile(self.place_of(card));
         }
     }
 
     pub fn above(&self, card: usize) -> Bits<W> {
-        let next =
-            |node: &usize| Some(self.index(field(*node, ABOVE))).filter(|&card| card < self.program.layout.cards);
+        let next = |node: &usize| Some(self.node(*node, ABOVE)).filter(|&card| card < self.program.layout.cards);
         std::iter::successors(next(&card), next).collect()
     }
 
@@ -304,47 +337,5 @@ impl<const W: usize> Piles<'_, W> {
     pub fn topped(&self, cards: Bits<W>) -> Bits<W> {
         let tops = (cards & self.set(layout::ON_BOARD)).iter().filter(|&card| self.top(self.place_of(card)) == card);
         tops.map(|card| self.place_of(card)).collect()
-    }
-
-    #[inline(always)]
-    pub fn spread(&self, pattern: usize, cells: Bits<W>) -> Bits<W> {
-        let mut reached = Bits::EMPTY;
-        for (distance, sources) in &self.program.geometry.shifts[pattern] {
-            reached |= (cells & sources.narrowed()).shifted(*distance);
-        }
-        reached
-    }
-
-    #[inline(always)]
-    pub fn connected(&self, pattern: usize, start: Bits<W>, cells: Bits<W>) -> Bits<W> {
-        let (mut found, mut frontier) = (Bits::EMPTY, start & cells);
-        while !frontier.is_empty() {
-            found |= frontier;
-            frontier = (self.spread(pattern, frontier) & cells) - found;
-        }
-        found
-    }
-
-    #[inline(always)]
-    pub fn line(&self, cell: usize, cells: Bits<W>) -> usize {
-        let geometry = &self.program.geometry;
-        if !cells.contains(cell) {
-            return 0;
-        }
-        let Some(rays) = geometry.rays.get(cell).filter(|_| W == 1) else { return self.walked_line(cell, cells) };
-        let mut longest = 0;
-        for &[up, down] in rays {
-            // Each ray counts as far as its first gap.
-            let (gaps_up, gaps_down) = (up & !cells.0[0], down & !cells.0[0]);
-            let run =
-                up & gaps_up.wrapping_sub(1) & !gaps_up | down & !u64::MAX.unbounded_shr(gaps_down.leading_zeros());
-            longest = longest.max(run.count_ones());
-        }
-        longest as usize + 1
-    }
-
-    /// For a board that is large or wraps round.
-    fn walked_line(&self, cell: usize, cells: Bits<W>) -> usize {
-        self.program.model.world.board.line(cell, Bits::from_words(&cells.0))
     }
 }

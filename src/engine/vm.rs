@@ -1,18 +1,20 @@
-//! The loop that runs the bytecode, and the instructions that move cards, pause or fail.
+//! The loop that runs the bytecode, and the instructions that can pause or fail.
 
 use super::chance::{Chance, Luck, Stream};
 use super::failure::{Cause, Failure};
+use super::large_steps::run_large_step;
+#[cfg(target_arch = "x86_64")]
+use super::native::{Borrowed, Native};
 use super::piles::Piles;
 use super::small_steps::{Cursor, run_small_steps};
 use super::table::{Outcome, Status, Table};
 use crate::bits::Bits;
 use crate::limits::{LEGAL_MOVES, STEPS_PER_MOVE, WAITING_WORDS};
-use crate::lower::layout::{self, VARIABLES, entry};
-use crate::lower::op::{Facing, Label, Op, Reg};
+use crate::lower::layout::{self, VARIABLES};
+use crate::lower::op::{Label, Op, Reg};
 use crate::lower::program::Program;
 use crate::model::eval::{Fault, arithmetic, next_subset};
 use crate::model::world::{ACTIVE, NEXT_PLAYER, TURN_NUMBER};
-use crate::model::{Area, NONE};
 
 /// Where the loop begins.
 #[derive(Clone, Copy)]
@@ -30,17 +32,22 @@ pub enum Stop {
     Note(u32, Start),
 }
 
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn may_use_bit_instructions(program: &Program) -> bool {
+    program.passes.processor
+        && program.layout.width == 1
+        && is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+}
+
 impl Table {
     /// Runs until something needs the outside world. With `bots`, each player picks at random from their stream.
     pub(super) fn execute(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
         #[cfg(target_arch = "x86_64")]
-        if program.may_use_processor
-            && program.layout.width == 1
-            && is_x86_feature_detected!("popcnt")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-        {
+        if may_use_bit_instructions(program) {
             // SAFETY: the processor has just been found to have every feature that the function is compiled for.
             return unsafe { self.run_with_bit_instructions(program, start, bots) };
         }
@@ -70,7 +77,8 @@ impl Table {
         bots: &mut [Stream],
         has_bit_deposit: bool,
     ) -> Stop {
-        let code = if self.watch.is_some() || self.census.is_some() { &program.watched } else { &program.quiet };
+        let is_quiet = self.watch.is_none() && self.census.is_none();
+        let code = if is_quiet { &program.quiet } else { &program.watched };
         let layout = &program.layout;
         let mut m = Piles::<W> { words: &mut self.memory.0, program, has_bit_deposit };
         let (mut at, mut fuel) = (Cursor::new(code), STEPS_PER_MOVE);
@@ -113,56 +121,22 @@ impl Table {
                 }
             };
         }
+        #[cfg(target_arch = "x86_64")]
+        let native = if has_bit_deposit && is_quiet { Native::of(program, !bots.is_empty()) } else { None };
         loop {
+            #[cfg(target_arch = "x86_64")]
+            if let Some(native) = native {
+                let (offers, order, limits) = (&mut self.offers, &mut self.order, self.limits);
+                at.jump(native.run(
+                    at.offset(),
+                    Borrowed { program, words: m.words, offers, order, bots, limits, fuel: &mut fuel },
+                ));
+            }
             match *run_small_steps(&mut m, &mut at, &mut self.offers, &mut fuel) {
                 Op::Arithmetic { prim, to, a, b } => match arithmetic(prim, m.number(a), m.number(b)) {
                     Ok(result) => m.put(to, result as u64),
                     Err(fault) => fail!(Cause::Formula(fault)),
                 },
-
-                Op::Gather { to, base, indices } => m.put_set(
-                    to,
-                    m.set(indices).iter().fold(Bits::EMPTY, |all, index| all | m.set(entry(base, index, W))),
-                ),
-                Op::Nth { to, set, index, cards, target } => {
-                    let (set, skip) = (m.set(set), m.index(index).wrapping_sub(1));
-                    if skip >= set.len() {
-                        at.jump(target);
-                    } else if cards && set.len() > 1 {
-                        m.in_order(set, &mut self.order);
-                        m.put(to, self.order[skip].into());
-                    } else {
-                        m.put(to, set.nth(skip) as u64);
-                    }
-                }
-
-                Op::PlaceOf { to, card, area } => {
-                    let place = m.place_of(m.index(card));
-                    let is_there = (place < layout.cells) == (area == Area::Cell);
-                    m.put(to, if is_there { (place - layout.first_place(area)) as u64 } else { NONE as u64 });
-                }
-                Op::Above { to, card } => m.put_set(to, m.above(m.index(card))),
-                Op::Topped { to, cards } => m.put_set(to, m.topped(m.set(cards))),
-                Op::Spread { to, pattern, cells } => m.put_set(to, m.spread(m.index(pattern), m.set(cells))),
-                Op::Slide { to, pattern, cell, open } => {
-                    let world = &program.model.world;
-                    m.put_set(
-                        to,
-                        world
-                            .board
-                            .slide(m.index(cell), &world.patterns[m.index(pattern)], Bits::from_words(&m.set(open).0))
-                            .narrowed(),
-                    );
-                }
-                Op::Connected { to, pattern, start, cells } => {
-                    m.put_set(to, m.connected(m.index(pattern), m.set(start), m.set(cells)))
-                }
-                Op::Line { to, cell, cells } => m.put(to, m.line(m.index(cell), m.set(cells)) as u64),
-                Op::CellAt { to, column, row } => {
-                    let [x, y] = [column, row].map(|reg| (m.number(reg) as i32).saturating_sub(1));
-                    m.put(to, program.model.world.board.at((x, y)).map_or(NONE as u64, |cell| cell as u64));
-                }
-
                 Op::NextCard { to, rest, target } => {
                     if let Some(card) = m.first_card(m.set(rest)) {
                         m.mark(rest, card, false);
@@ -195,44 +169,11 @@ impl Table {
                 }
                 Op::CountRecords { to, record } => m.put(to, self.waiting.of_kind(program, record).count() as u64),
 
-                Op::PutOnCell { card, cell, facing } => m.put_on(m.index(card), m.index(cell), true, facing),
-                Op::PutInZone { card, zone, facing } => {
-                    m.put_on(m.index(card), layout.cells + m.index(zone), false, facing)
-                }
-                Op::PutAll { cards, place, area, facing, under } => {
-                    m.put_all(m.set(cards), layout.first_place(area) + m.index(place), facing, under, &mut self.order)
-                }
-                Op::Deal { count, left, from, place, area, facing, target } => {
-                    let (from, place, wanted) = (
-                        layout.cells + m.index(from),
-                        layout.first_place(area) + m.index(place),
-                        m.number(count).max(0),
-                    );
-                    let dealt = wanted.min(m.set(m.contents(from)).len() as i64);
-                    if area == Area::Zone && facing != Facing::Usual && from != place {
-                        m.deal_to_zone(dealt, from, place, facing == Facing::Up);
-                    } else {
-                        for _ in 0..dealt {
-                            m.put_on(m.top(from), place, area == Area::Cell, facing);
-                        }
-                    }
-                    m.put(left, (wanted - dealt) as u64);
-                    if dealt == wanted {
-                        at.jump(target);
-                    }
-                }
-                Op::TurnCard { card, up } => m.turn(Bits::single(m.index(card)), up),
-                Op::Turn { cards, up } => m.turn(m.set(cards), up),
-                Op::SetOwner { card, owner } => m.set_owner(m.index(card), m.get(owner)),
                 Op::Shuffle { zone, resume } => {
                     let (zone, order) = (m.index(zone), &mut self.order);
-                    order.clear();
                     match (&mut self.chance, self.luck.take()) {
-                        (_, Some(Luck::Order(given))) => order.extend(given.into_iter().map(|card| card as u16)),
-                        (Some(stream), _) => {
-                            order.extend(m.set(m.contents(layout.cells + zone)).iter().map(|card| card as u16));
-                            stream.shuffle(order);
-                        }
+                        (_, Some(Luck::Order(given))) => *order = given.into_iter().map(|card| card as u16).collect(),
+                        (Some(stream), _) => stream.order(m.set(m.contents(layout.cells + zone)), order),
                         _ => pause!(resume, Status::Chance(Chance::Shuffle { zone })),
                     }
                     m.restack(layout.cells + zone, order);
@@ -241,15 +182,13 @@ impl Table {
                     let set = m.set(set);
                     let chance =
                         || Chance::Pick { options: Bits::from_words(&set.0), kind: program.picked[usize::from(kind)] };
-                    let picked = luck!(resume, chance(), |stream: &mut Stream| set
-                        .nth(stream.below(set.len() as u64) as usize)
-                        as u64);
+                    let picked = luck!(resume, chance(), |stream: &mut Stream| stream.pick(set) as u64);
                     m.put(to, picked);
                 }
                 Op::Roll { to, least, most, resume } => {
                     let (least, most) = (m.number(least), m.number(most));
-                    let rolled = luck!(resume, Chance::Roll { least, most }, |stream: &mut Stream| (least
-                        + stream.below((most - least + 1) as u64) as i64)
+                    let rolled = luck!(resume, Chance::Roll { least, most }, |stream: &mut Stream| stream
+                        .roll(least, most)
                         as u64);
                     m.put(to, rolled);
                 }
@@ -275,8 +214,8 @@ impl Table {
                         fail!(Cause::TooManyMoves);
                     }
                 }
-                Op::Ask { .. } if self.offers.total == 0 => {}
-                Op::Ask { player, resume } => {
+                Op::Ask { .. } if self.offers.total == 0 => self.offers.clear(),
+                Op::Ask { player, resume, .. } => {
                     let (made, total) = (m.get(layout::MOVES_MADE), self.offers.total as u64);
                     if made >= self.limits.moves {
                         return over(Outcome::Unfinished);
@@ -300,7 +239,11 @@ impl Table {
                 Op::Add { .. } => fail!(Cause::Formula(Fault::Overflow)),
                 Op::Next { .. } | Op::Again { .. } | Op::Spend => fail!(Cause::Formula(Fault::OutOfSteps)),
                 Op::Note(note) => return Stop::Note(note, Start::Offset(at.offset(), fuel)),
-                _ => unreachable!("it is a small step"),
+                ref op => {
+                    if let Some(target) = run_large_step(&mut m, op, &mut self.order) {
+                        at.jump(target);
+                    }
+                }
             }
         }
     }

@@ -22,6 +22,9 @@ const PAIRS_IN_FULL: usize = 120;
 /// Checks the game as `options` has it, and then with other house rules and with each example.
 pub fn check(rules: &Rules, options: &Options) -> Problems {
     with_deep_stack(|| {
+        if let Err(problems) = rules.read_examples() {
+            return problems;
+        }
         let mut survey = Survey {
             rules,
             found: Vec::new(),

@@ -13,8 +13,10 @@ const MOST_TABLE_WORDS: usize = 1 << 24;
 
 impl Lowerer<'_> {
     pub fn site_number(&mut self, site: Site) -> u32 {
-        let next = self.sites.len() as u32;
-        *self.sites.entry(site).or_insert(next)
+        if self.sites.last() != Some(&site) {
+            self.sites.push(site);
+        }
+        self.sites.len() as u32 - 1
     }
 
     pub fn emit(&mut self, op: Op) {

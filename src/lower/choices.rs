@@ -110,7 +110,7 @@ impl Lowerer<'_> {
 
     /// Offers the moves and waits. The code after it runs only if there are none.
     fn decide(&mut self, player: usize, offerings: &[Offering], pass: Option<Label>, sealed: bool) {
-        let (resume, site) = (self.here(), self.site.clone());
+        let (resume, site, first_offer) = (self.here(), self.site.clone(), self.offers.len() as u32);
         for offering in offerings {
             let (action, unavailable) = (&self.model.actions[offering.action], self.label());
             (self.site.rule, self.site.span) = (Rule::Action(offering.action), action.span);
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
                 landing,
             });
         }
-        self.emit(Op::Ask { player: player as u8, resume });
+        self.emit(Op::Ask { player: player as u8, offers: [first_offer, self.offers.len() as u32], resume });
     }
 
     /// Loops over the first choices, until the rest can be offered as sets.
@@ -176,14 +176,9 @@ impl Lowerer<'_> {
                 self.emit(Op::IfEmpty { set, when: true, target: none });
             }
             let is_last = pairs.len() == 1 && fixed.is_empty();
-            let simplest = self.as_mask(options);
-            match &simplest.node {
-                Node::Call(Prim::Difference, parts) if is_last => {
-                    pairs.push((self.value_reg(&parts[0]), target.reg));
-                    without = self.value_reg(&parts[1]);
-                }
-                _ => pairs.push((self.value_reg(&simplest), target.reg)),
-            }
+            let (set, excluded) = self.options(options, is_last);
+            pairs.push((set, target.reg));
+            without = excluded.unwrap_or(without);
         }
         let (offer, outer, inner) =
             (self.new_offer(offering, fixed, [pairs[0].1, pairs[1].1], None), pairs[0].0, pairs[1].0);
@@ -195,13 +190,22 @@ impl Lowerer<'_> {
         self.place(none);
     }
 
-    /// The options with their outermost `where` made into set operations, as far as it can be.
-    fn as_mask(&mut self, options: &Expr) -> Expr {
-        let Node::Each(Fold::Filter, local, source, test) = &options.node else { return options.clone() };
-        let (set, left) = self.masked(*local, source, test);
-        match left.into_iter().cloned().reduce(Expr::and) {
-            Some(test) => Expr::each(Fold::Filter, *local, set, test, options.ty, options.span),
-            None => set,
+    /// Works out a set of options. If `may_exclude`, it may be left as a set and some to take out of it.
+    fn options(&mut self, options: &Expr, may_exclude: bool) -> (Reg, Option<Reg>) {
+        let mut set = options.clone();
+        if let Node::Each(Fold::Filter, local, source, test) = &options.node {
+            let tests;
+            (set, tests) = self.masked(*local, source, test);
+            if !tests.is_empty() {
+                let passing = self.precomputed(options).unwrap_or_else(|| self.passing(*local, &set, &tests));
+                return (self.reg(&passing), None);
+            }
+        }
+        match &set.node {
+            Node::Call(Prim::Difference, parts) if may_exclude => {
+                (self.value_reg(&parts[0]), Some(self.value_reg(&parts[1])))
+            }
+            _ => (self.value_reg(&set), None),
         }
     }
 

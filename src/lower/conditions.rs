@@ -57,6 +57,12 @@ impl Lowerer<'_> {
                 let [a, b, than] = [&sets[0], &sets[1], &sides[1]].map(|part| lowerer.value_reg(part));
                 lowerer.emit(Op::IfFewer { a, b, than, when, target });
             }
+            Node::Call(Prim::Less, sides)
+                if let Node::Call(Prim::Line, parts) = &sides[0].node
+                    && let Some(length) = lowerer.testable_length(&sides[1]) =>
+            {
+                lowerer.branch_on_line([&parts[0], &parts[1]], length, when, target)
+            }
             Node::Call(prim @ (Prim::Equal | Prim::Less | Prim::Contains), sides) => {
                 let (a, b) = (lowerer.value_reg(&sides[0]), lowerer.value_reg(&sides[1]));
                 lowerer.emit(match prim {

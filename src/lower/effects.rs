@@ -5,7 +5,7 @@ use super::program::{Note, Rule, Slot};
 use super::routines::RoutineKey;
 use super::{Lifetime, Lowerer, Operand};
 use crate::model::rules::{Effect, Trigger, any_statement, mentions};
-use crate::model::{Block, Expr, Fold, Local, StmtKind, Type, Value};
+use crate::model::{Block, Expr, Fold, Local, Node, StmtKind, Type, Value};
 
 /// How each effect waits for its phase.
 #[derive(Default)]
@@ -47,17 +47,9 @@ impl<'a> Lowerer<'a> {
         // An effect that raises events passes its `me` on to their effects.
         let events_need_me =
             model.effects.iter().any(|effect| matches!(effect.trigger, Trigger::Event(_)) && uses_me(effect));
-        let raises = |block: &Block| {
-            any_statement(block, &mut |one| {
-                matches!(
-                    one.kind,
-                    StmtKind::Announce(..) | StmtKind::Put { .. } | StmtKind::Deal { .. } | StmtKind::Turn { .. }
-                )
-            })
-        };
         for effect in &model.effects {
             let named = effect.parameters.iter().copied().chain(effect.bindings.iter().map(|(local, _)| *local));
-            let needs_me = mentions(&effect.body, effect.me) || (events_need_me && raises(&effect.body));
+            let needs_me = mentions(&effect.body, effect.me) || (events_need_me && self.raises_events(&effect.body));
             let captures: Vec<Local> =
                 named.filter(|&local| mentions(&effect.body, local)).chain(needs_me.then_some(effect.me)).collect();
             self.waiting.timings_need_me |= effect.trigger == Trigger::Always && (needs_me || uses_me(effect));
@@ -187,7 +179,22 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.note(Note::Waits { effect, values });
-        self.make_due(effect);
+        if !self.always_comes_last(effect) {
+            self.make_due(effect);
+        }
+    }
+
+    /// Whether the effect runs exactly once in its timing, after all else, so that nothing need mark it as due.
+    fn always_comes_last(&self, index: usize) -> bool {
+        let (effect, phases) = (&self.model.effects[index], &self.model.phases);
+        let is_last = |phase: usize| phases[phase + 1..].iter().all(|later| later.timing != phases[phase].timing);
+        self.passes.straighten
+            && effect.trigger == Trigger::Always
+            && self.waiting.queues[index] == Queue::Implied
+            && matches!(&effect.condition.node, Node::Const(value) if value.is_true())
+            && effect.bindings.is_empty()
+            && effect.phase.is_some_and(is_last)
+            && !self.can_trigger(&effect.body)
     }
 
     fn make_due(&mut self, effect: usize) {
@@ -218,7 +225,7 @@ impl<'a> Lowerer<'a> {
         }
         let set = self.value(cells);
         self.with(local, Some(set), |lowerer| {
-            let cells = Expr::new(crate::model::Node::Local(local), Type::CELLS, cells.span);
+            let cells = Expr::new(Node::Local(local), Type::CELLS, cells.span);
             // A watcher hears of each cell. That makes the same effects wait, so the sets below add nothing.
             lowerer.for_watcher(&[], |lowerer| {
                 lowerer.each(&cells, Lifetime::Temporary, &mut |lowerer, cell| lowerer.raise_events(&[*event], &[cell]))
@@ -280,19 +287,24 @@ impl<'a> Lowerer<'a> {
         let (next, done, first) = (self.here(), self.label(), self.label_row(model.phases.len()));
         self.emit(Op::SwitchNext { set: self.waiting.due[timing], first, count: model.phases.len() as u16 });
         self.jump(done);
+        let closing = (0..model.effects.len())
+            .filter(|&index| self.always_comes_last(index))
+            .find_map(|index| model.effects[index].phase.filter(|&phase| in_timing(phase)));
         for phase in 0..model.phases.len() {
             self.place(first + phase as Label);
-            if in_timing(phase) {
-                (self.site.rule, self.site.span) = (Rule::Timing(timing), model.phases[phase].span);
+            if in_timing(phase) && Some(phase) != closing {
                 self.phase(phase);
             }
             self.jump(next);
         }
         self.place(done);
+        closing.into_iter().for_each(|phase| self.phase(phase));
     }
 
     /// Runs what was waiting when the phase began. What it makes wait is for the next round.
     fn phase(&mut self, phase: usize) {
+        (self.site.rule, self.site.span) =
+            (Rule::Timing(self.model.phases[phase].timing), self.model.phases[phase].span);
         let effects = (0..self.model.effects.len()).filter(|&index| self.model.effects[index].phase == Some(phase));
         let batches: Vec<(usize, Reg)> =
             effects.collect::<Vec<_>>().into_iter().map(|index| (index, self.take_batch(index))).collect();

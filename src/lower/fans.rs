@@ -1,6 +1,7 @@
 //! Part of the pass `batch`: moves from a cell to the cells round it, offered without a loop.
 
 use super::Lowerer;
+use super::fold::Values;
 use super::masks::{combine, is_harmless};
 use crate::bits::Bits;
 use crate::model::rules::Choice;
@@ -13,7 +14,7 @@ pub struct Fan {
 }
 
 /// A fixed set for each first choice, and a mask that is the same for them all.
-type Term = (Vec<(usize, Value)>, Expr);
+type Term = (Values, Expr);
 
 impl Lowerer<'_> {
     pub fn fan(&mut self, outer: &Choice, inner: &Choice) -> Option<Fan> {
@@ -30,7 +31,7 @@ impl Lowerer<'_> {
         let mut sets = vec![Value::EMPTY; 2 * 64 * self.layout.width];
         let mut masks = [(); 2].map(|()| Expr::constant(Bits::EMPTY, inner.options.ty, inner.options.span));
         for (term, (fixed, mask)) in terms.into_iter().enumerate() {
-            fixed.into_iter().for_each(|(member, set)| sets[2 * member + term] = set);
+            fixed.iter().for_each(|(member, set)| sets[2 * member + term] = set.clone());
             masks[term] = mask;
         }
         Some(Fan { table: self.table(&sets), masks })

@@ -1,12 +1,27 @@
 //! The passes `fold` and `tabulate`: formulas worked out before play.
 
+use std::rc::Rc;
+
 use super::{Lowerer, Operand};
+use crate::bits::Bits;
 use crate::model::eval::{Evaluated, Evaluator, Fault};
 use crate::model::{Expr, Kind, Local, Node, Prim, Type, Value};
 
 /// Past these, a formula is left to the bytecode, so that loading stays quick.
 pub const TOTAL_STEPS: i64 = 5_000_000;
 const STEPS_EACH: i64 = 20_000;
+
+/// Things of one kind, each with a formula's value for it.
+pub type Values = Rc<[(usize, Value)]>;
+
+/// A formula already worked out for every member. Each `ask` and each player meets the same ones again.
+pub struct Tabled {
+    expr: Expr,
+    members: Bits,
+    /// The known values of the other names in it.
+    outer: Vec<(Local, Value)>,
+    values: Values,
+}
 
 impl Lowerer<'_> {
     fn evaluate<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> Evaluated<T>) -> Evaluated<T> {
@@ -32,15 +47,32 @@ impl Lowerer<'_> {
     }
 
     /// The formula's value for each thing of a kind that `local` could be, or the fault that it meets.
-    pub fn for_every(&mut self, local: Local, kind: Kind, expr: &Expr) -> Option<Vec<(usize, Value)>> {
+    pub fn for_every(&mut self, local: Local, kind: Kind, expr: &Expr) -> Option<Values> {
         let members = if kind == Kind::Number { *self.domains.get(&local)? } else { self.model.world.every(kind) };
         if members.is_empty() || expr.reads_position() {
             return None;
         }
+        let mut outer = Vec::new();
+        expr.any(&mut |part| {
+            if let Node::Local(other) = part.node
+                && other != local
+                && let Some(Operand::Const(value)) = &self.bindings[other.0]
+            {
+                outer.push((other, value.clone()));
+            }
+            false
+        });
+        let is_same = |earlier: &&Tabled| earlier.members == members && earlier.outer == outer && earlier.expr == *expr;
+        if let Some(earlier) = self.tabled.get(&(local, expr.span)).and_then(|all| all.iter().find(is_same)) {
+            return Some(earlier.values.clone());
+        }
         let each = |evaluator: &mut Evaluator| -> Result<_, (Fault, _)> {
             members.iter().map(|member| Ok((member, evaluator.eval_with(local, member.into(), expr)?))).collect()
         };
-        self.evaluate(each).ok()
+        let values: Values = self.evaluate(each).ok()?;
+        let tabled = Tabled { expr: expr.clone(), members, outer, values: values.clone() };
+        self.tabled.entry((local, expr.span)).or_default().push(tabled);
+        Some(values)
     }
 
     /// The same formula as one look-up, if it depends on nothing but one card, cell or player.
@@ -83,7 +115,7 @@ impl Lowerer<'_> {
             return Some(Expr::constant(values[0].1.clone(), expr.ty, expr.span));
         }
         let mut table = Vec::new();
-        values.into_iter().for_each(|(member, value)| table.resize(member + 1, value));
+        values.iter().for_each(|(member, value)| table.resize(member + 1, value.clone()));
         Some(Expr::lookup(table, subject, expr.ty, expr.span))
     }
 }

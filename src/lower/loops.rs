@@ -216,9 +216,14 @@ impl<'a> Lowerer<'a> {
         if tests.is_empty() {
             return self.value(&source);
         }
+        self.passing(local, &source, &tests)
+    }
+
+    /// The members that pass the tests, tried one by one.
+    pub fn passing(&mut self, local: Local, source: &Expr, tests: &[&Expr]) -> Operand {
         let set = self.temporary(source.ty);
         self.copy(set, &Operand::Const(Value::EMPTY), source.ty);
-        self.each_passing(local, &source, &tests, Lifetime::Temporary, &mut |lowerer, member| {
+        self.each_passing(local, source, tests, Lifetime::Temporary, &mut |lowerer, member| {
             let member = lowerer.reg(&member);
             lowerer.emit(Op::Insert { set, member });
         });

@@ -185,14 +185,7 @@ impl Lowerer<'_> {
         let shifted = Expr::call(Prim::Shift, [set, Expr::number(distance, span)], Type::Set(kind), span);
         let members: Bits = things.iter().map(|(member, _)| *member).collect();
         let within_members = Expr::constant(members, Type::Set(kind), span);
-        // The shift can bring in strangers, which a test of "all members" would otherwise let through.
-        let strangers = Expr::call(
-            Prim::Difference,
-            [Expr::constant(Bits::below(size), Type::Set(kind), span), within_members],
-            Type::Set(kind),
-            span,
-        );
-        distances.all(|other| other == Some(distance)).then(|| combine(Prim::Difference, shifted, strangers))
+        distances.all(|other| other == Some(distance)).then(|| combine(Prim::Intersect, shifted, within_members))
     }
 
     /// `fixed(member) == key`, as a table of sets by key.
@@ -200,8 +193,8 @@ impl Lowerer<'_> {
         const MOST_KEYS: usize = 64;
         let (ty, span) = (Type::Set(kind), key.span);
         let mut sets = vec![Bits::EMPTY; MOST_KEYS];
-        for (member, value) in self.for_every(local, kind, fixed)? {
-            sets.get_mut(value.index())?.insert(member);
+        for (member, value) in self.for_every(local, kind, fixed)?.iter() {
+            sets.get_mut(value.index())?.insert(*member);
         }
         let found = Expr::lookup(sets.into_iter().map(Value::Set).collect::<Vec<_>>(), key.clone(), ty, span);
         if matches!(key.ty, Type::One(kind) if kind != Kind::Number && self.model.world.extent(kind) <= MOST_KEYS)

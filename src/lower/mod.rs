@@ -8,6 +8,7 @@ mod effects;
 mod fans;
 mod fold;
 pub mod layout;
+pub mod lines;
 mod loops;
 mod masks;
 mod moves;
@@ -40,16 +41,18 @@ pub struct Passes {
     pub tabulate: bool,
     /// Turns a `where` into operations on whole sets.
     pub masks: bool,
-    /// Writes out short loops over players.
+    /// Writes out short loops over players, and raises the event of one card without a loop.
     pub unroll: bool,
     /// Offers choices as whole sets, and announces events for a set at once.
     pub batch: bool,
     /// Keeps the result of a set operation for the next formula that needs it.
     pub reuse: bool,
-    /// Inlines routines that have one caller, and straightens jumps.
+    /// Inlines routines that have one caller, straightens jumps, and runs a last phase that is always due without a test.
     pub straighten: bool,
     /// Runs with the bit-counting instructions of the processor, where it has them.
     pub processor: bool,
+    /// Translates the code that random players run into machine code. It needs `processor`.
+    pub native: bool,
 }
 
 impl Default for Passes {
@@ -60,11 +63,21 @@ impl Default for Passes {
 
 impl Passes {
     pub const fn each(on: bool) -> Self {
-        Self { fold: on, tabulate: on, masks: on, unroll: on, batch: on, reuse: on, straighten: on, processor: on }
+        Self {
+            fold: on,
+            tabulate: on,
+            masks: on,
+            unroll: on,
+            batch: on,
+            reuse: on,
+            straighten: on,
+            processor: on,
+            native: on,
+        }
     }
 
     pub fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
-        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten, processor } = self;
+        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten, processor, native } = self;
         vec![
             ("fold", fold),
             ("tabulate", tabulate),
@@ -74,6 +87,7 @@ impl Passes {
             ("reuse", reuse),
             ("straighten", straighten),
             ("processor", processor),
+            ("native", native),
         ]
     }
 }
@@ -101,7 +115,8 @@ struct Lowerer<'a> {
     lines: Vec<Line>,
     labels: Label,
     site: Site,
-    sites: HashMap<Site, u32>,
+    /// The same site may be here more than once.
+    sites: Vec<Site>,
     next_temporary: usize,
     constants: Vec<u64>,
     constant_addresses: HashMap<Vec<u64>, Reg>,
@@ -132,6 +147,7 @@ struct Lowerer<'a> {
     waiting: Waiting,
     recent: reuse::Recent,
     fold_budget: i64,
+    tabled: HashMap<(Local, crate::source::Span), Vec<fold::Tabled>>,
     too_large: bool,
 }
 
@@ -143,7 +159,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         lines: Vec::new(),
         labels: 0,
         site: Site { span: model.turn.span, rule: Rule::Setup },
-        sites: HashMap::new(),
+        sites: Vec::new(),
         next_temporary: layout::TEMPORARIES,
         constants: Vec::new(),
         constant_addresses: HashMap::new(),
@@ -168,6 +184,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         waiting: Waiting::default(),
         recent: reuse::Recent::default(),
         fold_budget: fold::TOTAL_STEPS,
+        tabled: HashMap::new(),
         too_large: false,
     };
     let (setup, play) = lowerer.game();
@@ -183,9 +200,6 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         lowerer;
     let assemble = |watched| assemble::assemble(&lines, labels, [setup, play], &offers, watched, passes);
     let (quiet, watched) = (assemble(false), assemble(true));
-    let mut sites: Vec<(Site, u32)> = sites.into_iter().collect();
-    sites.sort_by_key(|(_, number)| *number);
-    let sites = sites.into_iter().map(|(site, _)| site).collect();
     let open_zones = model.world.zones.iter().map(|zone| zone.sight == Sight::Open).collect();
     let geometry = Geometry::new(&model);
     Ok(Program {
@@ -205,7 +219,8 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         card_slots,
         geometry,
         open_zones,
-        may_use_processor: passes.processor,
+        machine_code: Default::default(),
+        passes,
     })
 }
 

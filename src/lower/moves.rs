@@ -1,7 +1,7 @@
 //! Lowers the statements that move and turn cards, and the events that those raise.
 
 use super::layout::{self, entry};
-use super::op::{Facing, Op, Reg};
+use super::op::{Facing, Label, Op, Reg};
 use super::program::{Note, Slot};
 use super::{Lifetime, Lowerer, Operand};
 use crate::model::rules::{PLACED, SHOWN, TURNED, Trigger, any_statement};
@@ -37,8 +37,12 @@ impl Lowerer<'_> {
 
     /// Whether running the block could set off any effect or reply.
     pub fn can_trigger(&self, block: &Block) -> bool {
+        self.raises_events(block) || any_statement(block, &mut |statement| matches!(statement.kind, StmtKind::Ask(_)))
+    }
+
+    pub fn raises_events(&self, block: &Block) -> bool {
         any_statement(block, &mut |statement| match &statement.kind {
-            StmtKind::Announce(..) | StmtKind::Ask(_) => true,
+            StmtKind::Announce(..) => true,
             StmtKind::Put { place, .. } | StmtKind::Deal { to: place, .. } => {
                 place.ty == Type::CELL && self.is_heard(PLACED)
             }
@@ -73,10 +77,20 @@ impl Lowerer<'_> {
         };
         self.emit(op);
         self.note(Note::Moved);
-        if raises {
+        if raises && self.is_one_card(cards) {
+            if facing != Facing::Up {
+                self.emit(Op::IfContains { set: layout::FACE_UP, member: taken.reg, when: false, target: done });
+            }
+            self.raise_events(&[PLACED, SHOWN], &[Operand::Reg(taken.reg), Operand::Reg(place)]);
+        } else if raises {
             self.raise_for_cards(PLACED, taken);
         }
         self.place(done);
+    }
+
+    /// Whether its event can be raised without a loop.
+    fn is_one_card(&self, cards: &Expr) -> bool {
+        self.passes.unroll && cards.ty == Type::CARD
     }
 
     fn as_set(&mut self, cards: Slot) -> Reg {
@@ -89,30 +103,48 @@ impl Lowerer<'_> {
 
     /// Raises the event for each of the cards that lies face up on the board.
     fn raise_for_cards(&mut self, event: usize, cards: Slot) {
-        let (card, cell, rest) = (
-            self.register(Type::CARD, Lifetime::Frame),
-            self.register(Type::CELL, Lifetime::Frame),
-            self.register(Type::CARDS, Lifetime::Frame),
-        );
+        let [card, rest] = [Type::CARD, Type::CARDS].map(|ty| self.register(ty, Lifetime::Frame));
         let (next, set) = (self.label(), self.as_set(cards));
         self.emit(Op::And { to: rest, a: set, b: layout::FACE_UP });
         self.jump(next);
         let target = self.here();
-        self.emit(Op::IfContains { set: layout::ON_BOARD, member: card, when: false, target: next });
-        self.emit(Op::PlaceOf { to: cell, card, area: Area::Cell });
-        self.raise_events(&[event, SHOWN], &[Operand::Reg(card), Operand::Reg(cell)]);
+        self.raise_if_on_board(event, card, next);
         self.place(next);
         self.emit(Op::NextCard { to: card, rest, target });
     }
 
+    fn raise_if_on_board(&mut self, event: usize, card: Reg, otherwise: Label) {
+        let cell = self.register(Type::CELL, Lifetime::Frame);
+        self.emit(Op::IfContains { set: layout::ON_BOARD, member: card, when: false, target: otherwise });
+        self.emit(Op::PlaceOf { to: cell, card, area: Area::Cell });
+        self.raise_events(&[event, SHOWN], &[Operand::Reg(card), Operand::Reg(cell)]);
+    }
+
+    /// Turns one card up, and raises the event if it was down.
+    fn turn_up_and_raise(&mut self, card: &Expr) {
+        let (card, done) = (self.hold(card, Lifetime::Frame), self.label());
+        let card = self.slot(&card, Type::CARD);
+        self.emit(Op::IfContains { set: layout::FACE_UP, member: card.reg, when: true, target: done });
+        self.turn_one(card, true);
+        self.raise_if_on_board(TURNED, card.reg, done);
+        self.place(done);
+    }
+
+    fn turn_one(&mut self, card: Slot, up: bool) {
+        self.note(Note::Taking { cards: card, chosen: false });
+        self.emit(Op::TurnCard { card: card.reg, up });
+        self.note(Note::Turned);
+    }
+
     pub fn turn_over(&mut self, cards: &Expr, up: bool) {
         let raises = up && self.is_heard(TURNED);
+        if raises && self.is_one_card(cards) {
+            return self.turn_up_and_raise(cards);
+        }
         let taken = self.value(cards);
         let taken = self.slot(&taken, cards.ty);
         if cards.ty == Type::CARD && !raises {
-            self.note(Note::Taking { cards: taken, chosen: false });
-            self.emit(Op::TurnCard { card: taken.reg, up });
-            return self.note(Note::Turned);
+            return self.turn_one(taken, up);
         }
         let mut set = self.as_set(taken);
         if raises {

@@ -239,6 +239,15 @@ pub enum Op {
         when: bool,
         target: Label,
     },
+    /// Whether no line of `length` cells runs through `cell`. The table has the cells within reach along each axis.
+    IfNoLine {
+        cell: Reg,
+        cells: Reg,
+        length: u8,
+        table: u32,
+        when: bool,
+        target: Label,
+    },
     /// Jumps to the label `first + value`.
     Switch {
         value: Reg,
@@ -400,6 +409,8 @@ pub enum Op {
     /// Pauses for a choice among the offers, which are made afresh from `resume`. Goes on if there are none.
     Ask {
         player: u8,
+        /// The first offer that it can have, and the one after the last.
+        offers: [u32; 2],
         resume: Label,
     },
     Stuck {
@@ -426,7 +437,9 @@ impl Op {
                 Some(target)
             }
             IfContains { target, .. } | IfEmpty { target, .. } | IfDisjoint { target, .. } => Some(target),
-            First { target, .. } | Next { target, .. } | NextCard { target, .. } => Some(target),
+            IfNoLine { target, .. } | First { target, .. } | Next { target, .. } | NextCard { target, .. } => {
+                Some(target)
+            }
             Again { target } | NextNumber { target, .. } | NextSubset { target, .. } => Some(target),
             _ => None,
         }
@@ -440,7 +453,9 @@ impl Op {
         use Op::*;
         match self {
             IfFewer { when, .. } | IfEqual { when, .. } | IfLess { when, .. } | IfSameSet { when, .. } => Some(when),
-            IfContains { when, .. } | IfEmpty { when, .. } | IfDisjoint { when, .. } => Some(when),
+            IfContains { when, .. } | IfEmpty { when, .. } | IfDisjoint { when, .. } | IfNoLine { when, .. } => {
+                Some(when)
+            }
             _ => None,
         }
     }

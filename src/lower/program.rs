@@ -1,7 +1,9 @@
 //! A lowered game: its code, and the tables that the code refers to.
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
+use super::Passes;
 use super::layout::Layout;
 use super::op::{Label, Op, Reg};
 use crate::bits::Bits;
@@ -30,7 +32,9 @@ pub struct Program {
     pub card_slots: Vec<Slot>,
     pub geometry: Geometry,
     pub open_zones: Vec<bool>,
-    pub may_use_processor: bool,
+    pub passes: Passes,
+    /// Where the engine keeps its translation of the quiet code, once it has made one.
+    pub machine_code: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 #[derive(Debug, Default)]
@@ -160,6 +164,8 @@ pub struct Geometry {
     pub shifts: Vec<Vec<(i32, Bits)>>,
     /// On a board of one word that does not wrap: for each cell and axis, the later and the earlier cells in line.
     pub rays: Vec<[[u64; 2]; 4]>,
+    /// The distance between the numbers of neighbours along each axis.
+    pub strides: Vec<i32>,
 }
 
 impl Geometry {
@@ -183,6 +189,7 @@ impl Geometry {
         Self {
             shifts: model.world.patterns.iter().map(shifts).collect(),
             rays: (0..board.size()).filter(|_| has_rays).map(rays).collect(),
+            strides: board.axes().iter().map(|(x, y)| x + y * board.width as i32).collect(),
         }
     }
 }

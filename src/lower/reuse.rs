@@ -1,7 +1,5 @@
 //! The pass `reuse`: a set that was just worked out is not worked out again.
 
-use std::collections::HashSet;
-
 use super::Lowerer;
 use super::layout::{CONSTANTS, TEMPORARIES};
 use super::op::{Label, Op, Reg};
@@ -12,7 +10,8 @@ use crate::model::Prim;
 pub struct Recent {
     /// The operation, its two operands and its result.
     results: Vec<(Prim, [Reg; 3])>,
-    jumped_to: HashSet<Label>,
+    /// By label.
+    jumped_to: Vec<bool>,
 }
 
 impl Recent {
@@ -22,13 +21,16 @@ impl Recent {
 
     /// Control may arrive at a label from elsewhere, unless nothing has named it yet.
     pub fn reach(&mut self, label: Label) {
-        if self.jumped_to.contains(&label) {
+        if self.jumped_to.get(label as usize) == Some(&true) {
             self.forget();
         }
     }
 
     pub fn expect_arrival(&mut self, labels: impl IntoIterator<Item = Label>) {
-        self.jumped_to.extend(labels);
+        for label in labels.into_iter().map(|label| label as usize) {
+            self.jumped_to.resize(self.jumped_to.len().max(label + 1), false);
+            self.jumped_to[label] = true;
+        }
     }
 
     pub fn follow(&mut self, mut op: Op, width: usize) {

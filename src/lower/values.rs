@@ -11,11 +11,8 @@ impl Lowerer<'_> {
         if self.too_large {
             return Operand::Reg(0);
         }
-        if let Some(value) = self.known(expr) {
-            return Operand::Const(value);
-        }
-        if let Some(table) = self.tabulated(expr) {
-            return self.value(&table);
+        if let Some(value) = self.precomputed(expr) {
+            return value;
         }
         let ty = expr.ty;
         match &expr.node {
@@ -47,6 +44,11 @@ impl Lowerer<'_> {
             Node::Call(prim, arguments) => self.primitive(*prim, arguments, expr),
             Node::Each(fold, local, source, body) => self.fold(*fold, *local, source, body, expr),
         }
+    }
+
+    /// The value as a constant or one look-up, if it can be had that way.
+    pub fn precomputed(&mut self, expr: &Expr) -> Option<Operand> {
+        self.known(expr).map(Operand::Const).or_else(|| self.tabulated(expr).map(|table| self.value(&table)))
     }
 
     pub fn value_reg(&mut self, expr: &Expr) -> Reg {
@@ -159,7 +161,9 @@ impl Lowerer<'_> {
             }
             (Prim::Union | Prim::Difference, _, [a, _]) if is_empty(1) => return a.clone(),
             (Prim::Union, _, [_, b]) if is_empty(0) => return b.clone(),
-            (Prim::Intersect, Type::Set(kind), [a, b]) if is_every(0, kind) || is_every(1, kind) => {
+            (Prim::Intersect, Type::Set(kind), [a, b])
+                if (is_every(0, kind) || is_every(1, kind)) && !arguments.iter().any(may_hold_strangers) =>
+            {
                 return if is_every(0, kind) { b } else { a }.clone();
             }
             (Prim::Nth, _, [set, Operand::Const(Value::One(1))]) => {
@@ -234,4 +238,9 @@ impl Lowerer<'_> {
         self.grids.insert(prim, table);
         Op::Grid { to, row, column, columns: columns as u16, table }
     }
+}
+
+/// Whether a set can hold numbers that are no thing of its kind.
+fn may_hold_strangers(set: &Expr) -> bool {
+    matches!(set.node, Node::Call(Prim::Shift, _))
 }

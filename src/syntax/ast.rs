@@ -168,7 +168,7 @@ pub enum ItemKind {
     },
     Phase(Vec<Anchor>),
     Effect(Effect),
-    Example(Vec<ExampleLine>),
+    Example(Example),
 }
 
 impl Item {
@@ -302,6 +302,13 @@ pub struct Trigger {
     pub moment: Moment,
     pub source: Name,
     pub parameters: Vec<Name>,
+}
+
+/// An example's place in its file. Its lines are parsed when they are first asked for.
+#[derive(Debug)]
+pub struct Example {
+    pub span: Span,
+    pub(super) lines: std::sync::OnceLock<super::Parsed<Vec<ExampleLine>>>,
 }
 
 #[derive(Debug)]

@@ -9,7 +9,8 @@ use crate::source::Span;
 impl Reader<'_> {
     pub fn file(&mut self, pair: Pair) -> Parsed<File> {
         let mut file = File::default();
-        for declaration in Parts::of(pair).map(|declaration| Parts::of(declaration).part()) {
+        for part in Parts::of(pair) {
+            let declaration = if part.as_rule() == Rule::declaration { Parts::of(part).part() } else { part };
             match declaration.as_rule() {
                 Rule::game => {
                     let header = self.header(declaration);
@@ -86,7 +87,7 @@ impl Reader<'_> {
     }
 
     fn change(&mut self, pair: Pair) -> Parsed<Change> {
-        let rule = pair.as_rule();
+        let (rule, whole) = (pair.as_rule(), pair.as_span());
         let mut parts = Parts::of(pair);
         let replaces = parts.has(Rule::k_replace);
         let item = match rule {
@@ -96,9 +97,11 @@ impl Reader<'_> {
                 let namespace = if is_step { Namespace::Step } else { Namespace::Timing };
                 return Ok(Change::Reorder(namespace, self.name(parts.part()), self.anchors(parts.part())));
             }
-            Rule::example => {
+            Rule::example | Rule::unread_example => {
+                let example =
+                    Example { span: Span::new(self.file, whole.start(), whole.end()), lines: Default::default() };
                 let name = self.name(parts.required(Rule::text));
-                Item { namespace: Namespace::Example, name, kind: ItemKind::Example(self.example_lines(parts)?) }
+                Item { namespace: Namespace::Example, name, kind: ItemKind::Example(example) }
             }
             _ => self.item(parts.part())?,
         };

@@ -1,11 +1,35 @@
 //! Builds the lines of an `example`.
 
-use super::ast::{ExampleLine, ExampleLineKind, Fact};
+use pest::Parser;
+
+use super::ast::{Example, ExampleLine, ExampleLineKind, Fact};
 use super::reader::{Parts, Reader};
-use super::{Pair, Parsed, Rule};
+use super::{Grammar, Pair, Parsed, Rule, parse_in_full};
+use crate::diagnostic::Diagnostic;
+use crate::source::Sources;
+
+impl Example {
+    pub fn lines(&self, sources: &Sources) -> Parsed<&[ExampleLine]> {
+        self.lines.get_or_init(|| self.parse(sources)).as_deref().map_err(Clone::clone)
+    }
+
+    fn parse(&self, sources: &Sources) -> Parsed<Vec<ExampleLine>> {
+        let mut reader = Reader::new(self.span.file, &sources.file(self.span).text);
+        let Some(example) = Grammar::parse(Rule::example, sources.text(self.span)).ok().and_then(|mut all| all.next())
+        else {
+            // The explanation may need to look at the rest of the file.
+            let unexplained = || Diagnostic::error(self.span, "this example cannot be read");
+            return Err(parse_in_full(reader.file, reader.text).err().unwrap_or_else(unexplained));
+        };
+        let mut parts = Parts::of(example);
+        parts.required(Rule::text);
+        reader.offset = self.span.start as usize;
+        reader.example_lines(parts)
+    }
+}
 
 impl Reader<'_> {
-    pub fn example_lines(&mut self, lines: Parts) -> Parsed<Vec<ExampleLine>> {
+    fn example_lines(&mut self, lines: Parts) -> Parsed<Vec<ExampleLine>> {
         let mut built = Vec::new();
         for line in lines.map(|line| Parts::of(line).part()) {
             if line.as_rule() == Rule::switch {

@@ -21,10 +21,14 @@ struct Grammar;
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Parsed<T> = Result<T, Diagnostic>;
 
-/// Parses file number `file`. A parse stops at its first error.
+/// Parses file number `file`, apart from the lines of its examples. A parse stops at its first error.
 pub fn parse(file: u32, text: &str) -> Parsed<ast::File> {
-    let mut pairs = Grammar::parse(Rule::file, text).map_err(|error| errors::explain(file, text, &error))?;
+    let mut pairs = Grammar::parse(Rule::skimmed_file, text).or_else(|_| parse_in_full(file, text))?;
     Reader::new(file, text).file(pairs.next().expect("a parse yields its rule"))
+}
+
+fn parse_in_full(file: u32, text: &str) -> Parsed<pest::iterators::Pairs<'_, Rule>> {
+    Grammar::parse(Rule::file, text).map_err(|error| errors::explain(file, text, &error))
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::source::{Span, printable};
 pub struct Reader<'a> {
     pub file: u32,
     pub text: &'a str,
-    /// Where the parsed text starts in the file. Not 0 for a formula inside a `say`.
+    /// Where the parsed text starts in the file. Not 0 for a formula inside a `say`, or for an example.
     pub offset: usize,
     depth: usize,
 }

@@ -145,7 +145,7 @@ mod tests {
             [(DECLARATIONS, "", ""), (STATEMENTS, "setup {\n", "\n}"), (EXAMPLE_LINES, "example \"e\" {\n", "\n}")]
         {
             for example in forms.iter().flat_map(|form| form.1) {
-                assert!(crate::syntax::parse(0, &format!("{before}{example}{after}")).is_ok(), "{example}");
+                assert!(crate::syntax::parse_in_full(0, &format!("{before}{example}{after}")).is_ok(), "{example}");
             }
         }
     }

@@ -1,0 +1,78 @@
+//! The instructions that walk or move piles and search the board. None of them can pause or fail.
+
+use super::piles::Piles;
+use crate::bits::Bits;
+use crate::lower::layout::entry;
+use crate::lower::op::{Facing, Op};
+use crate::model::{Area, NONE};
+
+/// Runs one, and gives the offset that it jumps to, if it does. `order` is scratch space.
+#[inline(always)]
+pub fn run_large_step<const W: usize>(m: &mut Piles<W>, op: &Op, order: &mut Vec<u16>) -> Option<u32> {
+    let (layout, world) = (&m.program.layout, &m.program.model.world);
+    match *op {
+        Op::Gather { to, base, indices } => {
+            m.put_set(to, m.set(indices).iter().fold(Bits::EMPTY, |all, index| all | m.set(entry(base, index, W))))
+        }
+        Op::Nth { to, set, index, cards, target } => {
+            let (set, skip) = (m.set(set), m.index(index).wrapping_sub(1));
+            if skip >= set.len() {
+                return Some(target);
+            } else if cards && set.len() > 1 {
+                m.in_order(set, order);
+                m.put(to, order[skip].into());
+            } else {
+                m.put(to, set.nth(skip) as u64);
+            }
+        }
+        Op::PlaceOf { to, card, area } => {
+            let place = m.place_of(m.index(card));
+            let is_there = (place < layout.cells) == (area == Area::Cell);
+            m.put(to, if is_there { (place - layout.first_place(area)) as u64 } else { NONE as u64 });
+        }
+        Op::Above { to, card } => m.put_set(to, m.above(m.index(card))),
+        Op::Topped { to, cards } => m.put_set(to, m.topped(m.set(cards))),
+        Op::Spread { to, pattern, cells } => m.put_set(to, m.spread(m.index(pattern), m.set(cells))),
+        Op::Slide { to, pattern, cell, open } => {
+            let (pattern, open) = (&world.patterns[m.index(pattern)], Bits::from_words(&m.set(open).0));
+            m.put_set(to, world.board.slide(m.index(cell), pattern, open).narrowed());
+        }
+        Op::Connected { to, pattern, start, cells } => {
+            m.put_set(to, m.connected(m.index(pattern), m.set(start), m.set(cells)))
+        }
+        Op::Line { to, cell, cells } => m.put(to, m.line(m.index(cell), m.set(cells)) as u64),
+        Op::IfNoLine { cell, cells, length, table, when, target } => {
+            return (m.has_line(m.index(cell), m.set(cells), length, table) != when).then_some(target);
+        }
+        Op::CellAt { to, column, row } => {
+            let [x, y] = [column, row].map(|reg| (m.number(reg) as i32).saturating_sub(1));
+            m.put(to, world.board.at((x, y)).map_or(NONE as u64, |cell| cell as u64));
+        }
+
+        Op::PutOnCell { card, cell, facing } => m.put_on(m.index(card), m.index(cell), true, facing),
+        Op::PutInZone { card, zone, facing } => m.put_on(m.index(card), layout.cells + m.index(zone), false, facing),
+        Op::PutAll { cards, place, area, facing, under } => {
+            let place = layout.first_place(area) + m.index(place);
+            m.put_all(m.set(cards), place, area == Area::Cell, facing, under, order)
+        }
+        Op::Deal { count, left, from, place, area, facing, target } => {
+            let (from, place) = (layout.cells + m.index(from), layout.first_place(area) + m.index(place));
+            let wanted = m.number(count).max(0);
+            let dealt = wanted.min(m.set(m.contents(from)).len() as i64);
+            m.put(left, (wanted - dealt) as u64);
+            if area == Area::Zone && facing != Facing::Usual && from != place {
+                m.deal_to_zone(dealt, from, place, facing == Facing::Up);
+            } else if area == Area::Zone {
+                m.deal_singly(dealt, from, place, facing);
+            } else {
+                (0..dealt).for_each(|_| m.put_on(m.top(from), place, true, facing));
+            }
+            return (dealt == wanted).then_some(target);
+        }
+        Op::TurnCard { card, up } => m.turn_card(m.index(card), up),
+        Op::Turn { cards, up } => m.turn(m.set(cards), up),
+        Op::SetOwner { card, owner } => m.set_owner(m.index(card), m.get(owner)),
+        _ => unreachable!("it is not a large step"),
+    }
+    None
+}

@@ -1,0 +1,93 @@
+//! The engine's own functions, as the machine code calls them.
+
+use super::writer::{Writer, emit, field};
+use crate::bits::Bits;
+use crate::engine::chance::Stream;
+use crate::engine::large_steps::run_large_step;
+use crate::engine::memory::Words;
+use crate::engine::piles::Piles;
+use crate::lower::op::Facing::{Down, Up, Usual};
+use crate::lower::op::Op;
+use crate::lower::program::Program;
+use crate::model::Area::{Cell, Zone};
+
+#[target_feature(enable = "bmi2")]
+pub extern "sysv64" fn below(stream: &mut Stream, bound: u64) -> u64 {
+    stream.below(bound)
+}
+
+#[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+pub extern "sysv64" fn first_card(words: &mut Words, program: &Program, cards: u64) -> usize {
+    Piles { words, program, has_bit_deposit: true }.first_card(Bits([cards])).expect("there are several")
+}
+
+/// For each pattern, a copy of [`run_large_step`] with all that the pattern rules out compiled away.
+macro_rules! specialised {
+    ($op:expr, $($pattern:pat),* $(,)?) => {
+        match $op {
+            $($pattern => {
+                #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+                extern "sysv64" fn jumps(words: &mut Words, program: &Program, op: &Op, order: &mut Vec<u16>) -> bool {
+                    let mut piles = Piles::<1> { words, program, has_bit_deposit: true };
+                    // SAFETY: this copy is called only with the instruction that it was picked for, just below.
+                    unsafe { std::hint::assert_unchecked(matches!(op, $pattern)) };
+                    run_large_step(&mut piles, op, order).is_some()
+                }
+                Some(jumps as *const ())
+            })*
+            _ => None,
+        }
+    };
+}
+
+fn large_step_for(op: &Op) -> Option<*const ()> {
+    specialised!(
+        op,
+        Op::PutOnCell { facing: Up, .. },
+        Op::PutOnCell { facing: Down, .. },
+        Op::PutOnCell { facing: Usual, .. },
+        Op::PutInZone { facing: Up, .. },
+        Op::PutInZone { .. },
+        Op::PutAll { area: Zone, under: false, facing: Up, .. },
+        Op::PutAll { .. },
+        Op::Deal { area: Zone, facing: Down, .. },
+        Op::Deal { area: Cell, .. },
+        Op::Deal { .. },
+        Op::TurnCard { .. },
+        Op::Turn { .. },
+        Op::Gather { .. },
+        Op::Topped { .. },
+        Op::Spread { .. },
+        Op::Line { .. },
+        Op::Nth { .. },
+        Op::PlaceOf { .. }
+            | Op::Above { .. }
+            | Op::Slide { .. }
+            | Op::Connected { .. }
+            | Op::CellAt { .. }
+            | Op::SetOwner { .. },
+    )
+}
+
+impl Writer<'_> {
+    pub fn call(&mut self, function: *const ()) {
+        emit!(self; mov rax, QWORD function as i64; call rax);
+        self.forget_registers();
+    }
+
+    /// Writes the instruction, if it is a large step. It must be the program's own, since its address is kept.
+    pub fn large_step(&mut self, op: &Op) -> bool {
+        let Some(function) = large_step_for(op) else { return false };
+        emit!(self
+            ; mov rdi, words
+            ; mov rsi, program
+            ; mov rdx, QWORD std::ptr::from_ref(op) as i64
+            ; mov rcx, [context + field!(order)]
+        );
+        self.call(function);
+        if let Some(target) = op.target().map(|target| self.start(target)) {
+            emit!(self; test al, al; jnz =>target);
+        }
+        true
+    }
+}

@@ -1,0 +1,123 @@
+//! The pass `native`: quiet code whose sets fit one word, translated to x86-64.
+//!
+//! The machine code does only what usually happens. Before anything else, such as a pause, a failure or a rare
+//! instruction, it *leaves*: it stops with that instruction not begun, and the interpreter runs it. Both work on the
+//! same words, so either can take over at any instruction.
+//!
+//! It stays inside its memory as the interpreter does: an address in the words is cut to 16 bits, and an index into
+//! anything else is compared with the length first.
+
+#![allow(clippy::useless_conversion, reason = "`dynasm!` converts every register that it is given")]
+
+mod calls;
+mod decisions;
+mod jumps;
+mod steps;
+mod writer;
+
+use std::any::Any;
+
+use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
+
+use super::chance::Stream;
+use super::memory::Words;
+use super::offers::Offers;
+use super::table::Limits;
+use crate::lower::program::Program;
+use writer::{Place, Writer};
+
+pub struct Native {
+    code: ExecutableBuffer,
+    /// One for each instruction.
+    places: Vec<Place>,
+    /// The machine code has addresses in this, and in the instructions and tables of the program that owns it.
+    _labels: Vec<usize>,
+}
+
+/// What the machine code borrows for one run.
+#[repr(C)]
+struct Context<'a> {
+    program: &'a Program,
+    words: &'a mut Words,
+    order: &'a mut Vec<u16>,
+    bots: *mut Stream,
+    bot_count: usize,
+    most_turns: u64,
+    most_moves: u64,
+    /// The buffer of the offers, and the end of the part in use.
+    first_group: *mut u64,
+    end_of_groups: *mut u64,
+    next_group: *mut u64,
+    total: usize,
+    fuel: i64,
+}
+
+/// The parts of a table that a run can read or change.
+pub struct Borrowed<'a> {
+    pub program: &'a Program,
+    pub words: &'a mut Words,
+    pub offers: &'a mut Offers,
+    pub order: &'a mut Vec<u16>,
+    pub bots: &'a mut [Stream],
+    pub limits: Limits,
+    pub fuel: &'a mut i64,
+}
+
+impl Native {
+    /// The program's machine code, if the pass is on and the system allows it. It is made when it is first `needed`.
+    /// The processor must have the features of the pass `processor`, and sets must be one word wide.
+    #[inline(always)]
+    pub fn of(program: &Program, needed: bool) -> Option<&Self> {
+        let translate = || {
+            Self::translate(program)
+                .map_or(Box::new(()) as Box<_>, |native| Box::new(native) as Box<dyn Any + Send + Sync>)
+        };
+        let kept = if needed { program.machine_code.get_or_init(translate) } else { program.machine_code.get()? };
+        kept.downcast_ref()
+    }
+
+    #[cold]
+    fn translate(program: &Program) -> Option<Self> {
+        if !program.passes.native {
+            return None;
+        }
+        let mut labels = vec![0; program.quiet.labels.len()];
+        let (bytes, places) = Writer::new(program, labels.as_ptr()).write()?;
+        let mut buffer = MutableBuffer::new(bytes.len()).ok()?;
+        buffer.set_len(bytes.len());
+        buffer.copy_from_slice(&bytes);
+        let code = buffer.make_exec().ok()?;
+        let address = |offset: u32| code[places[offset as usize].byte..].as_ptr().expose_provenance();
+        labels.iter_mut().zip(&program.quiet.labels).for_each(|(label, &offset)| *label = address(offset));
+        Some(Self { code, places, _labels: labels })
+    }
+
+    /// Runs from the instruction at `offset`, and gives the offset of the one that it leaves to the interpreter.
+    #[inline(always)]
+    pub fn run(&self, offset: u32, Borrowed { program, words, offers, order, bots, limits, fuel }: Borrowed) -> u32 {
+        let Place { byte, is_entry: true } = self.places[offset as usize] else { return offset };
+        let groups = offers.words.as_mut_ptr_range();
+        let mut context = Context {
+            program,
+            words,
+            order,
+            bots: bots.as_mut_ptr(),
+            bot_count: bots.len(),
+            most_turns: limits.turns,
+            most_moves: limits.moves,
+            first_group: groups.start,
+            end_of_groups: groups.end,
+            next_group: groups.start.wrapping_add(offers.used),
+            total: offers.total,
+            fuel: *fuel,
+        };
+        type Entry = unsafe extern "sysv64" fn(&mut Context, *const u8) -> u32;
+        let first = self.code.as_ptr();
+        // SAFETY: the code begins with a function of this type, for features that have been detected. It touches
+        // only what the context borrows and what its program keeps alive, within the bounds that the module's comment gives.
+        let left_at = unsafe { std::mem::transmute::<*const u8, Entry>(first)(&mut context, first.wrapping_add(byte)) };
+        offers.used = (context.next_group.addr() - groups.start.addr()) / size_of::<u64>();
+        (offers.total, *fuel) = (context.total, context.fuel);
+        left_at
+    }
+}
