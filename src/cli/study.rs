@@ -80,6 +80,8 @@ pub struct ReportFlags {
     html: Option<PathBuf>,
 }
 
+type Render = fn(&Results) -> String;
+
 impl ReportFlags {
     /// A long run must not find out at its end that it cannot write.
     pub fn check(&self) -> Result<(), Problems> {
@@ -89,7 +91,7 @@ impl ReportFlags {
     /// `json` is the report to print instead of text. Gives whether no game failed.
     pub fn hand_over(&self, results: &Results, json: Option<serde_json::Value>, out: Output) -> anyhow::Result<bool> {
         // The files come first, so that a closed pipe does not lose them, and a full disk does not lose the rest.
-        let pages: [(_, fn(&Results) -> String); 2] = [(&self.csv, Results::to_csv), (&self.html, Results::to_html)];
+        let pages: [(_, Render); 2] = [(&self.csv, Results::to_csv), (&self.html, Results::to_html)];
         let written = pages
             .map(|(path, render)| path.as_ref().map_or(Ok(()), |path| files::write(path, render(results).as_bytes())));
         let printed = match &json {

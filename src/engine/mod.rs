@@ -8,6 +8,7 @@ pub mod history;
 mod keys;
 mod knowledge;
 mod large_steps;
+mod lookback;
 mod matching;
 mod memory;
 #[cfg(target_arch = "x86_64")]
@@ -30,6 +31,7 @@ mod watch;
 pub use census::Census;
 pub use failure::Failure;
 pub use keys::{Glimpse, Key};
+pub use lookback::Lookback;
 pub use offers::Move;
 pub use seat::{Dealer, Seat};
 pub use table::{Limits, Outcome, State, Status, Table};

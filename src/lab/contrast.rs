@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::branching::Choices;
 use super::measures::{Family, Measure, Unit};
 use super::runner::{Fixture, Runner};
-use super::stats::{Estimate, Merge, Sums, Wide, two_sided};
+use super::stats::{Estimate, Merge, Sums};
 use super::study::Factors;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,13 +22,12 @@ pub enum Question {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Contrast {
     pub question: Question,
+    /// The arms that it adds, with 1, and takes away, with -1.
+    pub signs: Vec<(usize, i64)>,
     /// The sums are of this many differences a deal.
     pub divisor: u32,
     pub games: u64,
     pub rows: Vec<(Measure, Sums)>,
-    /// For one arm less the base: the moves made and offered in each, summed, and then multiplied in every pair.
-    pub choices: [Wide; 4],
-    pub products: [Wide; 16],
 }
 
 /// A difference, with the chance of one so large if there were none.
@@ -78,8 +78,8 @@ impl Recipe {
                 terms.push(present);
             }
         }
-        let (choices, products) = Default::default();
-        Self { empty: Contrast { question, divisor: divisor as u32, games: 0, rows, choices, products }, terms }
+
+        Self { empty: Contrast { question, signs: signs.to_vec(), divisor: divisor as u32, games: 0, rows }, terms }
     }
 
     /// Adds the deal that every runner has just played.
@@ -88,19 +88,11 @@ impl Recipe {
         for (terms, (_, sums)) in self.terms.iter().zip(&mut contrast.rows) {
             sums.add(terms.iter().map(|&(arm, place, sign)| sign * runners[arm].values[place]).sum());
         }
-        if let Question::Arm(arm) = contrast.question {
-            let choices = [runners[0].choices(), runners[arm].choices()];
-            let choices = choices.as_flattened();
-            contrast.choices.iter_mut().zip(choices).for_each(|(sum, &count)| sum.0 += i128::from(count));
-            for (pair, product) in contrast.products.iter_mut().enumerate() {
-                product.0 += i128::from(choices[pair / 4]) * i128::from(choices[pair % 4]);
-            }
-        }
     }
 }
 
 impl Contrast {
-    pub fn tested(&self) -> Vec<Tested> {
+    pub fn tested(&self, choices: &Choices) -> Vec<Tested> {
         let row = |(measure, sums): &(Measure, Sums)| {
             let estimate = match measure.unit() {
                 Unit::Mean => sums.mean(self.games),
@@ -112,31 +104,10 @@ impl Contrast {
                 chance: (sums.nonzero > 0).then(|| sums.chance_if_no_difference()),
             }
         };
-        let branching = matches!(self.question, Question::Arm(_)).then(|| self.branching());
-        let mut all: Vec<Tested> = self.rows.iter().map(row).chain(branching).collect();
+        let weights = self.signs.iter().map(|&(arm, sign)| (arm, sign as f64 / f64::from(self.divisor.max(1))));
+        let mut all: Vec<Tested> = self.rows.iter().map(row).chain([choices.tested(weights, self.games)]).collect();
         all.sort_by_key(|tested| tested.measure.family);
         all
-    }
-
-    /// A difference of two ratios, whose error is found from each game's distance from its arm's ratio.
-    fn branching(&self) -> Tested {
-        let [base_moves, base_offered, moves, offered] = self.choices.map(|sum| sum.0 as f64);
-        let (base_moves, moves) = (base_moves.max(1.0), moves.max(1.0));
-        let (base_ratio, ratio) = (base_offered / base_moves, offered / moves);
-        let weights = [base_ratio / base_moves, -1.0 / base_moves, -ratio / moves, 1.0 / moves];
-        let terms = self
-            .products
-            .iter()
-            .enumerate()
-            .map(|(pair, product)| weights[pair / 4] * weights[pair % 4] * product.0 as f64);
-        let (value, games) = (ratio - base_ratio, self.games as f64);
-        let squares = if value == 0.0 && base_moves == moves { 0.0 } else { terms.sum::<f64>().max(0.0) };
-        Tested {
-            measure: Measure::of(Family::Branching),
-            estimate: Estimate::around(value, games * (squares / (games - 1.0).max(1.0)).sqrt(), self.games),
-            // Taken about 0 like the other tests, so that a few games cannot show a change.
-            chance: (value != 0.0).then(|| two_sided(value / (squares + value * value / games).sqrt())),
-        }
     }
 }
 
@@ -144,7 +115,5 @@ impl Merge for Contrast {
     fn merge(&mut self, other: &Self) {
         self.games.merge(&other.games);
         self.rows.iter_mut().zip(&other.rows).for_each(|(own, more)| own.1.merge(&more.1));
-        self.choices.merge(&other.choices);
-        self.products.merge(&other.products);
     }
 }

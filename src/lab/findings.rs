@@ -52,8 +52,7 @@ impl Kind {
 impl ArmResult {
     pub fn findings(&self) -> Vec<Finding> {
         let details = &self.totals.details;
-        let mut all = self.troubles();
-        all.extend(self.idle_rules());
+        let mut all = self.faults();
         all.extend(self.skill.iter().filter(|rung| rung.games > 0).map(|rung| self.skill_finding(rung)));
         all.extend(self.comebacks());
         all.extend(self.with_winning(Kind::CardsDealt, &details.dealt, "Players who start with"));
@@ -61,6 +60,10 @@ impl ArmResult {
         all.extend(self.with_winning(Kind::Openings, &details.openings, "Players who open with"));
         all.extend(self.busy_cells());
         all
+    }
+
+    pub fn faults(&self) -> Vec<Finding> {
+        [self.troubles(), self.idle_rules()].concat()
     }
 
     fn finding(&self, kind: Kind, text: String, number: u64) -> Finding {

@@ -3,6 +3,7 @@
 //! A [`Study`] is run to give [`Results`], which hold only names and whole numbers. So they are the same however
 //! the games were shared out among threads and machines, and every report is made from them alone.
 
+mod branching;
 mod contrast;
 mod details;
 pub mod experiment;

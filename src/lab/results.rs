@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
+use super::branching::Choices;
 use super::contrast::{Contrast, Question};
 use super::measures::{Family, Measure, Unit};
 use super::replay::Replay;
@@ -19,6 +20,7 @@ pub struct Results {
     pub precision: Option<f64>,
     pub arms: Vec<ArmResult>,
     pub contrasts: Vec<Contrast>,
+    pub choices: Choices,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -77,7 +79,7 @@ impl Results {
     }
 
     pub fn answers(&self) -> Vec<Answer<'_>> {
-        let tested: Vec<_> = self.contrasts.iter().map(Contrast::tested).collect();
+        let tested: Vec<_> = self.contrasts.iter().map(|contrast| contrast.tested(&self.choices)).collect();
         let mut shown = holm(&tested.iter().flatten().filter_map(|test| test.chance).collect::<Vec<_>>()).into_iter();
         let answers = self.contrasts.iter().zip(tested).map(|(contrast, tested)| {
             let differences = tested.into_iter().map(|test| {
@@ -109,8 +111,11 @@ impl Results {
             let rates = totals.measures.iter().filter(|(measure, _)| measure.unit() == Unit::Rate);
             rates.map(|(measure, sums)| measure.estimate(sums, totals.games))
         });
-        let differences =
-            self.contrasts.iter().flat_map(Contrast::tested).filter(|test| test.measure.unit() == Unit::Rate);
+        let differences = self
+            .contrasts
+            .iter()
+            .flat_map(|contrast| contrast.tested(&self.choices))
+            .filter(|test| test.measure.unit() == Unit::Rate);
         100.0 * rates.chain(differences.map(|test| test.estimate)).map(Estimate::reach).fold(0.0, f64::max)
     }
 }
@@ -143,5 +148,6 @@ impl Merge for Results {
             own.skill.merge(&more.skill);
         }
         self.contrasts.merge(&other.contrasts);
+        self.choices.merge(&other.choices);
     }
 }

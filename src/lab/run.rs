@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::branching::Choices;
 use super::contrast::{Contrast, Recipe};
 use super::measures::Family;
 use super::replay::Replay;
@@ -38,6 +39,7 @@ struct Run<'a> {
 struct Part {
     totals: Vec<Totals>,
     contrasts: Vec<Contrast>,
+    choices: Choices,
 }
 
 impl Study {
@@ -56,6 +58,7 @@ impl Study {
             precision: plan.precision,
             arms: self.arms.iter().zip(&fixtures).map(|(arm, fixture)| run.no_games(arm, fixture)).collect(),
             contrasts: recipes.iter().map(|recipe| recipe.empty.clone()).collect(),
+            choices: Choices::new(fixtures.len()),
         };
         let (mut played, mut target) = (0, plan.precision.map_or(self.games(), |_| FIRST_ROUND.min(self.games())));
         run.expect(target);
@@ -64,6 +67,7 @@ impl Study {
             results.partial = part.totals[0].games < run.own(played..target).count;
             results.arms.iter_mut().zip(&part.totals).for_each(|(arm, totals)| arm.totals.merge(totals));
             results.contrasts.merge(&part.contrasts);
+            results.choices.merge(&part.choices);
             played = target;
             // Rounds depend only on what has been found, so the threads cannot change where a run stops.
             if let Some(shortfall) =
@@ -146,6 +150,7 @@ impl Run<'_> {
             let mut runners: Vec<Runner> =
                 fixtures.iter().map(|fixture| Runner::new(fixture, &self.study.plan)).collect();
             let mut contrasts: Vec<Contrast> = recipes.iter().map(|recipe| recipe.empty.clone()).collect();
+            let mut choices = Choices::new(fixtures.len());
             'deals: while let start = next.fetch_add(batch, Relaxed)
                 && let Some(left @ 1..) = numbers.count.checked_sub(start)
             {
@@ -162,16 +167,18 @@ impl Run<'_> {
                     }
                     runners.iter_mut().for_each(|runner| runner.count(number));
                     recipes.iter().zip(&mut contrasts).for_each(|(recipe, contrast)| recipe.add(&runners, contrast));
+                    choices.add(runners.iter().flat_map(Runner::choices));
                     each(number, &runners[0]);
                 }
                 is_quick.then(|| self.progress.done.fetch_add(batch.min(left) * fixtures.len() as u64, Relaxed));
             }
-            Ok(Part { totals: runners.into_iter().map(|runner| runner.totals).collect(), contrasts })
+            Ok(Part { totals: runners.into_iter().map(|runner| runner.totals).collect(), contrasts, choices })
         };
         let parts: Result<Vec<Part>, Problems> = rayon::broadcast(|_| on_one_thread()).into_iter().collect();
         let whole = parts?.into_iter().reduce(|mut whole, part| {
             whole.totals.merge(&part.totals);
             whole.contrasts.merge(&part.contrasts);
+            whole.choices.merge(&part.choices);
             whole
         });
         Ok(whole.expect("a pool has a thread"))

@@ -5,6 +5,7 @@ mod lineups;
 mod order;
 mod peeking;
 mod reach;
+mod secrets;
 mod unused;
 
 use std::collections::HashSet;
@@ -103,7 +104,8 @@ impl Survey<'_> {
         match &built {
             Ok(game) => {
                 self.study(game.model());
-                let warnings = self.peeking.warnings(game);
+                let mut warnings = self.peeking.warnings(game);
+                warnings.extend(secrets::warning(game));
                 self.add(warnings, occasion);
             }
             Err(problems) => self.add(problems.diagnostics.clone(), occasion),

@@ -74,10 +74,11 @@ impl Results {
         measures
     }
 
-    /// All of the base's findings. For another arm, its skill and the faults that the base does not share.
+    /// All of the base's findings. For another arm, its skill and the faults that no earlier arm has shown.
     pub fn findings_to_show(&self, arm: usize) -> Vec<Finding> {
-        let (in_base, mut findings) = (self.arms[0].findings(), self.arms[arm].findings());
-        let is_new = |finding: &Finding| in_base.iter().all(|known| known.text != finding.text);
+        let known: Vec<Finding> = self.arms[..arm].iter().flat_map(ArmResult::faults).collect();
+        let is_new = |finding: &Finding| known.iter().all(|known| known.text != finding.text);
+        let mut findings = self.arms[arm].findings();
         findings
             .retain(|finding| arm == 0 || finding.kind == Kind::Skill || (finding.kind.is_fault() && is_new(finding)));
         findings

@@ -1,0 +1,117 @@
+//! Finds out whether a paused game has kept something that it learnt from a hidden card, such as its rank.
+//!
+//! Dealing afresh changes the cards but not what was worked out from them, so a bot would get to use it. To see that,
+//! the last few steps are played again with the cards already exchanged, and the two games are held side by side.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::chance::{Chance, Luck, Stream};
+use super::exchange::Mentions;
+use super::offers::Move;
+use super::table::{Outcome, State, Status, Table};
+use crate::bits::Bits;
+use crate::lower::program::Program;
+use crate::model::{Kind, Position};
+
+const STEPS_KEPT: usize = 4;
+const MOVES_COMPARED: u64 = 40;
+
+pub struct Lookback {
+    /// Each pause, with how the game went on from it.
+    past: VecDeque<(State, Step)>,
+    trial: Table,
+}
+
+enum Step {
+    Move(Move),
+    Luck(Luck),
+}
+
+impl Lookback {
+    pub fn new(program: &Arc<Program>) -> Self {
+        Self { past: VecDeque::new(), trial: Table::quiet(program) }
+    }
+
+    /// Takes one step at random, at a watched table with no stream of its own.
+    pub fn step(&mut self, table: &mut Table, stream: &mut Stream) {
+        let state = table.state();
+        let step = match table.draw(stream) {
+            Some(luck) => {
+                table.luck = Some(luck.clone());
+                table.resume();
+                Step::Luck(luck)
+            }
+            None => {
+                let index = stream.below(table.move_count() as u64) as usize;
+                let chosen = table.legal_move(index);
+                table.play(index);
+                Step::Move(chosen)
+            }
+        };
+        self.past.truncate(STEPS_KEPT - 1);
+        self.past.push_front((state, step));
+    }
+
+    /// Whether a fresh deal for `player` plays on otherwise than a game that was really dealt that way.
+    pub fn finds_a_secret(&mut self, table: &Table, player: usize, stream: &mut Stream) -> bool {
+        let Some(replacement) = table.redealt(player, stream).map(|redealt| redealt.replacement) else { return false };
+        let redealt = exchanged(&table.program, table.state(), &replacement);
+        self.trial.chance = None;
+        self.trial.limits = table.limits;
+        self.trial.restore(&redealt);
+        let looks = (self.trial.position(), self.trial.status.clone(), self.trial.tally().turns);
+        // Where the games look different, the player has been told something, and it is no secret.
+        let replayed = (1..=self.past.len()).rev().find_map(|steps| {
+            self.replay(steps, &replacement)?;
+            ((self.trial.position(), self.trial.status.clone(), self.trial.tally().turns) == looks)
+                .then(|| self.trial.state())
+        });
+        replayed.is_some_and(|replayed| self.sequel(&replayed, stream.clone()) != self.sequel(&redealt, stream.clone()))
+    }
+
+    fn replay(&mut self, steps: usize, replacement: &[u16]) -> Option<()> {
+        let (trial, other) = (&mut self.trial, |card: usize| usize::from(replacement[card]));
+        let program = trial.program.clone();
+        trial.restore(&exchanged(&program, self.past[steps - 1].0.clone(), replacement));
+        for (_, step) in self.past.range(..steps).rev() {
+            trial.luck = Some(match (step, &trial.status) {
+                (Step::Move(chosen), _) => {
+                    let chosen = chosen.with_cards(&program.model, other);
+                    trial.play(trial.moves().iter().position(|legal| *legal == chosen)?);
+                    continue;
+                }
+                (Step::Luck(Luck::Order(cards)), Status::Chance(Chance::Shuffle { zone })) => {
+                    let cards: Vec<usize> = cards.iter().map(|&card| other(card)).collect();
+                    let held = trial.memory.cards_in(&program.layout, program.model.world.zone_place(*zone));
+                    (held == cards.iter().copied().collect()).then_some(Luck::Order(cards))?
+                }
+                (Step::Luck(Luck::Value(value)), Status::Chance(Chance::Pick { options, kind })) => {
+                    let picked =
+                        if *kind == Kind::Card { (*replacement.get(*value as usize)?).into() } else { *value as usize };
+                    Luck::Value(options.iter().find(|&option| option == picked)? as i64)
+                }
+                (Step::Luck(Luck::Value(value)), Status::Chance(Chance::Roll { least, most })) => {
+                    (least..=most).contains(&value).then_some(Luck::Value(*value))?
+                }
+                _ => return None,
+            });
+            trial.resume();
+        }
+        Some(())
+    }
+
+    /// Where some random moves lead from a state.
+    fn sequel(&mut self, state: &State, mut stream: Stream) -> (Position, Option<Outcome>) {
+        let mut bots: Vec<Stream> = (0..self.trial.program.layout.players).map(|_| stream.fork()).collect();
+        (self.trial.chance, self.trial.limits) = (Some(stream), state.limits_after(MOVES_COMPARED));
+        self.trial.restore(state);
+        self.trial.play_out(&mut bots);
+        (self.trial.position(), self.trial.outcome())
+    }
+}
+
+fn exchanged(program: &Program, mut state: State, replacement: &[u16]) -> State {
+    Mentions::find(program, &state, Bits::below(program.layout.cards)).exchange(&mut state, replacement);
+    state
+}
