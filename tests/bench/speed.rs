@@ -100,8 +100,11 @@ fn main() {
 
     let game = shipped("breach");
     println!("\ntwo threads: {:.2} times one", race([engine(&game, 2), engine(&game, 1)])[2]);
-    let portable = rules.build(&Options::default().passes(|pass| pass != "processor")).unwrap();
-    println!("bit instructions: {:.2} times the portable loop", race([engine(&game, 1), engine(&portable, 1)])[2]);
+    let without = |off: &str| rules.build(&Options::default().passes(|pass| pass != off)).unwrap();
+    let (interpreted, portable) = (without("native"), without("processor"));
+    println!("machine code: {:.2} times the interpreter", race([engine(&game, 1), engine(&interpreted, 1)])[2]);
+    let gain = race([engine(&interpreted, 1), engine(&portable, 1)])[2];
+    println!("bit instructions: {gain:.2} times the portable interpreter");
     let to_first_move =
         |name: &str| median((0..ROUNDS).map(|_| timed(|_| _ = shipped(name).start(1).legal_moves())(1)));
     let (seconds, slowest) =
