@@ -78,7 +78,7 @@ pub fn intervals(whiskers: &[Whisker], factor: f64, reference: Option<f64>) -> M
         if most - least > 1e-6 * most.abs().max(1.0) { (most - least) * 0.06 } else { most.abs().max(10.0) / 10.0 };
     let (least, most, rows) = (least - room, most + room, whiskers.len() as f64);
 
-    svg(WIDTH, whiskers.len() as u32 * row_height + AXIS_HEIGHT, |canvas| {
+    svg(WIDTH, whiskers.len() as u32 * row_height + AXIS_HEIGHT + 4, |canvas| {
         let mut chart = ChartBuilder::on(canvas)
             .margin_left(left)
             .margin_right(right.min(WIDTH / 3))
@@ -113,20 +113,22 @@ pub fn intervals(whiskers: &[Whisker], factor: f64, reference: Option<f64>) -> M
     })
 }
 
-/// `shares` are of the games in each range of `size` turns from `first`. `beyond` is that of all longer games.
-pub fn lengths(first: usize, size: usize, shares: &[f64], beyond: f64) -> Markup {
-    let tallest = shares.iter().copied().fold(beyond, f64::max).max(0.01);
+/// `shares` are of the games in each range of `size` turns from `first`. `beyond` is that of all longer games,
+/// if any arm has some.
+pub fn lengths(first: usize, size: usize, shares: &[f64], beyond: Option<f64>) -> Markup {
+    let tallest = shares.iter().copied().chain(beyond).fold(0.01, f64::max);
     let bars = shares.len() as i32;
+    let end = f64::from(bars) + if beyond.is_some() { 2.0 } else { 0.0 };
     svg(WIDTH, 150, |canvas| {
         let mut chart = ChartBuilder::on(canvas)
             .margin_top(8)
             .margin_right(10)
             .x_label_area_size(AXIS_HEIGHT)
             .y_label_area_size(42)
-            .build_cartesian_2d(0.0..f64::from(bars) * 1.04 + 2.0, 0.0..tallest * 105.0)?;
+            .build_cartesian_2d(0.0..end, 0.0..tallest * 105.0)?;
         (chart.configure_mesh().disable_x_mesh().max_light_lines(0).bold_line_style(FAINT).axis_style(MUTED))
             .x_labels(0)
-            .y_labels(4)
+            .y_labels(5)
             .y_label_formatter(&|&value| tick(value) + "%")
             .label_style(lettering(MUTED, HPos::Center))
             .draw()?;
@@ -134,7 +136,7 @@ pub fn lengths(first: usize, size: usize, shares: &[f64], beyond: f64) -> Markup
             Rectangle::new([(from + 0.06, 0.0), (from + 0.94, share * 100.0)], colour.filled())
         };
         chart.draw_series(shares.iter().zip(0..).map(|(&share, at)| bar(f64::from(at), share, CALM)))?;
-        chart.draw_series([bar(f64::from(bars) * 1.04 + 0.8, beyond, MARKED)])?;
+        chart.draw_series(beyond.map(|share| bar(end - 1.0, share, MARKED)))?;
         // A bar of one length has that under its middle, and a range has its start under its edge.
         let (offset, every) =
             (if size == 1 { 0.5 } else { 0.0 }, [1, 2, 5, 10].into_iter().find(|every| bars <= 8 * every));
@@ -149,7 +151,7 @@ pub fn lengths(first: usize, size: usize, shares: &[f64], beyond: f64) -> Markup
 /// Each cell's share of the cards put on the board, darkest at `hottest`.
 pub fn board(details: &Details, hottest: f64) -> Markup {
     const MARGIN: f64 = 22.0;
-    const LARGEST_CELL: f64 = 56.0;
+    const LARGEST_CELL: f64 = 44.0;
     const SMALLEST_WITH_FIGURE: f64 = 27.0;
     let (skew, row_height) = if details.is_hex { (0.5, 0.75f64.sqrt()) } else { (0.0, 1.0) };
     // In cell widths, to the right and down.
@@ -164,7 +166,7 @@ pub fn board(details: &Details, hottest: f64) -> Markup {
     let start = (f64::from(WIDTH) - size * (right - left)) / 2.0;
     let pixel =
         |(x, y): (f64, f64)| ((start + (x - left) * size).round() as i32, ((y - top + 0.6) * size).round() as i32);
-    let (corners, turned, radius) = if details.is_hex { (6, 0.0, 0.56) } else { (4, 0.5, 0.68) };
+    let (corners, turned, radius) = if details.is_hex { (6, 0.0, 0.54) } else { (4, 0.5, 0.68) };
 
     svg(WIDTH, ((bottom - top + 1.2) * size + MARGIN) as u32, |canvas| {
         for cell in &details.board {

@@ -6,6 +6,7 @@ use crate::lab::contrast::Question;
 use crate::lab::measures::{Family, Measure, Unit};
 use crate::lab::report::figures::percent_range;
 use crate::lab::results::{Answer, ArmResult, Difference, Results};
+use crate::lab::stats::Sums;
 use crate::lab::totals::Totals;
 
 /// With more arms than this, the table has a row for each instead of a column.
@@ -43,14 +44,18 @@ pub fn outcomes(results: &Results) -> Markup {
     use Family::*;
     let (totals, measures) = (&results.arms[0].totals, results.measures_to_show());
     let chart = |title: &str, families: &[Family], factor: f64, reference: Option<f64>| {
-        let whisker = |measure: &Measure| {
-            let estimate = totals.estimate(measure)?;
+        let whisker = |(measure, sums): &(Measure, Sums)| {
+            let estimate = measure.estimate(sums, totals.games);
             let label =
                 if matches!(measure.family, Endings | Scores) { measure.subject.clone() } else { measure.label() };
-            Some(Whisker { label, estimate, figure: measure.value_text(estimate.value), look: Look::Plain })
+            Whisker { label, estimate, figure: measure.value_text(estimate.value), look: Look::Plain }
         };
-        let whiskers: Vec<_> =
-            measures.iter().filter(|one| families.contains(&one.family)).filter_map(whisker).collect();
+        let is_worth_a_line = |(measure, sums): &&(Measure, Sums)| match measure.family {
+            Endings | Unfinished => sums.nonzero > 0,
+            _ => measures.contains(measure),
+        };
+        let members = families.iter().flat_map(|&family| totals.family(family));
+        let whiskers: Vec<_> = members.filter(is_worth_a_line).map(whisker).collect();
         figure(title, "", charts::intervals(&whiskers, factor, reference))
     };
     let charts = [
@@ -131,7 +136,7 @@ pub fn table(results: &Results, answers: &[Answer]) -> Markup {
         let answer = answers.iter().find(|answer| *answer.question == Question::Arm(arm));
         table_cell(&results.arms[arm], answer, &measures[measure])
     };
-    let names: Vec<String> = results.arms.iter().map(|arm| arm.name.clone()).collect();
+    let names: Vec<String> = results.arms.iter().map(|arm| arm.name.replace(',', ", ")).collect();
     let labels: Vec<String> = measures.iter().map(Measure::label).collect();
     let table = match names.len() {
         ..=MOST_ARMS_IN_COLUMNS => laid_out(&labels, &names, |measure, arm| cell(arm, measure)),

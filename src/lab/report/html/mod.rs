@@ -36,12 +36,12 @@ impl Results {
 
     fn sections(&self) -> Markup {
         let answers = self.answers();
-        let opening = match &self.arms[..] {
-            [only] => measures::headline(&only.totals).and(measures::outcomes(self)),
-            _ => measures::changes(self, &answers),
+        let charts = Markup::from_iter([play::lengths(self), play::boards(self), play::skill(self)]);
+        let (opening, charts) = match &self.arms[..] {
+            [only] => (measures::headline(&only.totals).and(measures::outcomes(self)), charts.within("div class=grid")),
+            _ => (measures::changes(self, &answers), charts),
         };
-        let play = [play::findings, play::lengths, play::boards, play::skill, play::winning].map(|part| part(self));
-        opening.and(Markup::from_iter(play)).and(measures::table(self, &answers))
+        Markup::from_iter([opening, play::findings(self), charts, play::winning(self), measures::table(self, &answers)])
     }
 
     fn note_on_method(&self) -> Markup {

@@ -63,6 +63,7 @@ pub fn lengths(results: &Results) -> Markup {
     let longest = all().map(usual_longest).fold(shortest, usize::max);
     let size = round_sizes().find(|size| longest / size - shortest / size < MOST_BARS).unwrap_or(longest);
     let (first, end) = (shortest / size * size, (longest / size + 1) * size);
+    let has_longer = all().any(|totals| totals.lengths.len() > end);
     let of_arm = |_, ArmResult { name, totals, .. }: &ArmResult| {
         let share = |from: usize, lengths: usize| {
             totals.lengths.iter().skip(from).take(lengths).map(|&games| games as f64).sum::<f64>() / totals.games as f64
@@ -72,21 +73,27 @@ pub fn lengths(results: &Results) -> Markup {
         let mean = Measure::of(Family::Turns).value_text(totals.sums(Family::Turns).mean(totals.games).value);
         let longer =
             if beyond > 0.0 { format!("; {} last {end} or more (orange)", percent(beyond)) } else { String::new() };
-        figure(name, &format!("mean {mean} turns{longer}"), charts::lengths(first, size, &shares, beyond))
+        figure(
+            name,
+            &format!("mean {mean} turns{longer}"),
+            charts::lengths(first, size, &shares, has_longer.then_some(beyond)),
+        )
     };
     section("How long games last", "The share of games by their number of turns.", for_each_arm(results, of_arm, grid))
 }
 
 pub fn boards(results: &Results) -> Markup {
     let busiest = results.arms.iter().map(|arm| &arm.totals.details).map(|details| {
-        details.board.iter().map(|cell| cell.arrivals).max().unwrap_or(0) as f64 / details.arrivals().max(1.0)
+        let most = details.board.iter().map(|cell| cell.arrivals).max().unwrap_or(0) as f64;
+        // An evenly used board should look neither hot nor cold.
+        if most > 0.0 { (most / details.arrivals()).max(2.0 / details.board.len() as f64) } else { 0.0 }
     });
     let hottest = busiest.fold(0.0, f64::max);
     let of_arm = |_, ArmResult { name, totals: Totals { details, .. }, .. }: &ArmResult| {
         let chart = (details.arrivals() > 0.0).then(|| charts::board(details, hottest));
         figure(name, &format!("in {} games", count(details.games)), chart.unwrap_or_default())
     };
-    let note = "Each cell's share, in percent, of all that is put on the board after set-up. Darker is busier.";
+    let note = "Each cell's percentage of all that is put on the board in play.";
     section("Where play happens", note, for_each_arm(results, of_arm, grid))
 }
 
@@ -107,7 +114,7 @@ pub fn skill(results: &Results) -> Markup {
         let even_share = (sides > 1).then(|| 1.0 / sides as f64);
         figure(&arm.name, "", charts::intervals(&rungs().map(whisker).collect::<Vec<_>>(), 100.0, even_share))
     };
-    let note = "How often a bot that thinks longer wins. In a game of pure luck it would get an even share.";
+    let note = "How often a bot that thinks longer wins. The line is an even share.";
     section("Skill against luck", note, for_each_arm(results, of_arm, grid))
 }
 
