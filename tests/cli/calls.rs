@@ -73,7 +73,7 @@ fn a_game_cut_off_is_unfinished_and_no_failure() {
     let reply = Desk::new().call("sim gatewar --games 20 --seed 1 --max-turns 3 --json");
     let report: Json = serde_json::from_str(&reply.out).unwrap();
     assert_eq!((reply.status, &report["unfinished"], &report["draws"]), (0, &20.into(), &0.into()));
-    assert_says(&reply.err, "20 of 20 games had to be cut off");
+    assert_says(report["findings"][0]["text"].as_str().unwrap(), "(20 of 20) stall, and are cut off unfinished");
 }
 
 #[test]

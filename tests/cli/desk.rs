@@ -94,11 +94,24 @@ impl Desk {
         self.ok(&format!("{line} --json")).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// The report of `sim`, without the part that differs from run to run.
+    /// The JSON of a study, without the part that differs from run to run.
+    #[track_caller]
+    pub fn report(&self, line: &str) -> Json {
+        let mut report = self.json(line);
+        report.as_object_mut().unwrap().remove("timing").unwrap();
+        report
+    }
+
     #[track_caller]
     pub fn sim(&self, line: &str) -> Json {
-        let mut report = self.json(&format!("sim {line}"));
-        report.as_object_mut().unwrap().remove("timing").unwrap();
+        self.report(&format!("sim {line}"))
+    }
+
+    /// The report of `sim` without its findings, which name the file.
+    #[track_caller]
+    pub fn figures(&self, line: &str) -> Json {
+        let mut report = self.sim(line);
+        report.as_object_mut().unwrap().remove("findings").unwrap();
         report
     }
 }
@@ -109,6 +122,12 @@ impl From<Output> for Reply {
         let status = output.status.code().unwrap_or_else(|| panic!("ended by {}\n{err}", output.status));
         Self { status, out, err }
     }
+}
+
+/// Sends Ctrl-C's signal.
+#[cfg(unix)]
+pub fn interrupt(child: &std::process::Child) {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT).unwrap();
 }
 
 #[track_caller]

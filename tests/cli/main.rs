@@ -4,6 +4,7 @@ mod calls;
 mod card_tables;
 mod desk;
 mod examples;
+mod lab;
 mod limits;
 mod narration;
 mod new;

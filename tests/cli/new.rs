@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use crate::desk::{Desk, SKIRMISH, assert_says};
 
 fn played(desk: &Desk, game: &str) -> Json {
-    desk.sim(&format!("{game} --games 30 --seed 5 --threads 1"))
+    desk.figures(&format!("{game} --games 30 --seed 5 --threads 1"))
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn a_chosen_seed_is_printed_and_plays_the_same_game_again() {
 fn an_edited_copy_plays_differently() {
     let desk = Desk::new();
     let source = desk.ok("show breach --source");
-    let played = |game: &str| desk.sim(&format!("{game} --games 200 --seed 3"));
+    let played = |game: &str| desk.figures(&format!("{game} --games 200 --seed 3"));
     desk.write("mine.rules", &source);
     assert_eq!(played("mine.rules"), played("breach"));
 

@@ -2,6 +2,7 @@
 //!
 //! A `rules` block is a whole file, saved under the name in its first comment if it has one, and must
 //! pass `check` and `test`. Each line of a `sh` block must succeed. `rules,wrong` and `sh,fails` must fail.
+//! A `toml` block with a name is saved too.
 
 use std::path::Path;
 use std::process::Command;
@@ -21,6 +22,10 @@ fn run(folder: &Path, arguments: &[String], status: i32, page: &str) {
     assert_eq!(output.status.code(), Some(status), "{page}: houserule {}\n{printed}", arguments.join(" "));
 }
 
+fn name_in<'a>(block: &'a str, extension: &str) -> Option<&'a str> {
+    block.lines().next()?.strip_prefix("# ").filter(|name| name.ends_with(extension))
+}
+
 fn run_page(page: &str) -> usize {
     let (text, folder) = (std::fs::read_to_string(page).unwrap(), tempfile::tempdir().unwrap());
     let blocks: Vec<(&str, &str)> =
@@ -29,16 +34,14 @@ fn run_page(page: &str) -> usize {
         let status = i32::from(kind.contains(','));
         match kind {
             "rules" | "rules,wrong" => {
-                let named = body
-                    .lines()
-                    .next()
-                    .and_then(|line| line.strip_prefix("# "))
-                    .filter(|name| name.ends_with(".rules"));
-                let file = named.unwrap_or("snippet.rules");
+                let file = name_in(body, ".rules").unwrap_or("snippet.rules");
                 std::fs::write(folder.path().join(file), body).unwrap();
                 ["check", "test"][..2 - status as usize]
                     .iter()
                     .for_each(|command| run(folder.path(), &words(&format!("{command} {file}")), status, page));
+            }
+            "toml" => {
+                name_in(body, ".toml").iter().for_each(|file| std::fs::write(folder.path().join(file), body).unwrap())
             }
             "sh" | "sh,fails" => {
                 for line in body.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
@@ -53,7 +56,7 @@ fn run_page(page: &str) -> usize {
                 }
             }
             _ => {
-                assert!(["text", "json", "csv", "toml", "python"].contains(&kind), "{page}: a block is marked `{kind}`")
+                assert!(["text", "json", "csv", "python"].contains(&kind), "{page}: a block is marked `{kind}`")
             }
         }
     }

@@ -17,6 +17,8 @@ mod writing;
 use std::io::Write;
 use std::process::{Child, Stdio};
 
+#[cfg(unix)]
+use desk::interrupt;
 use desk::{Desk, Reply};
 
 impl Desk {
@@ -36,12 +38,6 @@ impl Desk {
     fn moves(&self, record: &str) -> Vec<String> {
         toml::from_str::<toml::Table>(&self.read(record)).unwrap()["moves"].clone().try_into().unwrap()
     }
-}
-
-/// Sends Ctrl-C's signal.
-#[cfg(unix)]
-fn interrupt(child: &Child) {
-    rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT).unwrap();
 }
 
 const COPIES: &str = include_str!("copies.rules");

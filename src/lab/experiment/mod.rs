@@ -55,7 +55,7 @@ impl Reader<'_> {
         let plan = self.plan(written)?;
         let first = Arm::load(self.store, base.variant().named(game.get_ref()));
         let mut study = Study::new(first.map_err(|problems| self.traced(problems, &base))?, plan);
-        for arm in written.arm.iter().flatten() {
+        for arm in &written.arm {
             let written::Arm { name, game, with, without, set, bots } = arm.get_ref();
             let changes = self.wishes(game.as_ref(), [with, without], set, bots)?;
             let place = name.as_ref().map_or(self.document.span(arm), |name| self.document.span(name));
@@ -189,7 +189,7 @@ impl Reader<'_> {
             .map(|points| Plan::checked_precision(*points.get_ref()).map_err(|why| self.refuse(points, why)));
         let usual = Plan::new(seed.unwrap_or(spare_seed));
         Ok(Plan {
-            title: written.title.clone(),
+            title: written.title.clone().filter(|title| !title.trim().is_empty()),
             games: games.or(self.count("games", &written.games, 1..=limits::GAMES)?),
             precision: precision.transpose()?,
             limits: Limits {

@@ -32,7 +32,8 @@ pub struct Experiment {
     pub swap_seats: Option<bool>,
     pub combinations: Option<Spanned<Names>>,
     pub sweep: Option<Settings>,
-    pub arm: Option<Vec<Spanned<Arm>>>,
+    #[serde(default, deserialize_with = "arms")]
+    pub arm: Vec<Spanned<Arm>>,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +65,23 @@ pub fn in_written_order(settings: &Option<Settings>) -> Vec<(&Text, &Spanned<Val
     let mut entries: Vec<_> = settings.iter().flatten().collect();
     entries.sort_by_key(|(name, _)| name.span().start);
     entries
+}
+
+/// `[arm]` is an easy slip for `[[arm]]`, and "expected a list" would not help.
+fn arms<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Spanned<Arm>>, D::Error> {
+    struct Arms;
+    impl<'de> Visitor<'de> for Arms {
+        type Value = Vec<Spanned<Arm>>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("`[[arm]]`, in double brackets")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+            Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
+        }
+    }
+    deserializer.deserialize_seq(Arms)
 }
 
 impl<'de> Deserialize<'de> for Names {

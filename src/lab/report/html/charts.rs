@@ -85,6 +85,7 @@ pub fn intervals(whiskers: &[Whisker], factor: f64, reference: Option<f64>) -> M
             .x_label_area_size(AXIS_HEIGHT)
             .build_cartesian_2d(least..most, 0.0..rows)?;
         (chart.configure_mesh().disable_y_mesh().max_light_lines(0).bold_line_style(FAINT).axis_style(MUTED))
+            .set_all_tick_mark_size(4)
             .x_labels(5)
             .x_label_formatter(&|&value| tick(value))
             .label_style(lettering(MUTED, HPos::Center))
@@ -148,7 +149,7 @@ pub fn lengths(first: usize, size: usize, shares: &[f64], beyond: Option<f64>) -
     })
 }
 
-/// Each cell's share of the cards put on the board, darkest at `hottest`.
+/// Each cell's share of the arrivals, darkest at `hottest`.
 pub fn board(details: &Details, hottest: f64) -> Markup {
     const MARGIN: f64 = 22.0;
     const LARGEST_CELL: f64 = 44.0;

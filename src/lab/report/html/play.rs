@@ -93,7 +93,7 @@ pub fn boards(results: &Results) -> Markup {
         let chart = (details.arrivals() > 0.0).then(|| charts::board(details, hottest));
         figure(name, &format!("in {} games", count(details.games)), chart.unwrap_or_default())
     };
-    let note = "Each cell's percentage of all that is put on the board in play.";
+    let note = "How often something is put on each cell, as a percentage of all.";
     section("Where play happens", note, for_each_arm(results, of_arm, grid))
 }
 
