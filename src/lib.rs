@@ -14,11 +14,16 @@
 //! # Ok::<(), houserule::Problems>(())
 //! ```
 
+#![warn(missing_docs)]
+// What only the command uses is idle without it.
+#![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
+
 mod api;
 mod bits;
 mod bots;
 mod check;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 mod compose;
 mod diagnostic;

@@ -1,6 +1,6 @@
-//! Commands and flags.
+//! The flags that several commands share.
 
-use clap::{Args, Parser, Subcommand, value_parser};
+use clap::{Args, value_parser};
 use rand::TryRng;
 
 use crate::bots::{self, Spec};
@@ -12,49 +12,6 @@ use crate::limits;
 use crate::load::store::Disk;
 use crate::load::text::normalise;
 use crate::lower::Passes;
-
-/// A rules engine for card and board games: write a rule file, switch house rules on and off, and see what they do.
-#[derive(Parser)]
-#[command(name = "houserule", version)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Report errors and warnings in rule files, without playing
-    Check(super::check::CheckArgs),
-    /// Let bots play a game, and tell what happens
-    Run(super::run::RunArgs),
-    /// Play at the terminal, against bots or other people
-    Play(super::play::PlayArgs),
-    /// Open a table in the browser
-    #[cfg(feature = "web")]
-    Serve(super::serve::ServeArgs),
-    /// Tell a saved game again
-    Replay(super::replay::ReplayArgs),
-    /// Answer another program, in JSON Lines on standard input and output
-    Engine,
-    /// Play many games on all cores and report on them
-    Sim(super::sim::SimArgs),
-    /// Set variants side by side on the same deals, and say what changed
-    Compare(super::compare::CompareArgs),
-    /// Run a study that is written down in a TOML file
-    Experiment(super::experiment::ExperimentArgs),
-    /// Join the shards of a run
-    Merge(super::merge::MergeArgs),
-    /// Run the examples written in rule files
-    Test(super::test::TestArgs),
-    /// Count the move sequences of a given length
-    Perft(super::perft::PerftArgs),
-    /// List the shipped games
-    List(super::list::ListArgs),
-    /// Show a game's board, patterns, house rules and timing, and the names that a variant can change
-    Show(super::show::ShowArgs),
-    /// Write a rule file to start from: a small game, a variant or a copy
-    New(super::new::NewArgs),
-}
 
 #[derive(Args)]
 pub struct RuleFlags {

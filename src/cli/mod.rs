@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod commands;
 mod compare;
 mod engine;
 mod experiment;
@@ -29,7 +30,7 @@ use clap::Parser;
 
 use crate::diagnostic::Problems;
 use crate::source::{printable, steers};
-use args::{Cli, Command};
+use commands::{Cli, Command};
 
 type Output<'a> = &'a mut dyn Write;
 
@@ -52,6 +53,7 @@ pub fn main() -> ExitCode {
         Command::Merge(args) => merge::merge(&args, &mut out),
         Command::Test(args) => test::test(&args, &mut out),
         Command::Perft(args) => perft::perft(&args, &mut out),
+        Command::Completions { shell } => commands::completions(shell, &mut out),
         Command::List(args) => list::list(&args, &mut out),
         Command::Show(args) => show::show(&args, &mut out),
         Command::New(args) => new::new(&args, &mut out),

@@ -86,7 +86,7 @@ impl Recipe {
     pub fn add(&self, runners: &[Runner], contrast: &mut Contrast) {
         contrast.games += 1;
         for (terms, (_, sums)) in self.terms.iter().zip(&mut contrast.rows) {
-            sums.add(terms.iter().map(|&(arm, place, sign)| sign * runners[arm].values[place]).sum());
+            sums.add(terms.iter().map(|&(arm, place, sign)| sign * runners[arm].value(place)).sum());
         }
     }
 }

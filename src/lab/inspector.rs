@@ -1,7 +1,7 @@
 //! Follows one game move by move, for the [`Details`].
 
 use super::details::{Associations, Details};
-use super::measures::Drama;
+use super::gauges::Drama;
 use crate::bits::Bits;
 use crate::bots::Decision;
 use crate::diagnostic::{counted, quoted};

@@ -8,6 +8,7 @@ mod contrast;
 mod details;
 pub mod experiment;
 mod findings;
+mod gauges;
 mod inspector;
 mod measures;
 pub mod perft;

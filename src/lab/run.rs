@@ -172,7 +172,7 @@ impl Run<'_> {
                 }
                 is_quick.then(|| self.progress.done.fetch_add(batch.min(left) * fixtures.len() as u64, Relaxed));
             }
-            Ok(Part { totals: runners.into_iter().map(|runner| runner.totals).collect(), contrasts, choices })
+            Ok(Part { totals: runners.into_iter().map(Runner::into_totals).collect(), contrasts, choices })
         };
         let parts: Result<Vec<Part>, Problems> = rayon::broadcast(|_| on_one_thread()).into_iter().collect();
         let whole = parts?.into_iter().reduce(|mut whole, part| {
@@ -201,7 +201,7 @@ impl Run<'_> {
         let place = fixture.gauges.measures.iter().position(|measure| measure.family == family).unwrap_or(0);
         let upset = AtomicU64::new(u64::MAX);
         let note_upset = |number, runner: &Runner| {
-            (runner.values[place] == 0).then(|| upset.fetch_min(number, Relaxed));
+            (runner.value(place) == 0).then(|| upset.fetch_min(number, Relaxed));
         };
         let totals = &self.play(std::slice::from_ref(&fixture), &[], 0..games, &note_upset)?.totals[0];
         Ok(Rung {

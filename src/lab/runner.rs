@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::details::Details;
+use super::gauges::{Drama, Gauges, Verdict};
 use super::inspector::Inspector;
-use super::measures::{Drama, Family, Gauges};
 use super::study::Plan;
 use super::totals::{Totals, Witness};
 use crate::bots::{self, Seated, Spec};
@@ -45,10 +45,23 @@ pub struct Runner<'a> {
     /// By seating and player. A seating's bots are made when it first comes up.
     bots: Vec<Vec<Seated>>,
     inspector: Option<Inspector<'a>>,
-    /// The measures of the last game.
-    pub values: Vec<i64>,
-    pub totals: Totals,
+    /// The verdicts that are not yet in the totals, and the place of the last game's among them.
+    heaps: Vec<Heap>,
+    heap: usize,
+    /// The last game's other measures.
+    values: Vec<i64>,
+    totals: Totals,
 }
+
+/// Games with one verdict, and the values that it settles.
+struct Heap {
+    verdict: Verdict,
+    values: Vec<i64>,
+    games: u64,
+}
+
+/// More heaps than this would be slow to search.
+const MOST_HEAPS: usize = 32;
 
 impl<'a> Runner<'a> {
     pub fn new(fixture: &'a Fixture<'a>, plan: &'a Plan) -> Self {
@@ -63,7 +76,9 @@ impl<'a> Runner<'a> {
             streams: Vec::new(),
             bots: fixture.seatings.iter().map(|_| Vec::new()).collect(),
             inspector: None,
-            values: vec![0; fixture.gauges.measures.len()],
+            heaps: Vec::new(),
+            heap: 0,
+            values: vec![0; fixture.gauges.measures.len() - fixture.gauges.settled],
             totals: fixture.no_games(),
         }
     }
@@ -84,8 +99,37 @@ impl<'a> Runner<'a> {
             self.table.play_new(Stream::for_chance(seed, number), &mut self.streams);
         }
         let drama = self.inspector.as_ref().map_or(Drama::default(), |inspector| inspector.drama(&self.table));
-        self.fixture.gauges.read(&self.table, seating, drama, &mut self.values);
-        Ok(self.table.outcome().is_some())
+        let Some(verdict) = Verdict::at(&self.table, seating) else { return Ok(false) };
+        self.fixture.gauges.read(&self.table, drama, &mut self.values);
+        self.heap =
+            self.heaps.iter().position(|heap| heap.verdict == verdict).unwrap_or_else(|| self.new_heap(verdict));
+        Ok(true)
+    }
+
+    #[cold]
+    fn new_heap(&mut self, verdict: Verdict) -> usize {
+        if self.heaps.len() == MOST_HEAPS {
+            self.add_heaps();
+        }
+        self.heaps.push(Heap { verdict, values: self.fixture.gauges.settled_by(verdict), games: 0 });
+        self.heaps.len() - 1
+    }
+
+    fn add_heaps(&mut self) {
+        for Heap { values, games, .. } in self.heaps.drain(..) {
+            self.totals.measures.iter_mut().zip(values).for_each(|((_, sums), value)| sums.add_times(value, games));
+        }
+    }
+
+    pub fn into_totals(mut self) -> Totals {
+        self.add_heaps();
+        self.totals
+    }
+
+    /// The last game's value of the measure at that place.
+    pub fn value(&self, place: usize) -> i64 {
+        let settled = &self.heaps[self.heap].values;
+        settled.get(place).copied().unwrap_or_else(|| self.values[place - settled.len()])
     }
 
     fn play_move_by_move(&mut self, number: u64, seating: usize, stop: &AtomicBool) -> Result<(), Diagnostic> {
@@ -121,19 +165,16 @@ impl<'a> Runner<'a> {
     pub fn count(&mut self, number: u64) {
         let tally = self.table.tally();
         self.totals.add(&self.values, tally.turns, tally.offered);
-        let trouble = match self.table.outcome() {
-            Some(Outcome::Unfinished) => Some(Family::Unfinished),
-            Some(Outcome::Stuck { .. }) => Some(Family::Stuck),
-            Some(Outcome::Failed(_)) => Some(Family::Failed),
-            _ => None,
-        };
-        if let Some(family) = trouble {
+        self.heaps[self.heap].games += 1;
+        if let Err(family) = self.heaps[self.heap].verdict.end {
             let causes = self.inspector.as_ref().map_or(Vec::new(), |inspector| inspector.stall_causes(&self.table));
             if self.totals.witnesses.get(&family).is_none_or(|known| known.yields_to(&causes, number)) {
                 self.totals.witnesses.insert(family, self.witness(number, causes));
             }
         }
-        if let (Some(inspector), Some(census)) = (&self.inspector, self.table.end_census()) {
+        if let Some(inspector) = &self.inspector
+            && let Some(census) = self.table.end_census()
+        {
             inspector.count(number, &self.table, &census, &mut self.totals.details);
             self.inspector = None;
         }

@@ -146,10 +146,15 @@ pub fn two_sided(z: f64) -> f64 {
 impl Sums {
     #[inline]
     pub fn add(&mut self, value: i64) {
+        self.add_times(value, 1);
+    }
+
+    #[inline]
+    pub fn add_times(&mut self, value: i64, times: u64) {
         if value != 0 {
-            self.sum.0 += i128::from(value);
-            self.squares.0 += i128::from(value) * i128::from(value);
-            self.nonzero += 1;
+            self.sum.0 += i128::from(value) * i128::from(times);
+            self.squares.0 += i128::from(value) * i128::from(value) * i128::from(times);
+            self.nonzero += times;
         }
     }
 

@@ -62,10 +62,11 @@ impl Totals {
         Self { games: 0, measures, offered: Sums::default(), lengths: Vec::new(), witnesses: BTreeMap::new(), details }
     }
 
+    /// Counts a game, with the values of its last measures. The others are added in bulk.
     #[inline]
     pub fn add(&mut self, values: &[i64], turns: u64, offered: u64) {
         self.games += 1;
-        self.measures.iter_mut().zip(values).for_each(|((_, sums), &value)| sums.add(value));
+        self.measures.iter_mut().rev().zip(values.iter().rev()).for_each(|((_, sums), &value)| sums.add(value));
         self.offered.add(offered as i64);
         let turns = turns.min(LONGEST_COUNTED) as usize;
         if self.lengths.len() <= turns {

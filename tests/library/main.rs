@@ -3,6 +3,7 @@
 mod docs;
 mod figures;
 mod harness;
+mod layout;
 mod poker;
 mod semantics;
 

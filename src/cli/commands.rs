@@ -1,0 +1,105 @@
+//! The list of commands, each with examples for its `--help`.
+
+use clap::{Parser, Subcommand};
+
+macro_rules! examples {
+    ($($call:literal),*) => {
+        concat!("Examples:", $("\n  houserule ", $call),*)
+    };
+}
+
+/// A rules engine for card and board games: write a rule file, switch house rules on and off, and see what they do.
+#[derive(Parser)]
+#[command(name = "houserule", version)]
+#[command(after_help = examples!("list", "serve breach", "compare breach --try aces", "new my-game"))]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the shipped games
+    #[command(after_help = examples!("list"))]
+    List(super::list::ListArgs),
+    /// Show a game's board, patterns, house rules and timing, and the names that a variant can change
+    #[command(after_help = examples!("show breach --with aces", "show breach-chain --source"))]
+    Show(super::show::ShowArgs),
+    /// Write a rule file to start from: a small game, a variant or a copy
+    #[command(after_help = examples!("new towers", "new my-breach --extends breach"))]
+    New(super::new::NewArgs),
+    /// Report errors and warnings in rule files
+    #[command(after_help = examples!("check my-breach.rules"))]
+    Check(super::check::CheckArgs),
+    /// Run the examples written in rule files
+    #[command(after_help = examples!("test my-breach.rules", "test breach --only shield --trace"))]
+    Test(super::test::TestArgs),
+    /// Let bots play a game, and tell what happens
+    #[command(after_help = examples!("run breach --with aces --seed 1", "run hearts --bots ismcts:100 --record game.toml"))]
+    Run(super::run::RunArgs),
+    /// Play at the terminal, against bots or other people
+    #[command(after_help = examples!("play breach", "play gatewar --bots human,human", "play --resume game.toml"))]
+    Play(super::play::PlayArgs),
+    /// Open a table in the browser
+    #[cfg(feature = "web")]
+    #[command(after_help = examples!("serve hearts", "serve my-breach.rules --with aces --port 8000"))]
+    Serve(super::serve::ServeArgs),
+    /// Tell a saved game again
+    #[command(after_help = examples!("replay game.toml --trace"))]
+    Replay(super::replay::ReplayArgs),
+    /// Play many games on all cores and report on them
+    #[command(after_help = examples!("sim breach --with twos", "sim connect-four --bots ismcts:200 --games 100 --html report.html"))]
+    Sim(super::sim::SimArgs),
+    /// Set variants side by side on the same deals, and say what changed
+    #[command(after_help = examples!(
+        "compare breach --try aces --try aces,twos",
+        "compare breach --sweep cards_per_turn=1..4 --precision 1",
+        "compare breach --combinations aces,twos,raiders",
+        "compare breach breach-chain --bots ismcts:200"
+    ))]
+    Compare(super::compare::CompareArgs),
+    /// Run a study that is written down in a TOML file
+    #[command(after_help = examples!("experiment study.toml --html report.html"))]
+    Experiment(super::experiment::ExperimentArgs),
+    /// Join the shards of a run
+    #[command(after_help = examples!("merge shard-1.json shard-2.json --csv figures.csv"))]
+    Merge(super::merge::MergeArgs),
+    /// Count the move sequences of a given length
+    #[command(after_help = examples!("perft connect-four 6"))]
+    Perft(super::perft::PerftArgs),
+    /// Answer another program, in JSON Lines on standard input and output
+    #[command(after_help = examples!("engine < requests.jsonl"))]
+    Engine,
+    /// Print the script that lets a shell complete commands and flags
+    #[command(after_help = examples!("completions bash > ~/.local/share/bash-completion/completions/houserule"))]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The generator panics if it cannot write, so it writes to memory.
+pub fn completions(shell: clap_complete::Shell, out: super::Output) -> anyhow::Result<bool> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "houserule", &mut script);
+    out.write_all(&script)?;
+    Ok(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use super::Cli;
+
+    #[test]
+    fn every_command_has_examples_that_are_right_calls() {
+        let cli = Cli::command();
+        for command in cli.get_subcommands() {
+            let help = command.get_after_help().unwrap().to_string();
+            for example in help.lines().skip(1) {
+                let words: Vec<&str> =
+                    example.split_whitespace().take_while(|word| !["<", ">"].contains(word)).collect();
+                assert_eq!(words[1], command.get_name());
+                Cli::try_parse_from(words).map(drop).unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+        }
+    }
+}
