@@ -62,7 +62,7 @@ fn json_is_one_object_for_all_games() {
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(report["format"], 1);
     let games = &report["games"];
-    assert_eq!(games[0], json!({ "game": "snap.rules", "passed": true, "diagnostics": [] }));
+    assert_eq!(games[0], json!({ "name": "snap.rules", "passed": true, "diagnostics": [] }));
     assert_eq!((&games[1]["passed"], &games[1]["diagnostics"][0]["severity"]), (&json!(true), &json!("warning")));
     assert_eq!(
         games[2]["diagnostics"],

@@ -86,12 +86,12 @@ pub struct PlayFlags {
     #[command(flatten)]
     rules: RuleFlags,
     /// Start at the position of the example with these words in its title
-    #[arg(long, value_name = "EXAMPLE")]
+    #[arg(long, value_name = "WORDS")]
     from: Option<String>,
     /// One seed always gives the same games [default: chosen at random]
     #[arg(long)]
     pub seed: Option<u64>,
-    /// One bot for each player, or one for all: random, flat:N or ismcts:N, with N in iterations or like 50ms
+    /// One bot for each player, or one for all: random, flat:N, ismcts:N (iterations, or a time like 50ms) or cmd:PROGRAM
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     pub bots: Vec<Spec>,
     #[command(flatten)]

@@ -31,7 +31,7 @@ pub fn check(args: &CheckArgs, out: Output) -> anyhow::Result<bool> {
             .map_or_else(|problems| problems, |rules| lint::check(&rules, &args.rules.options()));
         passed &= !problems.has_errors();
         if args.json {
-            reports.push(json!({ "game": game, "passed": !problems.has_errors(), "diagnostics": problems.to_json() }));
+            reports.push(json!({ "name": game, "passed": !problems.has_errors(), "diagnostics": problems.to_json() }));
             continue;
         }
         if !problems.is_empty() {

@@ -5,16 +5,14 @@ use clap::Args;
 use super::Output;
 use super::args::PlayFlags;
 use super::study::{PlanFlags, ReportFlags, RunFlags, carry_out};
-use crate::lab::{Arm, Plan, Study};
+use crate::lab::{Arm, Study};
 use crate::load::store::Disk;
 
 #[derive(Args)]
 pub struct SimArgs {
     #[command(flatten)]
     play: PlayFlags,
-    /// Move the bots round the table from game to game
-    #[arg(long)]
-    swap_seats: bool,
+
     #[command(flatten)]
     plan: PlanFlags,
     #[command(flatten)]
@@ -24,7 +22,7 @@ pub struct SimArgs {
 }
 
 pub fn sim(args: &SimArgs, out: Output) -> anyhow::Result<bool> {
-    let plan = Plan { swap_seats: args.swap_seats, ..args.plan.plan(&args.play, &args.running)? };
+    let plan = args.plan.plan(&args.play, &args.running)?;
     let study = Study::new(Arm::load(&Disk, args.play.variant())?, plan);
     carry_out(&study, &args.running, &args.reports, args.play.json, out)
 }

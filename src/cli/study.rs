@@ -28,9 +28,12 @@ pub struct PlanFlags {
     /// How many random games to follow move by move, for the findings
     #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_SAMPLE)]
     sample: u64,
-    /// Set skill against luck too, with N games between bots at each of three strengths [default N: 100]
-    #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "100", value_parser = value_parser!(u64).range(1..=limits::GAMES))]
+    /// Set skill against luck too, with N games between bots at each of three strengths
+    #[arg(long, value_name = "N",  value_parser = value_parser!(u64).range(1..=limits::GAMES))]
     skill: Option<u64>,
+    /// Move bots that differ round the table from game to game, as a comparison always does
+    #[arg(long)]
+    swap_seats: bool,
 }
 
 fn points(text: &str) -> Result<f64, String> {
@@ -43,12 +46,13 @@ impl PlanFlags {
             let error = Diagnostic::unplaced("`--shard` needs `--seed`").hint("every shard must be given the same one");
             return Err(Problems::from(error).into());
         }
-        let Self { games, precision, sample, skill } = *self;
+        let Self { games, precision, sample, skill, swap_seats } = *self;
         Ok(Plan {
             games,
             precision,
             sample,
             skill,
+            swap_seats,
             limits: play.limits(),
             shard: running.shard,
             ..Plan::new(play.seed()?)

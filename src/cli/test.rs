@@ -42,20 +42,26 @@ struct Verdict {
 }
 
 pub fn test(args: &TestArgs, out: Output) -> anyhow::Result<bool> {
-    let mut passed = true;
+    let (mut passed, mut reports) = (true, Vec::new());
     for game in &args.games {
-        let Ok(verdicts) = verdicts(args, game).inspect_err(|problems| remark(&problems.render(true))) else {
-            passed = false;
-            continue;
-        };
-        passed &= verdicts.iter().all(|verdict| verdict.problems.is_none());
+        let (verdicts, problems) =
+            verdicts(args, game).map_or_else(|problems| (Vec::new(), problems), |all| (all, Problems::default()));
+        let is_sound = problems.is_empty() && verdicts.iter().all(|verdict| verdict.problems.is_none());
+        passed &= is_sound;
         if args.json {
             let examples: Vec<_> = verdicts.iter().map(Verdict::to_json).collect();
-            write_json(out, &json!({ "format": tell::json::FORMAT, "game": game, "examples": examples }))?;
-        } else {
+            reports.push(
+                json!({ "name": game, "passed": is_sound, "diagnostics": problems.to_json(), "examples": examples }),
+            );
+        } else if problems.is_empty() {
             report(args, game, verdicts, out)?;
+            out.flush()?;
+        } else {
+            remark(&problems.render(true));
         }
-        out.flush()?;
+    }
+    if args.json {
+        write_json(out, &json!({ "format": tell::json::FORMAT, "games": reports }))?;
     }
     Ok(passed)
 }

@@ -11,6 +11,8 @@ use crate::diagnostic::listed;
 
 /// How many cards, openings or cells a sentence names.
 const MOST_NAMED: usize = 4;
+/// The busiest cell's use over the quietest's, below which neither is worth naming.
+const EVEN_SPREAD: f64 = 1.15;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
@@ -21,7 +23,7 @@ pub struct Finding {
     /// The position that a game stopped in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<serde_json::Value>,
-    pub replay: String,
+    pub command: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -29,7 +31,7 @@ pub struct Finding {
 pub enum Kind {
     Failed,
     Stuck,
-    Stall,
+    Unfinished,
     NeverLegal,
     NeverChosen,
     NeverFires,
@@ -67,14 +69,14 @@ impl ArmResult {
     }
 
     fn finding(&self, kind: Kind, text: String, number: u64) -> Finding {
-        Finding { kind, text, lines: Vec::new(), state: None, replay: self.command_for(number) }
+        Finding { kind, text, lines: Vec::new(), state: None, command: self.command_for(number) }
     }
 
     fn troubles(&self) -> Vec<Finding> {
         let kinds = [
             (Family::Failed, Kind::Failed, "fail on an error in the rules"),
             (Family::Stuck, Kind::Stuck, "get stuck, with no legal move"),
-            (Family::Unfinished, Kind::Stall, "stall, and are cut off unfinished"),
+            (Family::Unfinished, Kind::Unfinished, "stall, and are cut off unfinished"),
         ];
         let finding = |(family, kind, what): (Family, Kind, &str)| {
             let (witness, troubled, games) =
@@ -119,7 +121,7 @@ impl ArmResult {
         for effect in details.effects.iter().filter(|effect| details.games > 0 && effect.fired == 0) {
             let text = format!("The effect `{}` ({}) never fires {followed}.", effect.name, effect.place);
             all.push(Finding {
-                replay: format!("{} --trace", self.command_for(1)),
+                command: format!("{} --trace", self.command_for(1)),
                 ..self.finding(Kind::NeverFires, text, 1)
             });
         }
@@ -147,7 +149,7 @@ impl ArmResult {
         };
         let number = rung.upset.0.unwrap_or(1);
         Finding {
-            replay: self.replay.command(seating_of(&rung.seatings, number), number),
+            command: self.replay.command(seating_of(&rung.seatings, number), number),
             ..self.finding(Kind::Skill, text, number)
         }
     }
@@ -192,11 +194,11 @@ impl ArmResult {
             1..=MOST_NAMED => format!("never on {}", listed(&idle, "or")),
             many => format!("never on {many} cells"),
         };
-        let text = format!(
-            "Cards are put most often on {} ({}), and {least}. Each cell's share, in percent:",
-            busiest.name,
-            share(busiest.arrivals)
-        );
+        let spread = match busiest.arrivals as f64 / quietest.arrivals as f64 {
+            ..EVEN_SPREAD => "about evenly on all cells".to_string(),
+            _ => format!("most often on {} ({}), and {least}", busiest.name, share(busiest.arrivals)),
+        };
+        let text = format!("Cards are put {spread}. Each cell's share, in percent:");
         Some(Finding { lines: heat_map(details), ..self.finding(Kind::Board, text, 1) })
     }
 }

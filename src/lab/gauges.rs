@@ -81,7 +81,7 @@ impl Gauges {
             .zip(0..)
             .filter(|_| bots.len() > 1)
             .for_each(|(bot, at)| add(Family::BotWins, bot.to_string(), (at, 0)));
-        for family in [Family::Draws, Family::Unfinished, Family::Stuck, Family::Failed] {
+        for family in [Family::Draws, Family::AllWin, Family::Unfinished, Family::Stuck, Family::Failed] {
             add(family, String::new(), (0, 0));
         }
         model.endings.iter().zip(0..).for_each(|(reason, ending)| add(Family::Endings, reason.clone(), (ending, 0)));
@@ -119,6 +119,7 @@ impl Gauges {
             Family::Wins | Family::TeamWins => won(at),
             Family::BotWins => (self.seats[usize::from(seating)][at] & winners != 0).into(),
             Family::Draws => (end.is_ok() && winners == 0).into(),
+            Family::AllWin => (self.opponents[0] != 0 && winners.count_ones() as usize == self.opponents.len()).into(),
             Family::Endings => (end == Ok(at as u16)).into(),
             trouble => (end == Err(trouble)).into(),
         };

@@ -24,6 +24,8 @@ pub enum Family {
     TeamWins,
     BotWins,
     Draws,
+    /// Every side won, as when all tie for the highest score.
+    AllWin,
     Unfinished,
     Stuck,
     Failed,

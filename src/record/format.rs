@@ -43,7 +43,7 @@ struct Record {
     number: Option<u64>,
     moves: Vec<Spanned<String>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    settings: BTreeMap<String, String>,
+    set: BTreeMap<String, toml::Value>,
     files: BTreeMap<String, String>,
 }
 
@@ -102,7 +102,12 @@ impl Sitting {
             seed: self.origin.map(|(seed, _)| placeless(seed.to_string())),
             number: self.origin.map(|(_, number)| number),
             moves: self.lines()?.into_iter().map(placeless).collect(),
-            settings: self.options.settings.iter().cloned().collect(),
+            set: self
+                .options
+                .settings
+                .iter()
+                .map(|(name, text)| (name.clone(), text.parse().unwrap_or(text.as_str().into())))
+                .collect(),
             files: snapshot.files,
         };
         let unsaved = |why: String| Diagnostic::unplaced(format!("this game cannot be saved: {why}"));
@@ -150,7 +155,11 @@ impl Sitting {
         let options = Options {
             with: record.with,
             without: record.without,
-            settings: record.settings.into_iter().collect(),
+            settings: record
+                .set
+                .into_iter()
+                .map(|(name, value)| (name, value.as_str().map_or(value.to_string(), String::from)))
+                .collect(),
             example: record.from,
             ..Options::default()
         };

@@ -64,3 +64,13 @@ fn one_example_can_be_picked_and_traced() {
     assert_snapshot!("traced", desk.ok("test g.rules --only Guard --trace"));
     assert_says(&desk.refused("test g.rules --only dragons"), "\"dragons\"");
 }
+
+#[test]
+fn json_has_every_game_even_one_with_errors() {
+    let desk = Desk::with("g.rules", SKIRMISH);
+    let call = desk.call("test g.rules absent.rules --json");
+    let games = serde_json::from_str::<serde_json::Value>(&call.out).unwrap()["games"].take();
+    assert_eq!((call.status, &games[0]["passed"], &games[1]["passed"]), (1, &true.into(), &false.into()));
+    assert_eq!(games[0]["examples"][0]["title"], "the last guard falls");
+    assert_says(games[1]["diagnostics"][0]["message"].as_str().unwrap(), "absent.rules");
+}

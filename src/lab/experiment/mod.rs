@@ -198,7 +198,9 @@ impl Reader<'_> {
             },
             sample: written.sample.unwrap_or(usual.sample),
             skill: self.count("skill", &written.skill, 1..=limits::GAMES)?,
-            swap_seats: written.swap_seats.unwrap_or(true),
+            swap_seats: written
+                .swap_seats
+                .unwrap_or(!written.arm.is_empty() || written.sweep.is_some() || written.combinations.is_some()),
             shard,
             ..usual
         })

@@ -68,7 +68,7 @@ impl Results {
         measures.retain(|measure| match measure.family {
             Family::FirstPlayerWins => !is_solo,
             Family::Endings => endings > 1 && occurs(measure),
-            Family::Stuck | Family::Failed => occurs(measure),
+            Family::AllWin | Family::Stuck | Family::Failed => occurs(measure),
             _ => true,
         });
         measures

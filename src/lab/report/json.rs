@@ -14,9 +14,14 @@ use crate::tell::json::FORMAT;
 impl Results {
     /// What `sim` prints for one arm, and `compare` for several, but for `timing`.
     pub fn to_json(&self) -> Json {
-        if !self.is_comparison() {
-            return self.arm_json(&self.arms[0]);
+        let mut report = if self.is_comparison() { self.comparison_json() } else { self.arm_json(&self.arms[0]) };
+        if let Some(wanted) = self.precision {
+            report["precision"] = json!({ "wanted": wanted / 100.0, "reached": self.precision_reached() / 100.0 });
         }
+        report
+    }
+
+    fn comparison_json(&self) -> Json {
         let mut arms: Vec<Json> =
             self.arms.iter().map(|arm| json!({ "name": arm.name, "result": self.arm_json(arm) })).collect();
         let (mut effects, mut interactions) = (Vec::new(), Vec::new());
@@ -26,18 +31,15 @@ impl Results {
                 Question::Arm(arm) => {
                     arms.get_mut(*arm).into_iter().for_each(|arm| arm["differences"] = differences.clone())
                 }
-                Question::Effect(rule) => effects.push(json!({ "rule": rule, "differences": differences })),
+                Question::Effect(rule) => effects.push(json!({ "house_rule": rule, "differences": differences })),
                 Question::Interaction(first, second) => {
-                    interactions.push(json!({ "rules": [first, second], "differences": differences }))
+                    interactions.push(json!({ "house_rules": [first, second], "differences": differences }))
                 }
             }
         }
         let mut report = json!({ "format": FORMAT, "title": self.heading(), "games": self.games(), "seed": self.seed, "partial": self.partial, "arms": arms });
         if !effects.is_empty() {
-            (report["effects"], report["interactions"]) = (effects.into(), interactions.into());
-        }
-        if let Some(wanted) = self.precision {
-            report["precision"] = json!({ "wanted": wanted, "reached": self.precision_reached() });
+            (report["main_effects"], report["interactions"]) = (effects.into(), interactions.into());
         }
         report
     }
@@ -64,9 +66,6 @@ impl Results {
         report["sample"] = sample(&totals.details);
         if !arm.skill.is_empty() {
             report["skill"] = arm.skill.iter().map(rung).collect();
-        }
-        if let (Some(wanted), false) = (self.precision, self.is_comparison()) {
-            report["precision"] = json!({ "wanted": wanted, "reached": self.precision_reached() });
         }
         report
     }
@@ -125,6 +124,6 @@ fn rung(rung: &Rung) -> Json {
     let Estimate { low, high, .. } = Estimate::rate(rung.stronger_wins, rung.games);
     json!({
         "stronger": rung.stronger, "weaker": rung.weaker, "games": rung.games,
-        "stronger_wins": rung.stronger_wins, "weaker_wins": rung.weaker_wins, "interval": [low, high],
+        "stronger_wins": rung.stronger_wins, "weaker_wins": rung.weaker_wins, "low": low, "high": high,
     })
 }

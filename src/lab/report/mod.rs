@@ -17,6 +17,8 @@ use figures::count;
 
 /// Sentences are wrapped to this many columns.
 const TEXT_WIDTH: usize = 100;
+const NEXT_STEP: &str =
+    "These games were random. `--bots ismcts:200` plays them well, and `--skill 100` sets skill against luck.";
 
 impl Results {
     /// Whether it sets arms side by side, rather than reports on one.
@@ -31,6 +33,11 @@ impl Results {
             _ if self.games() == 0 => {}
             [only] => lines.extend(summary::lines(only)),
             _ => lines.extend(comparison::lines(self)),
+        }
+        let is_random =
+            |arm: &ArmResult| arm.skill.is_empty() && arm.seatings.concat().iter().all(|bot| bot == "random");
+        if self.games() > 0 && self.arms.iter().all(is_random) {
+            lines.extend([String::new(), styled(DIM, NEXT_STEP)]);
         }
         lines
     }
@@ -89,7 +96,7 @@ fn bullet(text: &str) -> Vec<String> {
 fn finding_lines(finding: &Finding) -> Vec<String> {
     let drawn = finding.lines.iter().map(|line| format!("      {}", printable(line)).trim_end().to_string());
     let gap = || (!finding.lines.is_empty()).then(String::new);
-    let replay = format!("    {}", styled(DIM, format!("to see one: {}", finding.replay)));
+    let replay = format!("    {}", styled(DIM, format!("to see one: {}", finding.command)));
     bullet(&finding.text).into_iter().chain(gap()).chain(drawn).chain(gap()).chain([replay]).collect()
 }
 

@@ -20,7 +20,7 @@ pub fn lines(arm: &ArmResult) -> Vec<String> {
         let measures = families.iter().flat_map(|&family| totals.family(family));
         let is_worth_a_row = |(measure, sums): &&(Measure, Sums)| match measure.family {
             FirstPlayerWins => !is_solo,
-            Endings | Draws | Unfinished | Stuck | Failed => sums.nonzero > 0,
+            Endings | Draws | AllWin | Unfinished | Stuck | Failed => sums.nonzero > 0,
             _ => true,
         };
         measures
@@ -30,7 +30,10 @@ pub fn lines(arm: &ArmResult) -> Vec<String> {
     };
     let branching = (Measure::of(Branching).label(), format!("{:7.2}", totals.branching()));
     let sections = [
-        ("Results, with 95% intervals", rows(&[Wins, TeamWins, BotWins, Draws, FirstPlayerWins, FirstMoverAdvantage])),
+        (
+            "Results, with 95% intervals",
+            rows(&[Wins, TeamWins, BotWins, Draws, AllWin, FirstPlayerWins, FirstMoverAdvantage]),
+        ),
         ("How games ended", rows(&[Endings, Unfinished, Stuck, Failed])),
         ("Mean scores", rows(&[Scores])),
         ("Measures", rows(&[Measures])),

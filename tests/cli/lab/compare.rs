@@ -75,9 +75,9 @@ fn combinations_give_each_rules_effect_and_each_pairs_whatever_the_base() {
         assert_eq!(arms(&compared).len(), 8);
         // Each has the other's extra 4 in half of the combinations.
         let effects = [("three", 3.0 + 2.0), ("five", 5.0 + 2.0), ("idle", 0.0)];
-        assert_eq!(totals("effects", "rule"), effects.map(|(rule, size)| (json!(rule), exactly(size))));
+        assert_eq!(totals("main_effects", "house_rule"), effects.map(|(rule, size)| (json!(rule), exactly(size))));
         let pairs = [(["three", "five"], 4.0), (["three", "idle"], 0.0), (["five", "idle"], 0.0)];
-        assert_eq!(totals("interactions", "rules"), pairs.map(|(rules, size)| (json!(rules), exactly(size))));
+        assert_eq!(totals("interactions", "house_rules"), pairs.map(|(rules, size)| (json!(rules), exactly(size))));
         assert_says(&desk_with_sums().ok(&line), "three with five: total +4.00");
     }
 }
@@ -129,4 +129,13 @@ fn arms_that_cannot_be_played_are_refused() {
     }
     let desk = Desk::with("plain.rules", "game \"Plain\"\nplayers ann\nturn: win me \"won\"\n");
     assert_says(&desk.refused("compare plain.rules"), "nothing to compare");
+}
+
+#[test]
+fn a_tie_that_everyone_wins_is_told_apart() {
+    let rules =
+        "game \"Tie\"\nplayers a, b\nscore points per player = 0\nturn: win highest(players by points) \"most\"\n";
+    let report = Desk::with("tie.rules", rules).report("sim tie.rules --games 9");
+    assert_eq!([&report["all_win"], &report["draws"], &report["wins"]["b"]], [9, 0, 9]);
+    assert_eq!(Desk::new().report("sim tic-tac-toe --games 9")["all_win"], 0);
 }

@@ -15,7 +15,7 @@ fn a_file_kept_from_format_1_still_means_the_same() {
     let base = desk.sim(&format!("{plan} --with idle --without five --set bonus=1 --bots flat:2,random"));
     assert_eq!(study["arms"][0]["result"], base);
     assert_eq!(study["arms"][1]["result"], desk.sim(&format!("{plan} --with three,five --without idle --set bonus=9")));
-    assert_eq!(number(&study["effects"][0]["differences"]["measures.total"]["estimate"]), 5.0);
+    assert_eq!(number(&study["main_effects"][0]["differences"]["measures.total"]["estimate"]), 5.0);
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn all_of_kind(desk: &Desk, flags: &str, kind: &str) -> Vec<Finding> {
         serde_json::from_str(&desk.call(&format!("sim 'my game.rules' --seed 3 {flags} --json")).out).unwrap();
     let of_kind = report["findings"].as_array().unwrap().iter().filter(|finding| finding["kind"] == kind);
     let replayed = |finding: &Json| {
-        let command = finding["replay"].as_str().unwrap().strip_prefix("houserule ").unwrap();
+        let command = finding["command"].as_str().unwrap().strip_prefix("houserule ").unwrap();
         assert_eq!(desk.call(command).status, i32::from(kind == "failed"), "{command}");
         let lines = desk.call(&(command.replace(" --trace", "") + " --json")).out;
         let replayed = lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -52,7 +52,7 @@ fn a_game_with_no_end_is_replayed_to_the_position_shown() {
     let rare = "variable die = 0\nsetup: die = random(1..20)\naction go where die < 20: win me \"went\"";
     for (turn, kind, outcome, words) in [
         ("turn: ask me to go", "stuck", "stuck", "had no legal move"),
-        ("turn: ask me to go or pass", "stall", "unfinished", "stall"),
+        ("turn: ask me to go or pass", "unfinished", "unfinished", "stall"),
         ("turn: if 100 / (20 - die) > 0: ask me to go", "failed", "failed", "zero"),
     ] {
         let finding = only(&game(&format!("{rare}\n{turn}")), "--games 200 --max-turns 50", kind);
@@ -112,13 +112,13 @@ fn skill_shows_in_a_game_of_choice_and_not_in_a_coin_toss() {
     let toss = "turn: ask me to pick\naction pick(n in 1..5): win random(players) \"tossed\"";
     let luck = skill(toss);
     assert_eq!((&choice["stronger"], &choice["weaker"]), (&json!("ismcts:10"), &json!("random")));
-    assert!(number(&choice["interval"][0]) > 0.7, "{choice}");
-    assert!(number(&luck["interval"][0]) < 0.5 && number(&luck["interval"][1]) > 0.5, "{luck}");
+    assert!(number(&choice["low"]) > 0.7, "{choice}");
+    assert!(number(&luck["low"]) < 0.5 && number(&luck["high"]) > 0.5, "{luck}");
 
     let findings = all_of_kind(&game(toss), "--games 1 --skill 20", "skill");
     assert_eq!(findings.len(), 3);
     for (finding, stronger) in findings.iter().zip(["ismcts:10", "ismcts:50", "ismcts:250"]) {
-        let (_, bots) = finding.json["replay"].as_str().unwrap().split_once("--bots ").unwrap();
+        let (_, bots) = finding.json["command"].as_str().unwrap().split_once("--bots ").unwrap();
         let upset_by = if bots.starts_with(&format!("{stronger},")) { "bob" } else { "ann" };
         assert_eq!(finding.end()["winners"], json!([upset_by]), "{}", finding.json);
     }
