@@ -7,7 +7,6 @@ mod furniture;
 mod guard;
 mod moves;
 mod preview;
-mod reply;
 mod room;
 mod scene;
 mod screen;

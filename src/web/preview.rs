@@ -11,7 +11,7 @@ use crate::game::Game;
 use crate::model::Type;
 use crate::model::rules::SHOWN;
 
-const TRIALS: u64 = 40;
+const TRIALS: u64 = 120;
 
 /// Games that the player to move could not tell from the true one.
 pub struct Trials<'a> {

@@ -17,7 +17,6 @@ use serde_json::json;
 use tokio::sync::oneshot;
 
 use super::command::{Command, Refusal, Request};
-use super::comparison::Comparison;
 use super::guard::{REPORT_POLICY, guard};
 use super::room::Room;
 use crate::limits;
@@ -74,7 +73,7 @@ async fn file(Path(name): Path<String>) -> Response {
 }
 
 async fn report(State(queue): State<Queue>) -> Response {
-    in_turn(&queue, |room| match room.comparison.as_ref().and_then(Comparison::report) {
+    in_turn(&queue, |room| match room.report() {
         Some(page) => ([(header::CONTENT_SECURITY_POLICY, REPORT_POLICY)], Html(page.to_string())).into_response(),
         None => refuse(StatusCode::NOT_FOUND, "no comparison has finished"),
     })

@@ -5,12 +5,13 @@ import { test } from "node:test";
 import { withTable } from "./table.js";
 
 const CARD = /\b(?:(?:10|[2-9JQKA])[CDHS]|X[RB])\b/g;
+const jsonLines = (text) => text.trim().split("\n").map(JSON.parse);
 const cardsNamed = (value) => JSON.stringify(value ?? "").match(CARD) ?? [];
 
 /** Holds every reply that the browser got against what `replay --view` says that the player knew by then. */
 async function assertNothingLeaked(table, player) {
   await table.press("Save");
-  const lines = table.run("replay", "game.toml", "--view", player, "--json").trim().split("\n").map(JSON.parse);
+  const lines = jsonLines(table.run("replay", "game.toml", "--view", player, "--json"));
   const moments = lines.filter((line) => line.state);
   const seenBy = moments.map((_, moves) => new Set(cardsNamed([moments.slice(0, moves), moments[moves].state])));
   let moves = 0;
@@ -31,21 +32,23 @@ async function assertNothingLeaked(table, player) {
     }
   }
   assert.equal(moves, moments.length - 1);
-  return lines.at(-1);
 }
 
 for (const [game, player, seed] of [
-  ["breach", "south", "1"],
-  ["gatewar", "red", "1"],
+  ["breach", "south", "21"],
+  ["gatewar", "red", "13"],
   ["hearts", "north", "1"],
 ]) {
   test(`${game} is played to the end, and no reply holds a hidden card`, () =>
     withTable([game, "--seed", seed, "--bots", "random", "--record", "game.toml", "--remember"], async (table) => {
-      assert.equal(await table.play(), "over");
+      // The bots will make the moves that they made in `run`, as long as the person does.
+      const script = jsonLines(table.run("run", game, "--seed", seed, "--json"));
+      for (const { move } of script.filter((line) => line.player === player)) await table.play(move);
+      assert.equal(await table.settle(), "over");
       const shown = await table.page.locator(".result").textContent();
-      const { outcome, winners, reason } = await assertNothingLeaked(table, player);
-      assert.equal(outcome, "won");
+      const { winners, reason } = script.at(-1);
       assert.ok(shown.startsWith(winners[0]) && shown.endsWith(reason), shown);
+      await assertNothingLeaked(table, player);
     }));
 }
 

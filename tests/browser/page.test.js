@@ -144,7 +144,8 @@ test("two people share a narrow screen without seeing each other's hands", () =>
       assert.deepEqual([await table.settle(), await areOpen()], ["handover", [false, false]]);
       await table.press("I am red: show my cards");
       assert.deepEqual(await areOpen(), [true, false]);
-      assert.deepEqual([await table.play(), await areOpen()], ["handover", [false, false]]);
+      const [card] = await table.cardsIn("red.hand");
+      assert.deepEqual([await table.play(`summon ${card} c1`), await areOpen()], ["handover", [false, false]]);
       await table.press("I am black: show my cards");
       assert.deepEqual(await areOpen(), [false, true]);
       assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), 380);

@@ -53,7 +53,8 @@ class Table {
     const lines = createInterface({ input: this.server.stdout })[Symbol.asyncIterator]();
     const address = (await lines.next()).value?.match(/http:\S+$/)?.[0];
     assert.ok(address, "the server did not start");
-    this.page = await browser.newPage({ viewport });
+    const origins = [{ origin: new URL(address).origin, localStorage: [{ name: "pace", value: pace }] }];
+    this.page = await browser.newPage({ viewport, storageState: { origins } });
     this.page.on("pageerror", (error) => this.faults.push(error.stack));
     this.page.on(
       "console",
@@ -69,7 +70,6 @@ class Table {
           ),
         );
     });
-    await this.page.addInitScript((pace) => globalThis.localStorage.setItem("pace", pace), pace);
     await this.page.goto(address);
     await this.settle();
   }
@@ -90,43 +90,22 @@ class Table {
     return waiting.jsonValue();
   }
 
-  /** Clicks something that is lit, at a point where no other card covers it. */
-  async clickLit(number) {
-    const { x, y } = await this.page.evaluate((number) => {
-      const { document } = globalThis;
-      const lit = [...document.querySelectorAll(document.querySelector(".menu") ? ".menu .lit" : "main .lit")];
-      const target = lit[number % lit.length];
-      target.scrollIntoView({ block: "nearest" });
-      const box = target.getBoundingClientRect();
-      const points = [
-        [0.5, 0.5],
-        [0.1, 0.5],
-        [0.5, 0.1],
-        [0.03, 0.5],
-      ].map(([x, y]) => ({ x: box.x + x * box.width, y: box.y + y * box.height }));
-      return points.find(({ x, y }) => target.contains(document.elementFromPoint(x, y)));
-    }, number);
-    await this.page.mouse.click(x, y);
-  }
-
-  /** Clicks until the game is over, or for so many clicks. The same clicks are made every time. */
-  async play(clicks = 2000) {
-    let state = 1;
-    for (let click = 0; click < clicks && (await this.settle()) === "you"; click++) {
-      state = (state * 48271) % 2147483647;
-      await this.clickLit(state >> 8);
-    }
+  /** Clicks each card and cell in the move's text, and then its action if the page asks which is meant. */
+  async play(move) {
+    const [action, ...choices] = move.split(" ");
+    for (const choice of choices) await (/^[a-z]/.test(choice) ? this.clickCell(choice) : this.clickCard(choice));
+    if (await this.page.locator("#felt .picked").count()) await this.press(action);
     return this.settle();
   }
 
   /** The corner is the part of a card that a fan leaves uncovered. */
   async clickCard(name) {
-    await this.page.locator(`[data-name="${name}"]`).click({ position: { x: 8, y: 30 } });
+    await this.page.locator(`#felt [data-name="${name}"]`).click({ position: { x: 8, y: 30 } });
     await this.settle();
   }
 
   async clickCell(name) {
-    await this.page.locator(`[data-place="${name}"] .tile`).click({ position: { x: 5, y: 20 } });
+    await this.page.locator(`[data-place="${name}"] :is(.tile, [data-spot])`).last().click();
     await this.settle();
   }
 

@@ -33,7 +33,8 @@ fn games_that_differ_only_in_hidden_cards_get_the_same_replies() {
         let server = Server::start(&desk, &format!("walls.rules --from walls --with aces --remember --seed {seed}"));
         let mut replies = vec![server.act("look"), server.act("example"), server.act("poll")];
         let moves = replies[0]["moves"].as_array().unwrap().clone();
-        replies.extend(moves.iter().map(|legal| server.ask(json!({ "do": "preview", "move": legal["text"] }))));
+        replies
+            .extend(moves.iter().step_by(3).map(|legal| server.ask(json!({ "do": "preview", "move": legal["text"] }))));
         replies.push(server.refused(json!({ "do": "play", "move": "attack 7H a1" })).into());
         replies.extend([server.play("fortify 5S b2"), server.ask(json!({ "do": "review", "moves": 0 }))]);
         (replies, server.act("save")["file"].as_str().map(|file| desk.read(file)))

@@ -100,7 +100,7 @@ export class Chooser {
     const actions = [...new Set(wanting.map(({ move }) => spaced(move.action)))];
     const listed = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(actions);
     const choice = wanting[0]?.choice;
-    if (!choice) return picks.length > 0 ? "Choose one." : "";
+    if (!choice) return picks.length === 0 ? "" : open.length === 1 ? "Confirm the move." : "Choose one.";
     if (choice.several) return `Pick ${picks.length > 0 ? "more cards" : "the cards"} to ${listed}.`;
     const things = new Set(wanting.map(({ next }) => (next[0].includes("/") ? "a card" : "a place")));
     return `Pick ${[...things].sort().join(" or ")} to ${listed}.`;

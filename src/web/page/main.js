@@ -76,10 +76,12 @@ for (const id of ["pace", "order"]) {
   });
 }
 
-async function poll() {
+/** A server that was out of reach may be a new one, whose versions start again. */
+async function poll(wasLost = false) {
   const news = await ask({ do: "poll" }).catch(() => null);
-  if (news && session.pending === 0 && news.version !== session.scene?.table.version) session.send({ do: "look" });
-  setTimeout(poll, POLL_MS);
+  const isBehind = news && (wasLost || news.version !== session.scene?.table.version);
+  if (isBehind && session.pending === 0) session.send({ do: "look" });
+  setTimeout(poll, POLL_MS, !news);
 }
 
 session.send({ do: "look" });

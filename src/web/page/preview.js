@@ -44,9 +44,13 @@ export function showPreview(table, move) {
   }, REST_MS));
 }
 
+/** The odds come from a sample, so they are given in twentieths. @param {number} share */
+function doubt(share) {
+  return share < 1 ? ` ${percent(Math.min(19, Math.max(1, Math.round(share * 20))) / 20)}` : "";
+}
+
 /** @param {Table} table @param {Preview} preview */
 function draw(table, { move, marks, endings, gain }) {
-  const doubt = (/** @type {number} */ share) => (share < 1 ? ` ${percent(share)}` : "");
   for (const cell of all(".cell")) {
     const own = [...MARKS.keys()].flatMap((what) =>
       marks.filter((mark) => mark.cell === cell.dataset.place && mark.what === what),

@@ -68,10 +68,7 @@ export class Session {
     const isAutomatic = waiting === "bot" || waiting === "cover";
     if (isAutomatic && mayGoOn) return this.send({ do: "advance" });
     if (isAutomatic)
-      fill(
-        byId("options"),
-        button({ class: "primary" }, () => this.send({ do: "advance" }), "Go on"),
-      );
+      prompt(["The game has halted."], [button({ class: "primary" }, () => this.send({ do: "advance" }), "Try again")]);
     document.body.dataset.waiting = waiting;
     refocus();
   }

@@ -8,7 +8,7 @@ import { drawZones } from "./zones.js";
 
 /** @import { Fact, Scene } from "../types.js" */
 
-const CARD_WIDTHS = { most: 104, narrow: 68, least: 38, step: 3 };
+const CARD_WIDTHS = { most: 98, narrow: 68, least: 38, step: 3 };
 const WIDEST_CELL = 132;
 const DIE_SPOTS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 

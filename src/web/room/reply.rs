@@ -2,13 +2,13 @@
 
 use serde_json::{Value as Json, json};
 
-use super::beats::{Beat, beats};
-use super::moves::offers;
-use super::room::Room;
-use super::scene::Scene;
-use super::screen::Eyes;
+use super::Room;
 use crate::engine::stage::Stage;
 use crate::tell;
+use crate::web::beats::{Beat, beats};
+use crate::web::moves::offers;
+use crate::web::scene::Scene;
+use crate::web::screen::Eyes;
 
 /// The log goes back this many moves.
 const MOVES_IN_THE_LOG: usize = 60;

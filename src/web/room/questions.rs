@@ -1,0 +1,52 @@
+//! The commands that leave the table as it is.
+
+use serde_json::{Value as Json, json};
+
+use super::Room;
+use crate::bots::Seated;
+use crate::engine::chance::Stream;
+use crate::web::command::Refusal;
+use crate::web::comparison::Comparison;
+use crate::web::seats::STRONG_BOT;
+use crate::web::{moves, preview};
+
+impl Room {
+    pub(super) fn pulse(&self) -> Json {
+        json!({ "version": self.version, "comparison": self.comparison.as_ref().map(Comparison::to_json) })
+    }
+
+    pub(super) fn preview(&self, text: &str) -> Result<Json, Refusal> {
+        Ok(preview::preview(self.sitting.game(), self.sitting.table(), self.mover()?, text))
+    }
+
+    pub(super) fn example(&self) -> Result<Json, Refusal> {
+        let reader = self.screen.reader().ok_or("the screen is changing hands")?;
+        Ok(json!({ "example": self.shown().as_example(reader) }))
+    }
+
+    pub(super) fn hint(&self) -> Result<Json, Refusal> {
+        let (player, table) = (self.mover()?, self.sitting.table());
+        let decision = Seated::new(&STRONG_BOT, self.sitting.game(), Stream::for_player(0, self.version, player))?
+            .decide(table)?;
+        let chance = decision.chances.map(|chances| chances[player]);
+        Ok(json!({ "move": moves::texts(table, self.remember)[decision.index], "chance": chance }))
+    }
+
+    /// One runs at a time: asking while it does gives its progress.
+    pub(super) fn compare(&mut self) -> Result<Json, Refusal> {
+        let name = self.opening.name.as_ref().unwrap_or(&self.rules.bundle.root().path);
+        let running = self.comparison.take().filter(Comparison::is_running);
+        let comparison = running.map_or_else(|| Comparison::start(name, &self.rules, &self.sitting), Ok)?;
+        Ok(self.comparison.insert(comparison).to_json())
+    }
+
+    pub(super) fn cancel(&self) -> Json {
+        self.comparison.iter().for_each(Comparison::stop);
+        self.pulse()
+    }
+
+    /// The lab's page for the last comparison, once that has ended.
+    pub(in crate::web) fn report(&self) -> Option<&str> {
+        self.comparison.as_ref()?.report()
+    }
+}
