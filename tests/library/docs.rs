@@ -2,7 +2,7 @@
 //!
 //! A `rules` block is a whole file, saved under the name in its first comment if it has one, and must
 //! pass `check` and `test`. Each line of a `sh` block must succeed. `rules,wrong` and `sh,fails` must fail.
-//! A `toml` block with a name is saved too.
+//! A `toml` block with a name is saved too. Each line of an `output` block must be one that the last command printed.
 
 use std::path::Path;
 use std::process::Command;
@@ -16,10 +16,11 @@ fn words(line: &str) -> Vec<String> {
         .collect()
 }
 
-fn run(folder: &Path, arguments: &[String], status: i32, page: &str) {
+fn run(folder: &Path, arguments: &[String], status: i32, page: &str) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_houserule")).args(arguments).current_dir(folder).output().unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert_eq!(output.status.code(), Some(status), "{page}: houserule {}\n{printed}", arguments.join(" "));
+    printed
 }
 
 fn name_in<'a>(block: &'a str, extension: &str) -> Option<&'a str> {
@@ -30,7 +31,8 @@ fn run_page(page: &str) -> usize {
     let (text, folder) = (std::fs::read_to_string(page).unwrap(), tempfile::tempdir().unwrap());
     let blocks: Vec<(&str, &str)> =
         text.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect();
-    for &(kind, body) in &blocks {
+    let mut printed = String::new();
+ for &(kind, body) in &blocks {
         let status = i32::from(kind.contains(','));
         match kind {
             "rules" | "rules,wrong" => {
@@ -38,7 +40,12 @@ fn run_page(page: &str) -> usize {
                 std::fs::write(folder.path().join(file), body).unwrap();
                 ["check", "test"][..2 - status as usize]
                     .iter()
-                    .for_each(|command| run(folder.path(), &words(&format!("{command} {file}")), status, page));
+                    .for_each(|command| _ = run(folder.path(), &words(&format!("{command} {file}")), status, page));
+            }
+            "output" => {
+                for line in body.lines().filter(|line| !line.is_empty()) {
+                    assert!(printed.lines().any(|real| real == line), "{page}: `{line}` is not in\n{printed}");
+                }
             }
             "toml" => {
                 name_in(body, ".toml").iter().for_each(|file| std::fs::write(folder.path().join(file), body).unwrap())
@@ -47,7 +54,7 @@ fn run_page(page: &str) -> usize {
                 for line in body.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
                     // Building, testing and benchmarking are what CI itself does.
                     match line.strip_prefix("houserule ").or(line.strip_prefix("cargo run --release -- ")) {
-                        Some(arguments) => run(folder.path(), &words(arguments), status, page),
+                        Some(arguments) => printed = run(folder.path(), &words(arguments), status, page),
                         None => assert!(
                             line.starts_with("cargo ") || line.starts_with("pip "),
                             "{page}: cannot run `{line}`"
