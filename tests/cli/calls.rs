@@ -115,3 +115,26 @@ fn each_copy_of_a_card_has_its_own_variable_in_json() {
     let variables = &desk.json_lines("run g.rules")[1]["state"]["variables"];
     assert_eq!(variables, &serde_json::json!({ "pawn@box/1.wear": 0, "pawn@box/2.wear": 5 }));
 }
+
+#[test]
+fn a_wrong_bot_is_a_wrong_call_that_says_what_would_do() {
+    for (bots, words) in [
+        ("ismtcs", "did you mean `ismcts`?"),
+        ("alphabeta", "`flat:N`"),
+        ("ismcts:0", "1 to 100000000 iterations"),
+        ("flat:2h", "a time from 1ms"),
+        ("random:5", "takes no budget"),
+    ] {
+        let call = Desk::new().call(&format!("sim pig --bots {bots}"));
+        assert_eq!(call.status, 2, "{bots}");
+        assert_says(&call.err, words);
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = Desk::new().ok(&format!("completions {shell}"));
+        ["compare", "combinations"].iter().for_each(|word| assert_says(&script, word));
+    }
+}

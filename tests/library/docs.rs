@@ -32,7 +32,7 @@ fn run_page(page: &str) -> usize {
     let blocks: Vec<(&str, &str)> =
         text.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect();
     let mut printed = String::new();
- for &(kind, body) in &blocks {
+    for &(kind, body) in &blocks {
         let status = i32::from(kind.contains(','));
         match kind {
             "rules" | "rules,wrong" => {
