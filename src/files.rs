@@ -43,7 +43,21 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
 
 /// Finds out whether [`write`] could begin, before the work whose result it is to keep. Changes nothing.
 pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
-    draft(path).map(drop).map_err(|error| unwritable(path, &error))
+    let tried = draft(path).and_then(|draft| match draft {
+        // Opening a pipe would wait for its reader, and closing it would send the reader away.
+        Draft::Device if !fs::metadata(path).is_ok_and(|found| is_character_device(&found)) => Ok(()),
+        Draft::Device => File::options().append(true).open(path)?.write(&[]).map(drop),
+        // A full disk still has room for an empty file.
+        Draft::Beside { mut file, .. } => file.as_file_mut().write_all(&[0]),
+    });
+    tried.map_err(|error| unwritable(path, &error))
+}
+
+fn is_character_device(found: &fs::Metadata) -> bool {
+    cfg_select! {
+        unix => std::os::unix::fs::FileTypeExt::is_char_device(&found.file_type()),
+        _ => !found.is_file(),
+    }
 }
 
 /// Whether the path is a terminal, a pipe or an open stream such as `/dev/stdout`, where each write adds to the last.
@@ -95,13 +109,15 @@ fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::unplaced(format!("cannot write `{}`: {}", path.display(), cause(error)))
 }
 
-fn cause(error: &io::Error) -> String {
+/// Why a file could not be read or written, in plain words.
+pub fn cause(error: &io::Error) -> String {
     match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => "its folder does not exist",
         ErrorKind::IsADirectory => "it is a folder, not a file",
         ErrorKind::PermissionDenied => "permission is denied",
         ErrorKind::ReadOnlyFilesystem => "the disk is read-only",
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "the disk is full",
+        ErrorKind::FileTooLarge => "it would be larger than a file may be here",
         _ => return error.to_string(),
     }
     .to_string()

@@ -38,8 +38,12 @@ pub struct Game {
 
 /// The compiler recurses on its input, so it gets a stack that fits the limits whatever the caller's is.
 pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    with_stack(limits::COMPILER_STACK_BYTES, work)
+}
+
+fn with_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(limits::COMPILER_STACK_BYTES).spawn_scoped(scope, work);
+        let thread = std::thread::Builder::new().stack_size(bytes).spawn_scoped(scope, work);
         thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
@@ -47,7 +51,7 @@ pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 impl Rules {
     /// Reads `game`: a path, or the name of a shipped game.
     pub fn load(store: &dyn Store, game: &str) -> Result<Self, Problems> {
-        with_deep_stack(|| load::load(store, game)).map(|bundle| Self { bundle })
+        with_stack(limits::PARSER_STACK_BYTES, || load::load(store, game)).map(|bundle| Self { bundle })
     }
 
     pub fn problems(&self, diagnostics: Vec<Diagnostic>) -> Problems {
@@ -80,7 +84,9 @@ impl Rules {
             | Change::Replace(Item { kind: ItemKind::Example(example), .. }) => self.lines_of(example).map(drop),
             _ => Ok(()),
         };
-        with_deep_stack(|| self.bundle.units.iter().flat_map(|unit| &unit.file.changes).try_for_each(read))
+        with_stack(limits::PARSER_STACK_BYTES, || {
+            self.bundle.units.iter().flat_map(|unit| &unit.file.changes).try_for_each(read)
+        })
     }
 
     /// The example with that title, or the only one with those words in its title.

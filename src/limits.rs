@@ -39,6 +39,10 @@ pub const RECORD_BYTES: usize = 16 << 20;
 /// The most that a bot may be told to think about one move.
 pub const BOT_ITERATIONS: u32 = 100_000_000;
 pub const BOT_SECONDS: u64 = 3_600;
+/// An imagined game counts as one more iteration for each time that it offers this many legal moves.
+pub const BOT_MOVES_PER_ITERATION: u64 = 100_000;
+/// The iterations that an imagined game counts as if a rule in it does not stop.
+pub const BOT_RUNAWAY_ITERATIONS: u64 = 50;
 /// Moves that one search remembers. Past that it goes on without growing.
 pub const BOT_TREE: usize = 900_000;
 /// A line from a person, an outside bot or a client of `houserule engine`.
@@ -70,3 +74,5 @@ pub const DEFAULT_MAX_MOVES: u64 = 100_000;
 
 /// Enough stack for the compiler to reach [`EXPANDED_NESTING`] in a debug build.
 pub const COMPILER_STACK_BYTES: usize = 256 << 20;
+/// Enough to parse [`NESTING`] levels. The parser gives up only at the end of its stack, so this bounds its memory.
+pub const PARSER_STACK_BYTES: usize = 16 << 20;

@@ -5,8 +5,9 @@ use std::time::Instant;
 use super::judge::{Judge, Outset};
 use super::{Budget, Choice};
 use crate::engine::chance::Stream;
-use crate::engine::{Dealer, Key, Seat, Table};
+use crate::engine::{Dealer, Key, Outcome, Seat, Table};
 use crate::game::Game;
+use crate::limits::{BOT_MOVES_PER_ITERATION, BOT_RUNAWAY_ITERATIONS};
 
 pub struct Search {
     dealer: Dealer,
@@ -50,16 +51,19 @@ impl Search {
         let mut trials = std::collections::BTreeMap::<usize, Trial>::new();
         let mut streams: Vec<Stream> = (0..self.players).map(|_| stream.fork()).collect();
         let (mut outset, mut worth): (Option<Outset>, _) = (None, vec![0.0; self.players]);
-        for iteration in 0.. {
+        let mut spent = 0;
+        loop {
             match self.budget {
-                Budget::Iterations(most) if iteration >= u64::from(most) => break,
-                Budget::Time(most) if iteration > 0 && started.elapsed() >= most => break,
+                Budget::Iterations(most) if spent >= u64::from(most) => break,
+                Budget::Time(most) if spent > 0 && started.elapsed() >= most => break,
                 _ => {}
             }
             let table = self.dealer.deal(self.judge.horizon, stream);
             let outset = outset.get_or_insert_with(|| self.judge.outset(table));
+            let offered_before = table.tally().offered;
             let first = policy.lead(table, player, stream);
             table.play_out(&mut streams);
+            spent += cost(table, offered_before);
             worth.iter_mut().enumerate().for_each(|(player, worth)| *worth = self.judge.worth(table, outset, player));
             policy.learn(&worth);
             // A move that only this deal allows is no candidate.
@@ -84,4 +88,11 @@ impl Search {
             None => Choice { number: stream.below(seat.move_count() as u64) as usize, chances: None },
         }
     }
+}
+
+/// The iterations that an imagined game counts as. Without this, a few very slow games would look like a hang.
+fn cost(table: &Table, offered_before: u64) -> u64 {
+    let has_run_away = matches!(table.outcome(), Some(Outcome::Failed(failure)) if failure.is_runaway());
+    let listing = table.tally().offered.saturating_sub(offered_before) / BOT_MOVES_PER_ITERATION;
+    listing + if has_run_away { BOT_RUNAWAY_ITERATIONS } else { 1 }
 }

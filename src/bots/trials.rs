@@ -1,13 +1,14 @@
 //! What a rule file does not say but a few random games do: how long a game is, and what its score means.
 
 use crate::engine::chance::Stream;
-use crate::engine::{Limits, Outcome, Table};
+use crate::engine::{Limits, Outcome, Status, Table};
 use crate::game::Game;
 
-/// Bounds on the games, on the length of one, and on their moves together.
+/// Bounds on the games, on the length of one, and on the moves that they make and offer together.
 const MOST_GAMES: u64 = 400;
 const LONGEST: u64 = 2_000;
 const MOVES_IN_ALL: u64 = 40_000;
+const OFFERED_IN_ALL: u64 = 20_000_000;
 
 pub struct Trials {
     /// The moves or turns of the shortest game that ended.
@@ -21,10 +22,16 @@ impl Trials {
     pub fn play(game: &Game, lead: impl Fn(&Table, usize) -> f64) -> Self {
         let (mut table, players) = (Table::quiet(&game.program), game.program.layout.players);
         table.limits = Limits { turns: LONGEST, moves: LONGEST };
-        let (mut trials, mut moves) = (Self { shortest: None, leads: Vec::new() }, 0);
+        let (mut trials, mut moves, mut offered) = (Self { shortest: None, leads: Vec::new() }, 0, 0);
         for number in 0..MOST_GAMES {
             let mut streams: Vec<Stream> = (0..players).map(|player| Stream::for_player(0, number, player)).collect();
-            table.play_new(Stream::for_chance(0, number), &mut streams);
+            table.begin(Some(Stream::for_chance(0, number)));
+            while let Status::Decision(player) = *table.status()
+                && offered <= OFFERED_IN_ALL
+            {
+                offered += table.move_count() as u64;
+                table.play(streams[player].below(table.move_count() as u64) as usize);
+            }
             let (outcome, length) =
                 (table.outcome().unwrap_or(Outcome::Unfinished), table.tally().moves.max(table.tally().turns));
             trials.leads.extend((0..players).map(|player| (lead(&table, player), outcome.winners().contains(player))));
@@ -37,7 +44,7 @@ impl Trials {
                 Outcome::Failed(_) => break,
                 _ => {}
             }
-            if moves > MOVES_IN_ALL {
+            if moves > MOVES_IN_ALL || offered > OFFERED_IN_ALL {
                 break;
             }
         }

@@ -151,6 +151,7 @@ impl<'a> Checker<'a> {
             world: self.world,
             houses: book.houses.clone(),
             locals: self.locals,
+            size: self.size,
             setup,
             play,
             turn: Turn { me, body, span },

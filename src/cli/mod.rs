@@ -23,6 +23,7 @@ mod sim;
 mod study;
 mod test;
 
+use std::io::ErrorKind::{BrokenPipe, FileTooLarge, QuotaExceeded, StorageFull};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -37,6 +38,7 @@ type Output<'a> = &'a mut dyn Write;
 /// Runs the command line of this process. The status is 0 for success, 1 for wrong input and 2 for a wrong call.
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
+    interrupt::survive_size_limit();
     let colour = anstream::AutoStream::choice(&io::stdout());
     let mut out = anstream::AutoStream::new(Box::new(io::BufWriter::new(io::stdout())) as Box<dyn Write>, colour);
     let result = match command {
@@ -64,18 +66,30 @@ pub fn main() -> ExitCode {
         Err(error) => error,
     };
     if error.is::<interrupt::Interrupted>() {
-        return ExitCode::from(interrupt::INTERRUPTED);
+        interrupt::exit();
     }
-    // Whoever was reading has all that they wanted.
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
-    }
+    // Files report their own faults, so these are standard output's.
+    let error = match error.downcast_ref::<io::Error>().map(|fault| (fault.kind(), crate::files::cause(fault))) {
+        // Whoever was reading has all that they wanted.
+        Some((BrokenPipe, _)) => return ExitCode::SUCCESS,
+        Some((StorageFull | QuotaExceeded | FileTooLarge, cause)) => {
+            anyhow::anyhow!("cannot write the output: {cause}")
+        }
+        _ => error,
+    };
     remark(
         &error
             .downcast_ref::<Problems>()
             .map_or_else(|| format!("error: {}", printable(&format!("{error:#}"))), |problems| problems.render(true)),
     );
     ExitCode::FAILURE
+}
+
+/// Finds out, as far as writing nothing can, whether standard output will take the report of a long run.
+fn check_output() -> io::Result<()> {
+    #[cfg(unix)]
+    rustix::io::write(io::stdout(), &[])?;
+    Ok(())
 }
 
 /// Writes to standard error. If that fails too, there is nobody left to tell.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::args::PlayFlags;
 use super::interrupt::{self, Interrupted};
-use super::{Output, progress, remark, write_json, write_lines};
+use super::{Output, check_output, progress, remark, write_json, write_lines};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::lab::{Plan, Progress, Results, Shard, Study};
 use crate::source::printable;
@@ -121,6 +121,7 @@ pub fn carry_out(
     out: Output,
 ) -> anyhow::Result<bool> {
     reports.check()?;
+    check_output()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(running.threads.map_or(0, usize::from)).build()?;
     let (started, games, stop) = (Instant::now(), Progress::default(), interrupt::catch());
     let results = progress::shown(&games, || pool.install(|| study.run(&games, stop)))?;

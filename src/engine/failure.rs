@@ -35,6 +35,11 @@ impl Rule {
 }
 
 impl Failure {
+    /// Whether the rule went on until a limit stopped it.
+    pub fn is_runaway(self) -> bool {
+        matches!(self.cause, Cause::Formula(Fault::OutOfSteps) | Cause::TooMuchWaiting | Cause::TooManyMoves)
+    }
+
     pub fn explain(self, program: &Program, sources: &Sources) -> Diagnostic {
         let site = &program.sites[self.site as usize];
         let rule = site.rule.describe(&program.model);

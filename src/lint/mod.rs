@@ -19,6 +19,8 @@ use lineups::{Lineup, Lineups};
 
 /// Pairs of house rules past this many are checked for clashes only, which is much quicker.
 const PAIRS_IN_FULL: usize = 120;
+/// So are those that come after this many formulas and statements have been checked.
+const SIZE_IN_FULL: usize = 2_000_000;
 
 /// Checks the game as `options` has it, and then with other house rules and with each example.
 pub fn check(rules: &Rules, options: &Options) -> Problems {
@@ -32,6 +34,7 @@ pub fn check(rules: &Rules, options: &Options) -> Problems {
             places: HashSet::new(),
             usage: unused::Usage::default(),
             peeking: peeking::Search::default(),
+            size_checked: 0,
         };
         survey.run(options);
         let mut found = survey.found;
@@ -52,6 +55,7 @@ struct Survey<'a> {
     places: HashSet<Vec<Span>>,
     usage: unused::Usage,
     peeking: peeking::Search,
+    size_checked: usize,
 }
 
 impl Survey<'_> {
@@ -83,7 +87,7 @@ impl Survey<'_> {
         let errors = self.errors();
         for (index, pair) in lineups.pairs(&sound).iter().enumerate() {
             let options = lineups.options(pair);
-            let outcome = if index < PAIRS_IN_FULL {
+            let outcome = if index < PAIRS_IN_FULL && self.size_checked < SIZE_IN_FULL {
                 self.rules.model(&options).map(|model| self.study(&model)).map_err(|problems| problems.diagnostics)
             } else {
                 compose::compose(&self.rules.bundle, &options.with, &options.without).map(drop)
@@ -114,6 +118,7 @@ impl Survey<'_> {
     }
 
     fn study(&mut self, model: &Model) {
+        self.size_checked += model.size;
         self.usage.note(model);
         self.add(order::warnings(&self.rules.bundle, model), None);
     }

@@ -38,6 +38,8 @@ pub struct Model {
     /// The declarations that some rule refers to, by the place of their names.
     pub used: HashSet<Span>,
     pub example: Option<Example>,
+    /// Its formulas and statements, once definitions are written out.
+    pub size: usize,
 }
 
 #[derive(Debug)]

@@ -1,6 +1,7 @@
 //! Each limit of `docs/limits.md`: a game just within it plays, and one far past it is refused quickly.
 
 use std::fs::File;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use crate::desk::{Desk, assert_says};
@@ -8,10 +9,21 @@ use crate::desk::{Desk, assert_says};
 /// Many times what any case needs on a busy machine, and far less than anything quadratic would take.
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// Plays `g.rules`, giving the exit status and standard error.
+/// The most memory that any case may ask for, in KiB. The compiler's stack is a quarter of it.
+const MEMORY: u32 = 1 << 20;
+
+const ONE_GAME: &str = "sim g.rules --games 1 --seed 1 --threads 1";
+
+/// Calls with time and memory capped, giving the exit status and standard error.
 #[track_caller]
-fn outcome(desk: &Desk) -> (Option<i32>, String) {
-    let mut command = desk.command("sim g.rules --games 1 --seed 1 --threads 1");
+pub fn capped(desk: &Desk, line: &str) -> (Option<i32>, String) {
+    let mut command = desk.command(line);
+    if cfg!(target_os = "linux") {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("ulimit -d {MEMORY}; exec \"$0\" \"$@\"")]).current_dir(desk.path(""));
+        shell.arg(command.get_program()).args(command.get_args()).env("NO_COLOR", "1");
+        command = shell;
+    }
     command.stdout(File::create(desk.path("out")).unwrap()).stderr(File::create(desk.path("err")).unwrap());
     let (mut child, started) = (command.spawn().unwrap(), Instant::now());
     while child.try_wait().unwrap().is_none() && started.elapsed() < PATIENCE {
@@ -23,12 +35,12 @@ fn outcome(desk: &Desk) -> (Option<i32>, String) {
 
 #[track_caller]
 fn plays(desk: &Desk) {
-    assert_eq!(outcome(desk), (Some(0), String::new()));
+    assert_eq!(capped(desk, ONE_GAME), (Some(0), String::new()));
 }
 
 #[track_caller]
 fn is_refused(desk: &Desk, words: &str) {
-    let (status, message) = outcome(desk);
+    let (status, message) = capped(desk, ONE_GAME);
     assert!(message.len() < 50_000, "the message is {} bytes long", message.len());
     assert_eq!(status, Some(1), "{message}");
     assert_says(&message, words);
@@ -40,10 +52,10 @@ fn limit(within: usize, past: &[usize], words: &str, game: impl Fn(usize) -> Des
     past.iter().for_each(|&size| is_refused(&game(size), words));
 }
 
-const HEAD: &str = "game \"Limit\"\nplayers ann, bob\nvariable n = 0\n";
+pub const HEAD: &str = "game \"Limit\"\nplayers ann, bob\nvariable n = 0\n";
 
 /// A game that ends at once, with more declarations.
-fn game(more: impl AsRef<str>) -> Desk {
+pub fn game(more: impl AsRef<str>) -> Desk {
     Desk::with("g.rules", format!("{HEAD}turn: draw \"done\"\n{}\n", more.as_ref()))
 }
 
@@ -56,7 +68,7 @@ fn formula(text: String) -> Desk {
     game(format!("setup: n = {text}"))
 }
 
-fn numbered(count: usize, between: &str, part: impl Fn(usize) -> String) -> String {
+pub fn numbered(count: usize, between: &str, part: impl Fn(usize) -> String) -> String {
     (1..=count).map(part).collect::<Vec<_>>().join(between)
 }
 
@@ -96,6 +108,7 @@ fn nested_brackets() {
     limit(60, &[200, 100_000], TOO_DEEP, |depth| formula(format!("{}n{}", "(".repeat(depth), ")".repeat(depth))));
     limit(60, &[200, 100_000], TOO_DEEP, |depth| formula(format!("{}n{}", "abs(".repeat(depth), ")".repeat(depth))));
     is_refused(&formula("[".repeat(1_000_000)), "error");
+    is_refused(&formula("(".repeat(1_000_000)), TOO_DEEP);
 }
 
 #[test]
@@ -136,6 +149,17 @@ fn definitions_written_out() {
 fn declarations() {
     limit(1_995, &[2_000, 20_000], "at most 2000 declarations", |count| {
         one_move(numbered(count, "\n", |at| format!("action a{at} is act: n = 1")))
+    });
+}
+
+/// A turn is compiled once for each player, and each product is an instruction.
+#[test]
+fn instructions() {
+    limit(1_450, &[1_600, 2_300], "1000000 instructions", |lines| {
+        let (players, line) =
+            (numbered(16, ", ", |at| format!("p{at}")), format!("n += me.number{}\n", " * n".repeat(40)));
+        let turn = format!("turn {{\n{}draw \"done\"\n}}", line.repeat(lines));
+        Desk::with("g.rules", format!("game \"G\"\nplayers {players}\nvariable n = 0\n{turn}\n"))
     });
 }
 

@@ -4,11 +4,16 @@ mod calls;
 mod card_tables;
 mod desk;
 mod examples;
+#[cfg(target_os = "linux")]
+mod full_disk;
 mod lab;
 mod limits;
+mod limits_of_tools;
 mod narration;
 mod new;
 mod saved_files;
 mod seeds;
 mod show;
+#[cfg(unix)]
+mod signals;
 mod terminal;

@@ -70,7 +70,8 @@ fn write_all_or_none(draft: &Draft) -> Result<(), Problems> {
 fn write_new(path: &str, text: &str) -> io::Result<()> {
     // Made by hand, because a temporary file would be readable by its owner alone.
     let mut file = tempfile::Builder::new().make_in(folder_of(path), |scratch| File::create_new(scratch))?;
-    file.write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
     file.persist_noclobber(path)?;
     Ok(())
 }
@@ -80,7 +81,7 @@ fn cannot_write(path: &str, error: &io::Error) -> Problems {
         io::ErrorKind::AlreadyExists => Diagnostic::unplaced(format!("`{path}` already exists"))
             .hint("nothing was written: choose another name, or move that file away"),
         io::ErrorKind::NotFound => Diagnostic::unplaced(format!("there is no folder `{}`", folder_of(path).display())),
-        _ => Diagnostic::unplaced(format!("cannot write `{path}`: {error}")),
+        _ => Diagnostic::unplaced(format!("cannot write `{path}`: {}", crate::files::cause(error))),
     }
     .into()
 }

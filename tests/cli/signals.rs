@@ -1,0 +1,60 @@
+//! `kill`, and a terminal that closes.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, Stdio};
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::pty::{self, OpenptFlags};
+
+use crate::desk::{Desk, assert_says};
+
+/// A person's move has been made, and an outside bot with a child of its own is thinking about the next.
+fn game_under_way(desk: &Desk, screen: Stdio) -> Child {
+    desk.write("bot.sh", "grep -q legal; sleep 3600 & echo thinking >&2; sleep 3600");
+    let mut command = desk.command("play connect-four --bots 'cmd:3600s:sh bot.sh'");
+    let mut child = command.stdin(Stdio::piped()).stdout(screen).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(b"1\n").unwrap();
+    let mut remarks = BufReader::new(child.stderr.as_mut().unwrap()).lines();
+    assert_eq!(remarks.next().unwrap().unwrap(), "thinking");
+    child
+}
+
+/// This reads standard error to its end, which a bot that was left behind would put off for an hour.
+fn ends_with_the_game_saved(desk: &Desk, child: Child, signal: Signal) {
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.signal(), Some(signal.as_raw()));
+    assert_says(&String::from_utf8_lossy(&output.stderr), "play --resume connect-four-1.toml");
+    assert_says(&desk.ok("replay connect-four-1.toml"), "Turn 2");
+}
+
+#[test]
+fn kill_saves_the_game_and_ends_its_bots() {
+    let desk = Desk::new();
+    ends_with_the_game_saved(&desk, game_under_way(&desk, Stdio::null()), Signal::TERM);
+}
+
+#[test]
+fn so_does_a_closed_terminal() {
+    let (desk, ours) = (Desk::new(), pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+    pty::grantpt(&ours).and_then(|()| pty::unlockpt(&ours)).unwrap();
+    let screen = File::options().write(true).open(pty::ptsname(&ours, Vec::new()).unwrap().to_str().unwrap());
+    ends_with_the_game_saved(&desk, game_under_way(&desk, screen.unwrap().into()), Signal::HUP);
+}
+
+#[test]
+fn a_study_that_is_killed_outright_leaves_the_old_report() {
+    let desk = Desk::with("old.csv", "kept");
+    let mut command = desk.command("sim tic-tac-toe --bots 'cmd:3600s:sh bot.sh' --threads 1 --csv old.csv");
+    desk.write("bot.sh", "echo > begun; cat > /dev/null");
+    let mut child = command.spawn().unwrap();
+    while !desk.path("begun").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_eq!(desk.files(), ["begun", "bot.sh", "old.csv"]);
+    assert_eq!(desk.read("old.csv"), "kept");
+}
