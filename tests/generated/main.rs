@@ -1,0 +1,114 @@
+//! Generated rule files and mutations of the shipped ones. `PROPTEST_CASES` and `PROPTEST_RNG_SEED` try others.
+
+#[allow(dead_code)]
+#[path = "../cli/desk.rs"]
+mod desk;
+mod dice;
+mod formulas;
+mod games;
+mod mutations;
+mod phrases;
+mod rules;
+mod trials;
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{fs, thread};
+
+use houserule::{Options, Rules};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use desk::Desk;
+use dice::Dice;
+
+/// Hundreds of times what a case needs.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+/// A smaller seed is no simpler a game, so nothing is shrunk.
+fn cases(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases, rng_seed, max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// If the trial panics or hangs, the file is kept for whoever must mend the fault.
+fn on_trial<T: Send + 'static>(seed: u64, text: String, trial: impl FnOnce(&str) -> T + Send + 'static) -> T {
+    let ((done, verdict), copy) = (mpsc::channel(), text.clone());
+    thread::spawn(move || _ = done.send(trial(&copy)));
+    verdict.recv_timeout(PATIENCE).unwrap_or_else(|error| {
+        let path = format!("{}/{seed}.rules", env!("CARGO_TARGET_TMPDIR"));
+        fs::write(&path, text).unwrap();
+        panic!("{path} {}", if error == RecvTimeoutError::Timeout { "hangs" } else { "fails" })
+    })
+}
+
+fn generated(text: &str) -> Rules {
+    Rules::from_text(text).unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+fn shipped_files(extension: &str) -> Vec<PathBuf> {
+    let entries = ["rules", "rules/variants"].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
+    paths.sort();
+    paths
+}
+
+/// Gives whether the mutant compiles.
+fn try_mutant(text: &str, seed: u64) -> bool {
+    let (desk, mut dice) = (Desk::with("mutant.rules", text), Dice::new(seed));
+    for table in shipped_files("csv") {
+        desk.write(&table.file_name().unwrap().to_string_lossy(), fs::read(&table).unwrap());
+    }
+    let compiled = Rules::load(&desk.path("mutant.rules").to_string_lossy()).and_then(|rules| {
+        let houses = rules.house_rules().into_iter().filter(|_| dice.percent(15));
+        let options = houses.fold(Options::default(), |options, house| options.with(&house));
+        rules.build(&options).map(|_| trials::optimiser_changes_nothing(&rules, &options, seed, 2))
+    });
+    compiled.inspect_err(|problems| assert!(problems.to_string().contains("error"))).is_ok()
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn the_optimiser_changes_no_generated_game(seed: u64) {
+        on_trial(seed, games::game(seed), move |text| {
+            trials::optimiser_changes_nothing(&generated(text), &Options::default(), seed, 6);
+        });
+    }
+
+    #[test]
+    fn compiled_formulas_agree_with_the_evaluator(seed: u64) {
+        on_trial(seed, games::formulas_with_examples(seed), |text| {
+            let reply = Desk::with("g.rules", text).call("test g.rules --json");
+            let report: serde_json::Value = serde_json::from_str(&reply.out).expect(&reply.err);
+            for example in report["games"][0]["examples"].as_array().unwrap() {
+                // A formula may fail in the action, and then there is nothing to compare.
+                let fails_in_play = example["diagnostics"].to_string().contains("in the action `probe_");
+                assert!(example["passed"] == true || fails_in_play, "{example}");
+            }
+        });
+    }
+
+    #[test]
+    fn a_mutant_of_a_shipped_game_is_refused_or_plays_alike(seed: u64) {
+        let mut dice = Dice::new(seed);
+        let original = fs::read_to_string(dice.pick(&shipped_files("rules"))).unwrap();
+        let mut mutants = std::iter::repeat_with(|| mutations::mutant(&original, &mut dice)).take(200);
+        assert!(mutants.any(|text| on_trial(seed, text, move |text| try_mutant(text, seed))), "no mutant compiles");
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(16))]
+
+    #[test]
+    fn a_bot_plays_generated_games(seed: u64) {
+        on_trial(seed, games::game(seed), move |text| {
+            let game = generated(text).build(&Options::default()).unwrap_or_else(|problems| panic!("{problems}"));
+            trials::a_bot_plays(&game, seed);
+        });
+    }
+}

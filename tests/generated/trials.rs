@@ -1,0 +1,61 @@
+//! What every game that compiles must stand.
+
+use houserule::{Game, Options, Play, Rules, Simulation};
+use serde_json::{Value as Json, json};
+
+use crate::dice::Dice;
+
+const MOVES_FOLLOWED: usize = 25;
+/// Listing more moves than this as texts is slow, and shows nothing new.
+const MOST_MOVES: usize = 2_000;
+
+/// The game must play alike with every pass of the optimiser, with none, and with some.
+pub fn optimiser_changes_nothing(rules: &Rules, options: &Options, seed: u64, games: u64) {
+    let mut dice = Dice::new(seed);
+    let some = options.clone().passes(|_| dice.percent(60));
+    let [plain, optimised @ ..] = [options.clone().passes(|_| false), options.clone(), some].map(|options| {
+        let game = rules.build(&options).unwrap_or_else(|problems| panic!("{problems}"));
+        // Only the games past the sample run as machine code.
+        let report = |sample| game.simulate(&Simulation::new(games, seed).sample(sample)).unwrap();
+        let stories = [followed(&game, seed), vec![report(0), report(1)]].concat();
+        (options, stories)
+    });
+    for (options, stories) in &optimised {
+        for (expected, found) in plain.1.iter().zip(stories) {
+            // Exactly where an endless rule is stopped depends on the optimiser.
+            if expected != found && [expected, found].iter().any(|story| story.to_string().contains("does not stop")) {
+                break;
+            }
+            assert!(expected == found, "without passes:\n{expected}\nwith {options:?}:\n{found}");
+        }
+    }
+}
+
+/// All that the players are offered and shown, move by move.
+fn followed(game: &Game, seed: u64) -> Vec<Json> {
+    let (mut play, mut dice, mut story) = (game.start(seed), Dice::new(seed), Vec::new());
+    for number in 0..MOVES_FOLLOWED {
+        let legal = play.legal_moves();
+        let views = [None, Some(number % game.players().len())].map(|player| play.view(player));
+        story.push(json!({ "mover": play.to_move(), "legal": legal, "views": views, "result": play.result() }));
+        if !(1..=MOST_MOVES).contains(&legal.len()) {
+            break;
+        }
+        story.push(make_move(&mut play, &dice.pick(&legal)).into());
+    }
+    story
+}
+
+/// A bot must deal afresh, play on in its head, and come back with a legal move.
+pub fn a_bot_plays(game: &Game, seed: u64) {
+    let (mut play, mut bot) = (game.start(seed), game.bot("ismcts:4", seed).unwrap());
+    for _ in 0..MOVES_FOLLOWED {
+        let Some(seat) = play.seat() else { return };
+        let text = bot.choose(&seat).unwrap();
+        make_move(&mut play, &text);
+    }
+}
+
+fn make_move(play: &mut Play, text: &str) -> Vec<String> {
+    play.play(text).unwrap_or_else(|problems| panic!("`{text}` was on offer, but:\n{problems}"))
+}
