@@ -30,6 +30,9 @@ mod diagnostic;
 mod engine;
 mod examples;
 mod files;
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod game;
 mod lab;
 mod limits;

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use super::results::Results;
 use super::stats::Merge;
 use super::study::{Arm, Shard, Study};
+use super::totals::Totals;
 use crate::diagnostic::{Diagnostic, listed};
 use crate::limits::SHARDS;
 use crate::load::text::{decode, normalise};
@@ -42,7 +43,7 @@ fn hash<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 /// A hash of a value that does not depend on how its JSON was laid out or ordered.
-fn checksum(piece: &Json) -> String {
+pub fn checksum(piece: &Json) -> String {
     let mut piece = piece.clone();
     piece.as_object_mut().map(|fields| fields.remove("checksum"));
     piece.sort_all_objects();
@@ -117,6 +118,12 @@ impl Piece {
         let piece = Self::deserialize(piece).map_err(|error| damaged(error.to_string()))?;
         if !(1..=piece.count).contains(&piece.index) || piece.count > SHARDS || piece.results.arms.is_empty() {
             return Err(damaged(format!("it says that it is shard {} of {}", piece.index, piece.count)));
+        }
+        let adds_up = |totals: &Totals| {
+            totals.lengths.iter().try_fold(0, |sum: u64, &games| sum.checked_add(games)) == Some(totals.games)
+        };
+        if !piece.results.arms.iter().all(|arm| adds_up(&arm.totals)) {
+            return Err(damaged("its games do not add up".to_string()));
         }
         Ok(Self { seconds: report["timing"]["seconds"].as_f64().unwrap_or(0.0), ..piece })
     }

@@ -1,0 +1,148 @@
+//! What the targets in `tests/fuzz/` do with their bytes. Nothing here starts a program or touches the disk.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
+
+use serde_json::Value as Json;
+
+use crate::diagnostic::Problems;
+use crate::engine::Limits;
+use crate::engine::chance::Stream;
+use crate::game::{Options, Rules};
+use crate::lab::experiment::{self, Orders};
+use crate::lab::shards::{self, Joining, Piece};
+use crate::lab::{Plan, Progress, Results};
+use crate::load::toml::Document;
+use crate::protocol::Engine;
+use crate::record::Sitting;
+use crate::tell::narration::Narrator;
+use crate::{examples, lint, tell};
+
+const SHORT: Limits = Limits { turns: 12, moves: 12 };
+
+/// A store with nothing but the shipped files.
+static SHIPPED: BTreeMap<String, String> = BTreeMap::new();
+
+/// Checks a rule file, runs its first example, and plays a short game.
+pub fn rules(bytes: &[u8]) {
+    refusable(|| {
+        let files = BTreeMap::from([("g.rules".to_string(), String::from_utf8_lossy(bytes).into_owned())]);
+        let (rules, options) = (Rules::load(&files, "g.rules")?, Options::default());
+        let game = rules.build(&options)?;
+        let mut sitting = Sitting::start(&game, &options, SHORT, 1, 1)?;
+        play_on(&mut sitting);
+        show(&sitting);
+        // The shipped games have many house rules and examples, and checking them all is slow.
+        if rules.bundle.units.iter().filter(|unit| !unit.is_library).count() == 1 {
+            explain(&lint::check(&rules, &options));
+        }
+        let Some(&(title, _)) = rules.examples()?.first() else { return Ok(()) };
+        let game = rules.build(&Options { example: Some(title.to_string()), ..options })?;
+        examples::run(&game).map_err(|error| game.problems(vec![error]))
+    });
+}
+
+/// Reads a saved game, shows it, and plays on.
+pub fn record(bytes: &[u8]) {
+    refusable(|| {
+        let mut sitting = Sitting::from_record("game.toml", bytes)?;
+        show(&sitting);
+        sitting.go_to(sitting.moves_made() / 2);
+        sitting.leave_to_chance(1);
+        play_on(&mut sitting);
+        Ok(())
+    });
+}
+
+/// Reads an experiment, and runs a little of it if its bots do not think.
+pub fn experiment(bytes: &[u8]) {
+    refusable(|| {
+        let mut study = experiment::read(&SHIPPED, &Document::new("study.toml", bytes)?, &Orders::default())?;
+        if study.arms.iter().flat_map(|arm| &arm.variant.bots).all(|bot| !bot.has_estimates()) {
+            study.plan = Plan { games: Some(2), skill: None, limits: SHORT, ..study.plan };
+            report(&study.run(&Progress::default(), &AtomicBool::new(false))?);
+        }
+        Ok(())
+    });
+}
+
+/// Answers each line as `houserule engine` would.
+pub fn protocol(bytes: &[u8]) {
+    let mut engine = Engine::new(&SHIPPED, 1);
+    for line in bytes.split(|&byte| byte == b'\n') {
+        assert!(engine.reply(line)["ok"].is_boolean());
+    }
+}
+
+/// Merges the shard on each line. Checksums are put right first, or no change would get past them.
+pub fn shards(bytes: &[u8]) {
+    let sealed = |line: &[u8]| {
+        let mut report: Json = serde_json::from_slice(line).ok()?;
+        let checksum = shards::checksum(report.get("shard")?);
+        report["shard"].as_object_mut()?.insert("checksum".to_string(), checksum.into());
+        Some(report.to_string().into_bytes())
+    };
+    refusable(|| {
+        let mut joining = Joining::default();
+        for line in bytes.trim_ascii_end().split(|&byte| byte == b'\n') {
+            joining.add("shard.json", Piece::read("shard.json", sealed(line).as_deref().unwrap_or(line))?)?;
+        }
+        report(&joining.finish()?);
+        Ok(())
+    });
+}
+
+fn refusable(work: impl FnOnce() -> Result<(), Problems>) {
+    if let Err(problems) = work() {
+        assert!(problems.has_errors(), "a refusal gives its reason");
+        explain(&problems);
+    }
+}
+
+fn explain(problems: &Problems) {
+    std::hint::black_box((problems.render(false), problems.to_json()));
+}
+
+fn play_on(sitting: &mut Sitting) {
+    let mut stream = Stream::for_player(1, 1, 0);
+    for _ in 0..SHORT.moves {
+        if sitting.to_move().is_some() {
+            sitting.play_index(stream.below(sitting.table().move_count() as u64) as usize);
+        }
+    }
+}
+
+/// Tells and draws the game. If it can be saved, the saved game must read back with every move.
+fn show(sitting: &Sitting) {
+    let (game, table) = (sitting.game(), sitting.table());
+    let mut narrator = Narrator::new(game, Some(0), true);
+    let story: Vec<_> = sitting.steps().iter().map(|step| narrator.tell(&step.history)).collect();
+    std::hint::black_box((story, tell::board::draw(&game.model().world, &table.view(None)), sitting.as_example(None)));
+    if let Ok(text) = sitting.to_record() {
+        let again = Sitting::from_record("game.toml", text.as_bytes()).unwrap_or_else(|why| panic!("{why}"));
+        assert_eq!(again.moves_made(), sitting.moves_made());
+    }
+}
+
+fn report(results: &Results) {
+    std::hint::black_box((results.to_lines(), results.to_json(), results.to_csv(), results.failures().count()));
+    #[cfg(feature = "cli")]
+    std::hint::black_box(results.to_html());
+}
+
+#[test]
+fn inputs_that_once_found_a_fault_are_harmless() {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzz/faults")).unwrap() {
+        let path = entry.unwrap().path();
+        let target = match path.file_name().unwrap().to_string_lossy().split('-').next() {
+            Some("rules") => rules,
+            Some("record") => record,
+            Some("experiment") => experiment,
+            Some("protocol") => protocol,
+            Some("shards") => shards,
+            _ => panic!("the name of {} must begin with its target's", path.display()),
+        };
+        println!("{}", path.display());
+        target(&std::fs::read(path).unwrap());
+    }
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Usage: tests/fuzz/run.sh TARGET SECONDS [LIBFUZZER OPTION]...
+# Seeds the target's corpus from the repository's own files, and fuzzes it.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+target=${1:?name one of the files in targets/}
+seconds=${2:?say for how many seconds}
+corpus=corpus/$target
+dictionary=corpus/$target.dict
+mkdir -p "$corpus"
+cp "dictionaries/$target.dict" "$dictionary"
+find faults -name "$target-*" -exec cp {} "$corpus" \;
+
+case $target in
+rules)
+    cp ../language/*.rules ../mistakes/*.rules ../lab/games/*.rules ../play/*.rules "$corpus"
+    grep '^k_' ../../grammar/rules.pest | grep -o '"[a-z]*"' >>"$dictionary"
+    ;;
+record) cp ../play/records/*.toml "$corpus" ;;
+experiment) cp seeds/study.toml ../cli/lab/kept/*.toml ../../docs/studies/*.toml "$corpus" ;;
+protocol) cp seeds/protocol.jsonl "$corpus" ;;
+shards) cat ../cli/lab/kept/shard-*.json >"$corpus/both" ;;
+esac
+
+# The same dependencies as the product has.
+cp ../../Cargo.lock .
+cargo fuzz run --fuzz-dir . --sanitizer none --codegen-units 16 "$target" "$corpus" -- \
+    -dict="$dictionary" -max_total_time="$seconds" -timeout=120 "${@:3}"
