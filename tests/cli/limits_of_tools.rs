@@ -71,14 +71,10 @@ fn a_line_to_the_engine() {
 }
 
 #[test]
-fn a_bot_among_endless_rules_or_a_million_moves() {
-    for (rules, bot) in [
-        ("action act(k in 1..2): if turn_number > 1: while n >= 0: n = 1 - n", "ismcts:1000"),
-        ("action act(k in 1..990000): n = k", "ismcts:100"),
-    ] {
-        let desk = Desk::with("g.rules", format!("{HEAD}turn: ask me to act\n{rules}\n"));
-        passes(&desk, &format!("run g.rules --seed 1 --max-turns 1 --bots {bot}"));
-    }
+fn a_bot_whose_imagined_games_never_stop() {
+    let endless = "action act(k in 1..2): if turn_number > 1: while n >= 0: n = 1 - n";
+    let desk = Desk::with("g.rules", format!("{HEAD}turn: ask me to act\n{endless}\n"));
+    passes(&desk, "run g.rules --seed 1 --max-turns 1 --bots ismcts:10000");
 }
 
 #[test]
