@@ -83,7 +83,7 @@ fn json_is_one_object_for_all_games() {
 fn a_clash_is_found_among_the_most_house_rules_allowed() {
     let mut source = "game \"Many\" extends snap\n".to_string();
     for number in 0..62 {
-        source += &format!("house h{number} {{ restrict lay: turn_number != {} }}\n", 100 + number);
+        source += &format!("house h{number} {{ restrict lay as r{number}: turn_number != {} }}\n", 100 + number);
     }
     source += "house small { replace setting hand_size = 1 }\nhouse large { replace setting hand_size = 9 }\n";
     let folder = tempfile::tempdir().unwrap();

@@ -194,7 +194,7 @@ impl<'a> Checker<'a> {
                 error
                     .also(entry.name.span, "the action is here")
                     .suggest_or_list(wrong, "choices", names)
-                    .hint("for example: `allow move: to in adjacent(from)`"),
+                    .hint("for example: `allow move as near: to in adjacent(from)`"),
             );
         }
         choices

@@ -70,9 +70,9 @@ built_ins! {
     "any" 1 1 "`any(things)` or `any(condition for thing in things)`",
     "all" 1 1 "`all(condition for thing in things)`",
     "count" 1 1 "`count(things)`",
-    "sum" 1 1 "`sum(number for thing in things)`",
-    "max" 1 16 "`max(a, b)` or `max(number for thing in things)`",
-    "min" 1 16 "`min(a, b)` or `min(number for thing in things)`",
+    "sum" 1 1 "`sum(things by number)` or `sum(number for thing in things)`",
+    "max" 1 16 "`max(a, b)` or `max(things by number)`",
+    "min" 1 16 "`min(a, b)` or `min(things by number)`",
     "abs" 1 1 "`abs(number)`",
     "first" 1 1 "`first(things)`",
     "last" 1 1 "`last(things)`",
@@ -143,9 +143,9 @@ impl Checker<'_> {
                 let things = self.counted_things(things);
                 self.count(things, span)
             }
-            ("sum", _) => self.total(Fold::Sum, arguments, span),
-            ("max", _) => self.total(Fold::Max, arguments, span),
-            ("min", _) => self.total(Fold::Min, arguments, span),
+            ("sum", _) => self.total(function, Fold::Sum, arguments, span),
+            ("max", _) => self.total(function, Fold::Max, arguments, span),
+            ("min", _) => self.total(function, Fold::Min, arguments, span),
             ("abs", [number]) => self.absolute(number, span),
             ("first" | "last", [things]) => self.end_of(function == "first", things, span),
             ("overlap", [a, b]) => {
@@ -208,7 +208,7 @@ impl Checker<'_> {
             "opponent" if count != 2 => {
                 let error =
                     Diagnostic::error(span, format!("`opponent` is for two players, but this game has {count}"));
-                self.fail_in_use(error.hint("use `opponents` for all of them, or `left(me)` for the next in turn"))
+                self.fail_in_use(error.hint("use `opponents` for all of them, or `me.left` for the next in turn"))
             }
             "opponent" | "left" => {
                 self.tabled(Kind::Player, player, Type::PLAYER, span, |_, player| (player + 1) % count)

@@ -18,11 +18,19 @@ pub struct Binder {
 impl Checker<'_> {
     /// Checks `name in things where ...` and brings the name into scope. Without `name in`, it is `it`.
     pub fn binder(&mut self, formula: &ast::Expr, wanted: Option<Type>) -> Binder {
+        self.bind_member(formula, wanted, false)
+    }
+
+    /// The binder after a `for`, which can also go through the steps of a pattern.
+    pub fn for_binder(&mut self, formula: &ast::Expr) -> Binder {
+        self.bind_member(formula, None, true)
+    }
+
+    fn bind_member(&mut self, formula: &ast::Expr, wanted: Option<Type>, takes_pattern: bool) -> Binder {
         let (name, things) = match &formula.kind {
             ExprKind::Binary(Operator::Where, left, condition) => {
-                let binder = self.binder(left, wanted);
-                let condition = applied(self, condition, &binder.name);
-                let condition = self.without_chance(|checker| checker.present(&condition, Type::TRUTH));
+                let binder = self.bind_member(left, wanted, takes_pattern);
+                let condition = self.about_member(&binder, condition, Some(Type::TRUTH));
                 let ty = binder.things.ty;
                 return Binder {
                     things: Expr::each(Fold::Filter, binder.local, binder.things, condition, ty, formula.span),
@@ -34,7 +42,10 @@ impl Checker<'_> {
                 (first.name, self.fall_back(first.things, fallback))
             }
             ExprKind::Binary(Operator::In, left, things) if let Some(name) = left.as_name() => {
-                (name.clone(), self.collection(things, wanted))
+                match self.formula(things, wanted) {
+                    pattern @ Expr { ty: Type::PATTERN, .. } if takes_pattern => return self.bind_step(name, &pattern),
+                    things => (name.clone(), self.as_collection(things)),
+                }
             }
             _ => (Name { text: "it".to_string(), span: formula.span }, self.collection(formula, wanted)),
         };
@@ -66,12 +77,12 @@ impl Checker<'_> {
         )
     }
 
-    /// Checks a binder, and a value for each of its members.
+    /// Checks `value for binder`.
     fn keyed(&mut self, binder: &ast::Expr, value: &ast::Expr) -> (Binder, Expr) {
         self.scoped(|checker| {
-            let binder = checker.binder(binder, None);
-            let value = applied(checker, value, &binder.name);
-            (binder, checker.without_chance(|checker| checker.formula(&value, None)))
+            let binder = checker.for_binder(binder);
+            let value = checker.about_member(&binder, value, None);
+            (binder, value)
         })
     }
 
@@ -118,6 +129,7 @@ impl Checker<'_> {
     }
 
     pub fn nth(&mut self, things: Expr, index: Expr, span: Span) -> Expr {
+        self.require_order(&things);
         match things.ty {
             Type::CARDS => Expr::call(Prim::NthCard, [things, index], Type::CARD, span),
             Type::Set(kind) => Expr::call(Prim::Nth, [things, index], Type::One(kind), span),
@@ -170,19 +182,37 @@ impl Checker<'_> {
         if all { found.negated() } else { found }
     }
 
-    /// `sum`, `max` and `min`. Written with `for`, equal values each count.
-    pub fn total(&mut self, fold: Fold, arguments: &[ast::Expr], span: Span) -> Expr {
+    /// `sum`, `max` and `min`. Written with `for` or `by`, equal values each count.
+    pub fn total(&mut self, function: &str, fold: Fold, arguments: &[ast::Expr], span: Span) -> Expr {
         let (local, things, value) = match arguments {
             [ast::Expr { kind: ExprKind::For(value, binder), .. }] => {
                 let (binder, value) = self.keyed(binder, value);
                 (binder.local, binder.things, value)
             }
-            [things] => {
-                let things = self.things(things);
+            [keyed @ ast::Expr { kind: ExprKind::Binary(Operator::By, ..), .. }] => {
+                let Some((binder, key)) = self.by(function, keyed) else { return Expr::unknown(span) };
+                (binder.local, binder.things, key)
+            }
+            [written] => {
+                let errors = self.errors.len();
+                let things = self.things(written);
+                if let ExprKind::Call(key, subjects) = &written.kind
+                    && self.applied_globals(&key.text).next().is_some()
+                    && self.errors.get(errors).is_some_and(|error| {
+                        error.span() == subjects.first().map(|subject| subject.span)
+                            && error.message.starts_with("expected")
+                    })
+                {
+                    self.errors.truncate(errors);
+                    let error =
+                        Diagnostic::error(written.span, format!("only one thing at a time has a `{}`", key.text));
+                    let several = self.text(subjects[0].span);
+                    return self.fail_in_use(error.hint(format!("write `{function}({several} by {})`", key.text)));
+                }
                 if things.ty == Type::CARDS {
                     let error = Diagnostic::error(things.span, "expected numbers, but these are cards");
                     return self.fail_in_use(
-                        error.hint("say which number each counts as, as in `card.rank for card in me.hand`"),
+                        error.hint(format!("say which number each counts as, as in `{function}(me.hand by rank)`")),
                     );
                 }
                 let (local, member) =
@@ -205,7 +235,11 @@ impl Checker<'_> {
             self.report(error.hint(format!("for example: `{function}(card in me.hand by card.rank)`")));
             return None;
         };
-        let (binder, key) = self.keyed(binder, key);
+        let (binder, key) = self.scoped(|checker| {
+            let binder = checker.binder(binder, None);
+            let key = checker.about_member(&binder, key, None);
+            (binder, key)
+        });
         (binder.things.ty != Type::Unknown && key.ty != Type::Unknown).then(|| (binder, key.required()))
     }
 
@@ -291,21 +325,4 @@ fn is_rising(things: &Expr) -> bool {
         Node::Each(Fold::Filter, _, inner, _) | Node::Let(_, _, inner) => is_rising(inner),
         node => matches!(node, Node::Call(Prim::Range, _)),
     }
-}
-
-/// Reads `red and face_up` as `red(subject) and face_up(subject)`.
-fn applied(checker: &Checker, formula: &ast::Expr, subject: &Name) -> ast::Expr {
-    let inner = |part: &ast::Expr| Box::new(applied(checker, part, subject));
-    let kind = match &formula.kind {
-        ExprKind::Name(name) if checker.is_function(&name.text) => ExprKind::Call(
-            name.clone(),
-            vec![ast::Expr { kind: ExprKind::Name(Name { span: name.span, ..subject.clone() }), span: name.span }],
-        ),
-        ExprKind::Not(part) => ExprKind::Not(inner(part)),
-        ExprKind::Binary(operator @ (Operator::And | Operator::Or), left, right) => {
-            ExprKind::Binary(*operator, inner(left), inner(right))
-        }
-        other => other.clone(),
-    };
-    ast::Expr { kind, span: formula.span }
 }

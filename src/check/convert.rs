@@ -68,7 +68,10 @@ impl Checker<'_> {
             (Type::Nothing, Type::Set(_)) => Expr::constant(Value::EMPTY, to, span),
             (Type::Nothing, _) => Expr::call(Prim::List, [], to, span),
             (Type::CELL, Type::CARDS) => call(Prim::CardsIn(Area::Cell), expr.required()),
-            (Type::ZONE, Type::CARDS) => call(Prim::CardsIn(Area::Zone), expr.required()),
+            (Type::ZONE, Type::CARDS) => {
+                self.warn_of_stale_alias(span);
+                call(Prim::CardsIn(Area::Zone), expr.required())
+            }
             (Type::CELLS, Type::CARDS) => call(Prim::CardsInAll(Area::Cell), expr),
             (Type::ZONES, Type::CARDS) => call(Prim::CardsInAll(Area::Zone), expr),
             (_, Type::Groups) => call(Prim::List, self.convert(expr, Type::CARDS)),
@@ -137,6 +140,17 @@ impl Checker<'_> {
             (Type::PLAYERS, Type::PLAYER) if text == "opponents" => {
                 "with two players, `opponent` is the other one".to_string()
             }
+            (Type::Set(kind @ Kind::Value(_)), Type::One(_)) if text == self.world.kind_name(kind) => {
+                let card = self.scope.names.iter().rfind(|(_, value)| value.ty == Type::CARD);
+                format!("say whose, as in `{}.{text}`", card.map_or("card", |(name, _)| name))
+            }
+            (Type::CARDS, Type::ZONE) if let Node::Otherwise(first, second) = &found.node => {
+                format!(
+                    "to choose between zones, write `if any({0}) then {0} else {1}`",
+                    self.text(first.span),
+                    self.text(second.span)
+                )
+            }
             (Type::Set(_) | Type::ZONE, Type::NUMBER) => format!("for how many there are, write `count({text})`"),
             (Type::Set(_) | Type::ZONE | Type::CELL, Type::TRUTH) => {
                 format!("to test whether there are any, write `any({text})` or `empty({text})`")
@@ -167,6 +181,11 @@ impl Checker<'_> {
             Type::TEAM | Type::PLAYER => self.convert(expr, Type::PLAYERS),
             Type::CARD => self.convert(expr, Type::CARDS),
             ty if ty.member().is_some() => expr,
+            Type::PATTERN => {
+                self.fail_in_use(Diagnostic::error(expr.span, "expected several things, but this is a pattern").hint(
+                    "lay it on a cell, as in `adjacent(cell)`, or go through its steps with `for way in PATTERN`",
+                ))
+            }
             _ => self.mismatch(&expr, "several things, such as a zone, a region or a list", None),
         }
     }

@@ -18,7 +18,7 @@ fn declaration<'a>(entry: &Entry<'a>) -> Option<&'a ast::Effect> {
 impl<'a> Checker<'a> {
     pub fn declare_events(&mut self) {
         let built_in = |name: &str| Event { name: name.to_string(), span: None, values: vec![Type::CARD, Type::CELL] };
-        self.events = vec![built_in("placed"), built_in("turned"), built_in("shown")];
+        self.events = vec![built_in("placed_face_up"), built_in("turned_face_up"), built_in("exposed")];
         for entry in self.book.all(Namespace::Event) {
             if let ItemKind::Event(values) = &entry.item.kind {
                 let values = values.iter().map(|(_, kind)| self.named_type(kind)).collect();
@@ -37,6 +37,11 @@ impl<'a> Checker<'a> {
                 Some(_) => {
                     error.hint(format!("`{0}` is an action: an effect can come `before {0}` or `after {0}`", name.text))
                 }
+                None if matches!(name.text.as_str(), "placed" | "turned" | "shown") => error
+                    .hint(
+                        "on the board, a card can be `placed_face_up` or `turned_face_up`, and is `exposed` by either",
+                    )
+                    .hint("for anything else, declare an event and `announce` it"),
                 None => error
                     .suggest_or_list(&name.text, "events", self.events.iter().map(|event| &event.name))
                     .hint("declare your own like this: `event damage(cell)`"),
@@ -90,12 +95,6 @@ impl<'a> Checker<'a> {
         }
         let condition =
             effect.condition.as_ref().map_or(Expr::truth(true, span), |condition| self.present(condition, Type::TRUTH));
-        let mut bindings = Vec::new();
-        for (name, value) in &effect.bindings {
-            let value = self.storable(value);
-            let shared = self.share(&name.text, value, &mut bindings);
-            self.bind(name, shared);
-        }
         let body = self.block(entry.item.body()?);
         let phase = match &effect.phase {
             Some(phase) => Some(self.find_phase(phase)?),
@@ -108,18 +107,7 @@ impl<'a> Checker<'a> {
             }
             None => None,
         };
-        Some(Effect {
-            name,
-            span,
-            trigger: heard?.0,
-            me,
-            parameters,
-            condition,
-            bindings,
-            once: effect.once,
-            phase,
-            body,
-        })
+        Some(Effect { name, span, trigger: heard?.0, me, parameters, condition, once: effect.once, phase, body })
     }
 
     fn find_phase(&mut self, name: &Name) -> Option<usize> {

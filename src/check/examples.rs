@@ -77,13 +77,13 @@ impl Checker<'_> {
                 Step::Knows { player: self.player(player)?, cards: self.typed(cards, Type::CARDS), knows: *knows }
             }
             Fact::Pile(subject, items) if self.is_place(subject) => Step::Pile(self.pile(subject, items)?),
-            Fact::Pile(subject, items) => {
-                let kind =
-                    ExprKind::Binary(Operator::Equal, Box::new(subject.clone()), Box::new(as_list(subject, items)));
-                Step::Holds(self.present(&ast::Expr { kind, span }, Type::TRUTH))
-            }
+            Fact::Pile(subject, items) => self.equals(subject, as_list(subject, items), span),
+            Fact::Value(subject, value) => self.equals(subject, value.clone(), span),
             Fact::Legal { text, legal } => Step::Legal { text: text.text.clone(), legal: *legal },
-            Fact::NotOver => Step::NotOver,
+            Fact::NotOver => Step::Over(false),
+            Fact::Holds(word) if self.text(word.span) == "over" && self.plain_declaration("over").is_none() => {
+                Step::Over(true)
+            }
             Fact::Result { winners, reason } => Step::Result {
                 winners: winners.as_ref().map_or(Expr::constant(Value::EMPTY, Type::PLAYERS, span), |winners| {
                     self.typed(winners, Type::PLAYERS)
@@ -91,11 +91,33 @@ impl Checker<'_> {
                 reason: reason.as_ref().map(|reason| reason.text.clone()),
             },
             Fact::Holds(condition) => Step::Holds(self.present(condition, Type::TRUTH)),
-            Fact::Rest(_) | Fact::Value(..) => return None,
+            Fact::Rest(_) => return None,
+        })
+    }
+
+    fn equals(&mut self, subject: &ast::Expr, value: ast::Expr, span: Span) -> Step {
+        let kind = ExprKind::Binary(Operator::Equal, Box::new(subject.clone()), Box::new(value));
+        Step::Holds(self.present(&ast::Expr { kind, span }, Type::TRUTH))
+    }
+
+    /// The error for a card's name that is written as several words.
+    fn spaced_name(&self, items: &[Name]) -> Option<Diagnostic> {
+        const MOST_WORDS: usize = 4;
+        let is_card = |name: &str| self.world.find_face(name).is_some();
+        (2..=MOST_WORDS).rev().flat_map(|length| items.windows(length)).find_map(|words| {
+            let joined = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join("_");
+            (!words.iter().all(|word| is_card(&word.text)) && is_card(&joined)).then(|| {
+                Diagnostic::error(words[0].span.to(words[words.len() - 1].span), "a name cannot have a space in it")
+                    .label(format!("write `{joined}`"))
+            })
         })
     }
 
     fn pile(&mut self, subject: &ast::Expr, items: &[Name]) -> Option<Pile> {
+        if let Some(error) = self.spaced_name(items) {
+            self.report(error);
+            return None;
+        }
         let place = self.formula(subject, Some(Type::ZONE)).required();
         let index = self.constant(&place)?.index();
         let place = if place.ty == Type::ZONE { self.world.zone_place(index) } else { index };

@@ -77,8 +77,9 @@ impl Checker<'_> {
                 Expr::new(Node::Call(Prim::List, numbers), Type::Numbers, span)
             }
             Some(ty) => {
-                let parts = checked.into_iter().map(|item| self.convert(item, ty)).collect();
-                joined(parts, ty, span)
+                let parts: Vec<Expr> = checked.into_iter().map(|item| self.convert(item, ty)).collect();
+                let reordered = (!self.are_in_order(&parts, ty)).then_some(span);
+                Expr { reordered, ..joined(parts, ty, span) }
             }
         }
     }
@@ -100,8 +101,11 @@ impl Checker<'_> {
             }
             Operator::Where => self.scoped(|checker| checker.binder(whole, wanted).things),
             Operator::By => self.fail(
-                Diagnostic::error(span, "`by` belongs inside `highest`, `lowest`, `groups` or `runs`")
-                    .hint("to add things up, write `sum(card.rank for card in me.hand)`"),
+                Diagnostic::error(
+                    span,
+                    "`by` belongs inside `highest`, `lowest`, `sum`, `max`, `min`, `groups` or `runs`",
+                )
+                .hint("for example: `sum(me.hand by rank)`"),
             ),
             Operator::Otherwise => {
                 let first = self.formula(left, wanted);
@@ -193,7 +197,9 @@ impl Checker<'_> {
         };
         let (left, right) = (self.convert(left, ty), self.convert(right, ty));
         match (prim, ty.member()) {
-            (Prim::Add, _) => joined(vec![left, right], ty, span),
+            (Prim::Add, _) => {
+                Expr { reordered: left.reordered.or(right.reordered), ..joined(vec![left, right], ty, span) }
+            }
             (_, Some(member)) if ty.is_list() => {
                 let (local, item) = self.new_local("it", member, false, span);
                 let taken = self.contains(right, item, span);

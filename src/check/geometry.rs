@@ -1,6 +1,7 @@
 //! Boards, patterns, and the built-ins that use them.
 
 use super::Checker;
+use super::collections::Binder;
 use super::names::Meaning;
 use crate::bits::Bits;
 use crate::compose::Entry;
@@ -199,6 +200,30 @@ impl Checker<'_> {
     pub fn join_patterns(&mut self, a: Expr, b: Expr, span: Span) -> Expr {
         let others = self.possible_values(&b).unwrap_or_default();
         self.derive_pattern(a, b, others, span, |a, b, checker| [a, &checker.world.patterns[b]].concat())
+    }
+
+    /// Has `name` go through the one-step patterns that make up `pattern`, as a list of their numbers.
+    pub fn bind_step(&mut self, name: &Name, pattern: &Expr) -> Binder {
+        let (span, errors) = (pattern.span, self.errors.len());
+        let whole = match self.possible_values(pattern).as_deref() {
+            Some(&[only]) => Some(only as usize),
+            _ => self.constant(pattern).map(|value| value.index()),
+        };
+        let mut steps = Vec::new();
+        for offset in whole.and_then(|whole| self.world.patterns.get(whole)).cloned().unwrap_or_default() {
+            if self.errors.len() == errors {
+                steps.push(self.intern_pattern(&[offset], span) as i64);
+            }
+        }
+        let ty = if self.errors.len() == errors { Type::PATTERN } else { Type::Unknown };
+        let (local, step) = self.new_local(&name.text, ty, false, name.span);
+        self.bind(name, step);
+        let numbers = steps.iter().map(|&step| Expr::number(step, span)).collect();
+        self.possible.insert(
+            local,
+            if steps.is_empty() { whole.map(|whole| whole as i64).into_iter().collect() } else { steps },
+        );
+        Binder { name: name.clone(), local, things: Expr::new(Node::Call(Prim::List, numbers), Type::Numbers, span) }
     }
 
     fn stretch(&mut self, pattern: Expr, distance: Expr, span: Span) -> Expr {

@@ -3,6 +3,7 @@
 //! After an error it goes on with [`Type::Unknown`], so that one run finds them all.
 
 mod actions;
+mod aliases;
 mod builtins;
 mod cards;
 mod collections;
@@ -12,7 +13,9 @@ mod effects;
 mod examples;
 mod formulas;
 mod geometry;
+mod members;
 mod names;
+mod order;
 mod statements;
 mod table;
 mod zones;
@@ -24,7 +27,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::load::Bundle;
 use crate::model::eval::{Evaluator, Fault};
-use crate::model::rules::{Event, LocalInfo, Phase, Turn};
+use crate::model::rules::{Event, LocalInfo, Phase, Turn, any_statement};
 use crate::model::{Block, Expr, Local, Model, Node, Stmt, StmtKind, Type, Value, World};
 use crate::source::Span;
 use crate::syntax::ast::{ExampleLine, Item, ItemKind, Namespace};
@@ -46,6 +49,8 @@ pub fn check(
         events: Vec::new(),
         actions: book.all(Namespace::Action).collect(),
         endings: Vec::new(),
+        winning_endings: HashSet::new(),
+        reordered: HashMap::new(),
         locals: Vec::new(),
         possible: HashMap::new(),
         scope: Scope::default(),
@@ -56,6 +61,7 @@ pub fn check(
         size: 0,
         used: HashSet::new(),
         errors: Vec::new(),
+        warnings: Vec::new(),
     };
     checker.components(settings, example.unwrap_or_default());
     // Without players or cells, most rules would give a second, misleading error.
@@ -82,6 +88,9 @@ struct Checker<'a> {
     events: Vec<Event>,
     actions: Vec<&'a Entry<'a>>,
     endings: Vec<String>,
+    winning_endings: HashSet<usize>,
+    /// [`Expr::reordered`] for regions and variables, by the place of their names.
+    reordered: HashMap<Span, Span>,
     locals: Vec<LocalInfo>,
     /// The few values that a local can have, where that is known.
     possible: HashMap<Local, Vec<i64>>,
@@ -95,6 +104,7 @@ struct Checker<'a> {
     size: usize,
     used: HashSet<Span>,
     errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// What the rule at hand can see.
@@ -106,6 +116,7 @@ struct Scope<'a> {
     entry: Option<&'a Entry<'a>>,
     arguments: Vec<Expr>,
     loops: usize,
+    aliases: Vec<aliases::Alias<'a>>,
 }
 
 struct Use<'a> {
@@ -124,18 +135,18 @@ impl<'a> Checker<'a> {
         let setup = self.sequence(Namespace::Setup, None).unwrap_or_default();
         let span = book.get(Namespace::Turn, "turn").map_or(self.title_span(), |entry| entry.name.span);
         let (me, mover) = self.new_local("me", Type::PLAYER, false, span);
-        let body = self.sequence(Namespace::Turn, Some(mover)).unwrap_or_else(|| {
-            self.report(
-                Diagnostic::error(span, "this game does not say what happens in a turn")
-                    .hint("add a turn, such as `turn: ask me to play`"),
-            );
-            Block::new()
-        });
+        let body = self.sequence(Namespace::Turn, Some(mover));
         self.may_take_turns = true;
         let play = self.sequence(Namespace::Play, None).unwrap_or_else(|| {
             let take_turn = Stmt { kind: StmtKind::TakeTurn, span };
             vec![Stmt { kind: StmtKind::While(Expr::truth(true, span), vec![take_turn]), span }]
         });
+        if body.is_none() && any_statement(&play, &mut |statement| matches!(statement.kind, StmtKind::TakeTurn)) {
+            self.report(
+                Diagnostic::error(span, "this game does not say what happens in a turn")
+                    .hint("add a turn, such as `turn: ask me to play`"),
+            );
+        }
         let example = example.map(|lines| self.example(lines));
         let used = self.used.clone();
         self.check_unused_definitions();
@@ -154,7 +165,7 @@ impl<'a> Checker<'a> {
             size: self.size,
             setup,
             play,
-            turn: Turn { me, body, span },
+            turn: Turn { me, body: body.unwrap_or_default(), span },
             actions,
             events: self.events,
             effects,
@@ -166,6 +177,8 @@ impl<'a> Checker<'a> {
                 .collect(),
             undecided: schedule.undecided.clone(),
             endings: self.endings,
+            winning_endings: self.winning_endings,
+            warnings: self.warnings,
             used,
             example,
         })
@@ -246,6 +259,7 @@ impl<'a> Checker<'a> {
         let known = self.scope.names.len();
         let result = check(self);
         self.scope.names.truncate(known);
+        self.scope.aliases.retain(|alias| alias.index < known);
         result
     }
 
@@ -303,8 +317,9 @@ impl<'a> Checker<'a> {
         if let Some(values) = self.possible_values(&value) {
             self.possible.insert(local, values);
         }
+        let reordered = value.reordered;
         bindings.push((local, value));
-        reference
+        Expr { reordered, ..reference }
     }
 
     /// The value of a formula that must be known before play begins.
@@ -312,6 +327,7 @@ impl<'a> Checker<'a> {
         if expr.any(&mut |part| part.ty == Type::Unknown) {
             return None;
         }
+        self.reordered.extend(self.scope.entry.map(|entry| entry.name.span).zip(expr.reordered));
         let (fault, span) = match Evaluator::new(&self.world, None).eval(expr) {
             Ok(value) => return Some(value),
             Err(trouble) => trouble,

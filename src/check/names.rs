@@ -70,52 +70,52 @@ impl<'a> Checker<'a> {
         self.globals.get(name).map_or(&[], Vec::as_slice)
     }
 
+    /// The globals of that name that are applied to something, as `rank` is to a card.
+    pub fn applied_globals(&self, name: &str) -> impl Iterator<Item = &Global> {
+        self.globals_named(name).iter().filter(|global| {
+            self.subject_of(global).is_some() || matches!(global.meaning, Meaning::Constant(_, Type::PATTERN))
+        })
+    }
+
     fn applied_global(&self, name: &str) -> Option<Global> {
-        let applies = |global: &&Global| match global.meaning {
-            Meaning::PerPlayer(..) | Meaning::Property(_) | Meaning::Constant(_, Type::PATTERN) => true,
-            Meaning::Variable(variable) => self.world.variables[variable].per.is_some(),
-            _ => false,
-        };
-        self.globals_named(name).iter().find(applies).cloned()
+        self.applied_globals(name).next().cloned()
     }
 
-    /// Whether the name can be applied to one thing, as in `hand where red`.
-    pub fn is_function(&self, name: &str) -> bool {
-        let defined = self.definition(name).map(|entry| parameters(entry).len() == 1);
-        let taken = self.local(name).is_some();
-        !taken
-            && defined.unwrap_or_else(|| {
-                self.applied_global(name).is_some() || BUILT_INS.iter().any(|built_in| built_in.is(name, 1))
-            })
-    }
-
-    /// Whether a bare name is a property, zone, region or variable of `it`, as in `hand where rank == 8`.
-    fn belongs_to_it(&self, name: &str) -> bool {
-        let (Some(it), Some(global)) = (self.local("it"), self.applied_global(name)) else { return false };
+    /// The kind of thing that has one each of this global.
+    pub fn subject_of(&self, global: &Global) -> Option<Type> {
         match global.meaning {
-            Meaning::Property(_) => it.ty == Type::CARD,
-            Meaning::PerPlayer(..) => it.ty == Type::PLAYER,
-            Meaning::Variable(variable) => self.world.variables[variable].per.map(Type::One) == Some(it.ty),
-            _ => false,
+            Meaning::Property(_) => Some(Type::CARD),
+            Meaning::PerPlayer(..) => Some(Type::PLAYER),
+            Meaning::Variable(variable) => self.world.variables[variable].per.map(Type::One),
+            _ => None,
         }
     }
 
-    /// The same for built-in names, as in `board where row == 1`.
-    fn is_built_into_it(&self, name: &str) -> bool {
-        let names: &[&str] = match self.local("it").map(|it| it.ty) {
-            Some(Type::CARD) => &["owner", "zone", "cell"],
-            Some(Type::CELL) => &["row", "column", "top", "bottom"],
-            Some(Type::ZONE) => &["owner", "number", "top", "bottom"],
-            Some(Type::PLAYER) => &["number", "team", "cells", "back_edge", "far_edge"],
-            _ => &[],
+    /// Of several globals with one name, the one for that `subject`: `points` may be a card's and a player's.
+    fn global_for(&mut self, name: &str, subject: &ast::Expr) -> Option<Global> {
+        if self.applied_globals(name).count() < 2 {
+            return self.applied_global(name);
+        }
+        let (errors, hoisted) = (self.errors.len(), self.hoisted.as_ref().map(Vec::len));
+        let ty = self.formula(subject, None).ty;
+        // The subject is checked again, and must not count twice. Running out of room is told only once.
+        if self.size <= crate::limits::EXPANDED_SIZE {
+            self.errors.truncate(errors);
+        }
+        self.hoisted.iter_mut().zip(hoisted).for_each(|(picks, length)| picks.truncate(length));
+        let is_for = |ty: Type| {
+            self.applied_globals(name)
+                .find(|global| self.subject_of(global).is_some_and(|own| own.plural() == ty.plural()))
         };
-        names.contains(&name)
+        let through_team = || is_for(Type::TEAM).filter(|_| ty == Type::PLAYER);
+        is_for(ty).or_else(through_team).cloned().or_else(|| self.applied_global(name))
     }
 
-    fn of_it(&mut self, name: &Name, wanted: Option<Type>) -> Expr {
-        let span = name.span;
-        let it = ast::Expr { kind: ast::ExprKind::Name(Name { text: "it".to_string(), span }), span };
-        self.call(name, &[it], wanted, span).guarded()
+    /// Where the name is declared as a value that belongs to nothing.
+    pub fn plain_declaration(&self, name: &str) -> Option<Span> {
+        let global = self.globals_named(name).iter().find(|global| self.subject_of(global).is_none());
+        let definition = || self.definition(name).filter(|entry| parameters(entry).is_empty());
+        global.map(|global| global.declared).or_else(|| definition().map(|entry| entry.name.span))
     }
 
     /// Whether each player has a zone or region of that name.
@@ -129,8 +129,11 @@ impl<'a> Checker<'a> {
         if let Some(value) = self.local(text).cloned() {
             return self.duplicate(&value).at(*span);
         }
-        if self.belongs_to_it(text) {
-            return self.of_it(name, wanted);
+        if self.is_declared_for_it(text)
+            && self.plain_declaration(text).is_none()
+            && let Some(value) = self.of_it(name, wanted)
+        {
+            return value;
         }
         let candidates =
             || self.globals_named(text).iter().filter_map(|global| Some((global, self.bare_type(global)?)));
@@ -146,7 +149,7 @@ impl<'a> Checker<'a> {
         }
         if let Some((global, ty)) = fitting.or_else(|| candidates().next()).map(|(global, ty)| (global.clone(), ty)) {
             self.used.insert(global.declared);
-            return match global.meaning {
+            let value = match global.meaning {
                 Meaning::Constant(value, _) => Expr::constant(value, ty, *span),
                 Meaning::Variable(variable) => self.variable(variable, None, *span),
                 Meaning::Property(property) => Expr::constant(self.world.every(Kind::Value(property)), ty, *span),
@@ -156,6 +159,7 @@ impl<'a> Checker<'a> {
                 }
                 Meaning::PerPlayer(..) => unreachable!("it has no bare type"),
             };
+            return Expr { reordered: self.reordered.get(&global.declared).copied(), ..value };
         }
         if BUILT_INS.iter().any(|built_in| built_in.is(text, 0)) {
             return self.built_in(name, &[], *span);
@@ -166,8 +170,7 @@ impl<'a> Checker<'a> {
                 self.card_literal(face, *span)
             }
             (_, Some(cell)) => Expr::constant(cell, Type::CELL, *span),
-            _ if self.is_built_into_it(text) => self.of_it(name, wanted),
-            _ => self.unresolved(name, 0),
+            _ => self.of_it(name, wanted).unwrap_or_else(|| self.unresolved(name, 0)),
         }
     }
 
@@ -208,16 +211,17 @@ impl<'a> Checker<'a> {
             let arguments = arguments.iter().map(|argument| self.formula(argument, None)).collect();
             return self.expand_formula(entry, arguments, wanted, span);
         }
-        let global = self.applied_global(&name.text);
+        let global = self.global_for(&name.text, &arguments[0]);
+        let reordered = global.as_ref().and_then(|global| self.reordered.get(&global.declared)).copied();
         self.used.extend(global.as_ref().map(|global| global.declared));
         let meaning = global.map(|global| global.meaning);
         match (meaning, arguments) {
             (Some(Meaning::PerPlayer(table, ty)), [players]) => {
-                self.of_players(players, span, |player| Expr::lookup(table, player, ty, span))
+                self.of_players(players, span, |player| Expr { reordered, ..Expr::lookup(table, player, ty, span) })
             }
             (Some(Meaning::Variable(variable)), [index]) => {
                 let index = self.variable_index(variable, index);
-                self.variable(variable, Some(index), span)
+                Expr { reordered, ..self.variable(variable, Some(index), span) }
             }
             (Some(Meaning::Property(property)), [card]) => {
                 let card = self.present(card, Type::CARD);
@@ -281,8 +285,12 @@ impl<'a> Checker<'a> {
         let error = if let Some(entry) = self.definition(text) {
             let wanted = parameters(entry);
             let usage = wanted.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", ");
-            error(format!("`{text}` takes {}, but is given {given}", counted(wanted.len(), "value")))
-                .also(entry.name.span, format!("it is defined as `{text}({usage})`"))
+            let error = error(format!("`{text}` takes {}, but is given {given}", counted(wanted.len(), "value")))
+                .also(entry.name.span, format!("it is defined as `{text}({usage})`"));
+            match self.scope.names.last().filter(|_| (wanted.len(), given) == (1, 0)) {
+                Some((nearest, _)) => error.hint(format!("say whose, as in `{nearest}.{text}`")),
+                None => error,
+            }
         } else if let Some(global) = self.applied_global(text) {
             let (whose, owner) = match global.meaning {
                 Meaning::Property(_) => ("card", "card"),
@@ -297,6 +305,9 @@ impl<'a> Checker<'a> {
         } else if let Some(built_in) = built_in.filter(|_| given == 0) {
             // A word such as `cell` is more often a slip for a local name than a use of the built-in.
             self.unknown_name(name, given).hint(format!("the built-in `{text}` is written {}", built_in.usage))
+        } else if text == "top" && given == 2 {
+            error("`top` is one card, and takes no number".to_string())
+                .hint("for the top three cards, write `deck where count(above) < 3`; to move them, use `deal`")
         } else if let Some(built_in) = built_in {
             error(format!("`{text}` cannot be used with {}", counted(given, "value")))
                 .hint(format!("write {}", built_in.usage))

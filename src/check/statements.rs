@@ -26,7 +26,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a value that will be kept for later.
-    pub fn storable(&mut self, formula: &ast::Expr) -> Expr {
+    fn storable(&mut self, formula: &ast::Expr) -> Expr {
         let value = self.formula(formula, None);
         if value.ty.is_list() && value.reads_position() {
             let error = Diagnostic::error(
@@ -42,8 +42,11 @@ impl<'a> Checker<'a> {
         let span = statement.span;
         let kind = match &statement.kind {
             Written::Step(step) => return self.written_step(step),
-            Written::Let(name, value) => {
-                let (value, mut bindings) = (self.storable(value), Vec::new());
+            Written::Let(name, written) => {
+                let (value, mut bindings) = (self.storable(written), Vec::new());
+                if value.ty == Type::ZONE {
+                    self.note_alias(written);
+                }
                 let shared = self.share(&name.text, value, &mut bindings);
                 self.bind(name, shared);
                 return lets(bindings);
@@ -76,16 +79,25 @@ impl<'a> Checker<'a> {
             }
             Written::Stop => StmtKind::Stop,
             Written::Put { cards, place, under, face_up } => {
-                let (cards, place) = (self.card_or_cards(cards), self.formula(place, Some(Type::ZONE)));
+                let ends = [cards, place];
+                let (cards, place) = (self.formula(cards, Some(Type::CARDS)), self.formula(place, Some(Type::ZONE)));
+                if !self.is_hand(&place) {
+                    self.require_order(&cards);
+                }
+                let cards = self.as_card_or_cards(cards);
+                self.note_move(ends, span);
                 StmtKind::Put { cards, place: self.place(place), under: *under, face_up: *face_up }
             }
             Written::Deal { count, from, to, face_up } => {
+                let ends = [from, to];
                 let (count, from, to, mut bindings) = (
                     self.present(count, Type::NUMBER),
                     self.present(from, Type::ZONE),
                     self.formula(to, Some(Type::ZONE)),
                     Vec::new(),
                 );
+                self.require_order(&to);
+                self.note_move(ends, span);
                 let (count, from) =
                     (self.share("count", count, &mut bindings), self.share("from", from, &mut bindings));
                 let deal = self.for_each_of(to, span, |checker, to| StmtKind::Deal {
@@ -112,7 +124,9 @@ impl<'a> Checker<'a> {
             Written::Announce(event, values) => return self.announce(event, values, span),
             Written::Cancel => StmtKind::Assign { variable: CANCELLED, index: None, value: Expr::truth(true, span) },
             Written::Win(winners, reason) => {
-                StmtKind::End { winners: self.typed(winners, Type::PLAYERS), ending: self.ending(reason) }
+                let ending = self.ending(reason);
+                self.winning_endings.insert(ending);
+                StmtKind::End { winners: self.typed(winners, Type::PLAYERS), ending }
             }
             Written::Lose(losers, reason) => {
                 let winners = Expr::call(
@@ -127,20 +141,13 @@ impl<'a> Checker<'a> {
                 winners: Expr::constant(Value::EMPTY, Type::PLAYERS, span),
                 ending: self.ending(reason),
             },
-            Written::TakeTurn(_) if !self.may_take_turns => {
+            Written::TakeTurn if !self.may_take_turns => {
                 return self.refuse(
                     Diagnostic::error(span, "`take turn` belongs in `play`, the order of play")
                         .hint("to choose who goes next, write `next_player = PLAYER`"),
                 );
             }
-            Written::TakeTurn(player) => {
-                let choose = player.as_ref().map(|player| StmtKind::Assign {
-                    variable: NEXT_PLAYER,
-                    index: None,
-                    value: self.present(player, Type::PLAYER),
-                });
-                return choose.into_iter().chain([StmtKind::TakeTurn]).map(|kind| Stmt { kind, span }).collect();
-            }
+            Written::TakeTurn => StmtKind::TakeTurn,
             Written::Say(texts, values) => StmtKind::Say(
                 texts.clone(),
                 values.iter().map(|value| self.without_chance(|checker| checker.sayable(value))).collect(),
@@ -167,7 +174,12 @@ impl<'a> Checker<'a> {
     }
 
     fn card_or_cards(&mut self, formula: &ast::Expr) -> Expr {
-        match self.formula(formula, Some(Type::CARDS)) {
+        let cards = self.formula(formula, Some(Type::CARDS));
+        self.as_card_or_cards(cards)
+    }
+
+    fn as_card_or_cards(&mut self, cards: Expr) -> Expr {
+        match cards {
             card @ Expr { ty: Type::CARD, .. } => card.required(),
             cards => self.convert(cards, Type::CARDS),
         }
@@ -203,9 +215,12 @@ impl<'a> Checker<'a> {
             );
         }
         let start = start.map(|start| self.present(start, Type::PLAYER));
-        let (binder, body) = self.scoped(|checker| (checker.binder(binder, None), checker.loop_body(body)));
+        let (binder, body) = self.scoped(|checker| (checker.for_binder(binder), checker.loop_body(body)));
         match start {
-            None => vec![Stmt { kind: StmtKind::For(binder.local, binder.things, body), span }],
+            None => {
+                self.require_order(&binder.things);
+                vec![Stmt { kind: StmtKind::For(binder.local, binder.things, body), span }]
+            }
             Some(start) => {
                 let players = self.convert(binder.things, Type::PLAYERS);
                 self.round_the_table(binder.local, players, start, body, span)
@@ -431,6 +446,9 @@ impl<'a> Checker<'a> {
                 Diagnostic::error(who.span, "`otherwise` goes with asking one player")
                     .hint("ask them one by one: `for player in players: ask player to ...`"),
             );
+        }
+        if one_by_one {
+            self.require_order(&who);
         }
         let mut ask = Ask {
             who: Expr::unknown(span),

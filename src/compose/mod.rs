@@ -226,7 +226,7 @@ impl<'a> Rulebook<'a> {
 
     fn add(&mut self, mut entry: Entry<'a>) -> Result<(), Diagnostic> {
         let (namespace, name) = (entry.item.namespace, entry.name);
-        let Some(&index) = self.index.get(&(namespace, name.text.as_str())).filter(|_| !name.text.is_empty()) else {
+        let Some(&index) = self.index.get(&(namespace, name.text.as_str())) else {
             self.index.insert((namespace, &name.text), self.entries.len());
             self.entries.push(entry);
             return Ok(());

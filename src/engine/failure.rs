@@ -1,10 +1,11 @@
 //! Errors that rules make during play.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, listed};
 use crate::limits;
 use crate::lower::program::{Program, Rule};
-use crate::model::Model;
 use crate::model::eval::Fault;
+use crate::model::world::Face;
+use crate::model::{Model, World};
 use crate::source::Sources;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,8 +54,11 @@ impl Failure {
             Cause::TooMuchWaiting => {
                 error(format!("{rule} does not stop")).label("ever more effects or replies are waiting").hint(endless)
             }
-            Cause::Formula(fault @ Fault::Missing) => error(format!("in {rule}, {}", fault.explain(formula)))
-                .hint("test for it first, as in `if not empty(...)`, or give a fallback with `otherwise`"),
+            Cause::Formula(fault @ Fault::Missing) => error(format!("in {rule}, {}", fault.explain(formula))).hint(
+                blanks(&program.model.world, formula).unwrap_or_else(|| {
+                    "test for it first, as in `if any(...)`, or give a fallback with `otherwise`".to_string()
+                }),
+            ),
             Cause::Formula(fault) => error(format!("in {rule}, {}", fault.explain(formula))),
             Cause::TooManyMoves => error(format!("{rule} gives more than {} legal moves", limits::LEGAL_MOVES))
                 .hint("let the player choose in several smaller moves"),
@@ -62,4 +66,29 @@ impl Failure {
                 .hint("end it with `win`, `lose` or `draw`"),
         }
     }
+}
+
+/// If the formula reads a property that some cards lack, a hint that names them.
+fn blanks(world: &World, formula: &str) -> Option<String> {
+    const MOST_NAMED: usize = 4;
+    let name = if formula.ends_with(')') { formula.split('(').next()? } else { formula.rsplit('.').next()? };
+    let property = world.properties.iter().position(|property| property.name == name)?;
+    let has = |face: &Face, property: usize| face.values.iter().any(|value| value.0 == property);
+    // A card with a property that is foreign to this table comes from another.
+    let in_table = |other: usize| world.faces.iter().any(|face| has(face, property) && has(face, other));
+    let is_blank = |face: &&Face| !has(face, property) && face.values.iter().all(|value| in_table(value.0));
+    let is_held = |index: &usize| world.cards.iter().any(|card| card.face == *index);
+    let faces = (0..world.faces.len()).filter(is_held).map(|index| &world.faces[index]);
+    let mut cards: Vec<&str> = faces.filter(is_blank).map(|face| face.spellings[0].as_str()).collect();
+    if cards.len() > MOST_NAMED {
+        cards.splice(MOST_NAMED - 1.., ["others"]);
+    }
+    let (verb, fallback) =
+        (if cards.len() == 1 { "has" } else { "have" }, if world.properties[property].numeric { "0" } else { "..." });
+    (!cards.is_empty()).then(|| {
+        format!(
+            "{} {verb} no `{name}`: fill in the blank, or write `({formula} otherwise {fallback})`",
+            listed(&cards, "and")
+        )
+    })
 }

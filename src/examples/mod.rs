@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Table;
 use crate::engine::chance::Stream;
 use crate::game::Game;
+use crate::model::Position;
 use crate::model::example::{Start, Step};
 
 /// Sets the table as the game's example says, with the unnamed cards shuffled. Without an example or a position in it, sets up as usual.
@@ -48,14 +49,26 @@ pub fn run(game: &Game) -> Result<(), Diagnostic> {
 pub fn run_on(game: &Game, table: &mut Table) -> Result<(), Diagnostic> {
     begin(game, table, Stream::for_chance(0, 1))?;
     let mut luck = luck::Scripted::new(table);
+    let opening = table.position();
     for (span, step) in game.model().example.iter().flat_map(|example| &example.steps) {
         steps::refuse_failure(game, table, *span)?;
         match step {
             Step::Chance(outcome) => luck.expect(outcome, *span),
-            _ => steps::take(game, table, step, *span)?,
+            _ => steps::take(game, table, step, *span).map_err(|error| with_opening(game, &opening, error))?,
         }
         luck.settle(table)?;
         steps::refuse_failure(game, table, *span)?;
     }
     luck.finish()
+}
+
+/// Points out that the `opening` position is not the given one, since that often explains an error.
+fn with_opening(game: &Game, opening: &Position, error: Diagnostic) -> Diagnostic {
+    let cards = shuffled_cards(game, &mut Stream::for_chance(0, 1));
+    match start(game).map(|start| layout::lay_out(game, start, cards)) {
+        Some(Ok((given, _))) if given.piles != opening.piles => {
+            error.hint("the rules moved cards after `given`, before the first choice; `test --trace` shows which")
+        }
+        _ => error,
+    }
 }

@@ -53,7 +53,7 @@ pub fn take(game: &Game, table: &mut Table, step: &Step, span: Span) -> Result<(
             ));
         }
         Step::ToPlay(player) if *table.status() != Status::Decision(*player) => return unmet(now),
-        Step::NotOver if table.outcome().is_some() => return unmet(now),
+        Step::Over(over) if table.outcome().is_some() != *over => return unmet(now),
         Step::Knows { player, cards, knows } => {
             let (cards, known) = (value(cards)?.set(), table.known_to(Some(*player)));
             let wrong = if *knows { cards - known } else { cards & known };

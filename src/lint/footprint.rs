@@ -40,7 +40,6 @@ impl Footprint {
                     for (index, listener) in model.effects.iter().enumerate() {
                         if listener.trigger == Trigger::Event(event) && seen.insert(index) {
                             footprint.read(model, &listener.condition);
-                            listener.bindings.iter().for_each(|(_, value)| footprint.read(model, value));
                             waiting.extend(listener.phase.is_none().then_some(index));
                         }
                     }

@@ -120,6 +120,7 @@ impl Survey<'_> {
     fn study(&mut self, model: &Model) {
         self.size_checked += model.size;
         self.usage.note(model);
+        self.add(model.warnings.clone(), None);
         self.add(order::warnings(&self.rules.bundle, model), None);
     }
 

@@ -1,6 +1,6 @@
 //! Which actions can be asked for and which effects can run, going by the text of the rules alone.
 
-use crate::model::rules::{Effect, PLACED, SHOWN, TURNED, Trigger, any_statement};
+use crate::model::rules::{EXPOSED, Effect, PLACED, TURNED, Trigger, any_statement};
 use crate::model::{Block, Model, Stmt, StmtKind, Type};
 
 pub struct Reach {
@@ -16,9 +16,9 @@ pub fn events_of(model: &Model, statement: &Stmt) -> Vec<usize> {
         StmtKind::Put { place, face_up, .. } | StmtKind::Deal { to: place, face_up, .. }
             if place.ty == Type::CELL && *face_up != Some(false) =>
         {
-            vec![PLACED, TURNED, SHOWN]
+            vec![PLACED, TURNED, EXPOSED]
         }
-        StmtKind::Turn { face_up: true, .. } if !model.world.board.cells.is_empty() => vec![TURNED, SHOWN],
+        StmtKind::Turn { face_up: true, .. } if !model.world.board.cells.is_empty() => vec![TURNED, EXPOSED],
         _ => Vec::new(),
     }
 }

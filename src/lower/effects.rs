@@ -35,20 +35,12 @@ enum Queue {
 impl<'a> Lowerer<'a> {
     pub fn plan_waiting(&mut self) {
         let model = self.model;
-        let uses_me = |effect: &Effect| {
-            let in_heading = effect
-                .bindings
-                .iter()
-                .map(|(_, value)| value)
-                .chain([&effect.condition])
-                .any(|formula| formula.mentions(effect.me));
-            in_heading || mentions(&effect.body, effect.me)
-        };
+        let uses_me = |effect: &Effect| effect.condition.mentions(effect.me) || mentions(&effect.body, effect.me);
         // An effect that raises events passes its `me` on to their effects.
         let events_need_me =
             model.effects.iter().any(|effect| matches!(effect.trigger, Trigger::Event(_)) && uses_me(effect));
         for effect in &model.effects {
-            let named = effect.parameters.iter().copied().chain(effect.bindings.iter().map(|(local, _)| *local));
+            let named = effect.parameters.iter().copied();
             let needs_me = mentions(&effect.body, effect.me) || (events_need_me && self.raises_events(&effect.body));
             let captures: Vec<Local> =
                 named.filter(|&local| mentions(&effect.body, local)).chain(needs_me.then_some(effect.me)).collect();
@@ -134,22 +126,12 @@ impl<'a> Lowerer<'a> {
         let (effect, skip) = (&self.model.effects[index], self.label());
         (self.site.rule, self.site.span) = (Rule::Effect(index), effect.span);
         // The effect may be raising its own event, so its names may be in use.
-        let names: Vec<Local> = effect
-            .parameters
-            .iter()
-            .copied()
-            .chain([effect.me])
-            .chain(effect.bindings.iter().map(|(local, _)| *local))
-            .collect();
+        let names: Vec<Local> = effect.parameters.iter().copied().chain([effect.me]).collect();
         let outer: Vec<Option<Operand>> = names.iter().map(|local| self.bindings[local.0].take()).collect();
         effect.parameters.iter().zip(values).for_each(|(local, value)| self.bindings[local.0] = Some(value.clone()));
         self.bindings[effect.me.0] = Some(self.me.clone());
         self.briefly(|lowerer| {
             lowerer.branch(&effect.condition, false, skip);
-            let lifetime = if effect.phase.is_some() { Lifetime::Temporary } else { Lifetime::Frame };
-            for (local, value) in &effect.bindings {
-                lowerer.bindings[local.0] = Some(lowerer.hold(value, lifetime));
-            }
             let captured =
                 lowerer.waiting.captures[index].iter().filter_map(|local| lowerer.bindings[local.0].clone()).collect();
             then(lowerer, captured);
@@ -192,7 +174,6 @@ impl<'a> Lowerer<'a> {
             && effect.trigger == Trigger::Always
             && self.waiting.queues[index] == Queue::Implied
             && matches!(&effect.condition.node, Node::Const(value) if value.is_true())
-            && effect.bindings.is_empty()
             && effect.phase.is_some_and(is_last)
             && !self.can_trigger(&effect.body)
     }
@@ -212,9 +193,7 @@ impl<'a> Lowerer<'a> {
             (0..effects.len()).filter(|&index| effects[index].trigger == Trigger::Event(*event)).collect();
         let keeps_set = |&index: &usize| {
             let effect = &effects[index];
-            matches!(self.waiting.queues[index], Queue::Cells(_))
-                && effect.bindings.is_empty()
-                && super::masks::is_harmless(&effect.condition)
+            matches!(self.waiting.queues[index], Queue::Cells(_)) && super::masks::is_harmless(&effect.condition)
         };
         if !self.passes.batch
             || cells.ty != Type::CELLS

@@ -4,7 +4,7 @@ use super::layout::{self, entry};
 use super::op::{Facing, Label, Op, Reg};
 use super::program::{Note, Slot};
 use super::{Lifetime, Lowerer, Operand};
-use crate::model::rules::{PLACED, SHOWN, TURNED, Trigger, any_statement};
+use crate::model::rules::{EXPOSED, PLACED, TURNED, Trigger, any_statement};
 use crate::model::world::Sight;
 use crate::model::{Area, Block, Expr, Node, Prim, StmtKind, Type, Value};
 
@@ -55,7 +55,7 @@ impl Lowerer<'_> {
         self.model
             .effects
             .iter()
-            .any(|effect| effect.trigger == Trigger::Event(event) || effect.trigger == Trigger::Event(SHOWN))
+            .any(|effect| effect.trigger == Trigger::Event(event) || effect.trigger == Trigger::Event(EXPOSED))
     }
 
     pub fn put(&mut self, cards: &Expr, place: &Expr, under: bool, face_up: Option<bool>) {
@@ -81,7 +81,7 @@ impl Lowerer<'_> {
             if facing != Facing::Up {
                 self.emit(Op::IfContains { set: layout::FACE_UP, member: taken.reg, when: false, target: done });
             }
-            self.raise_events(&[PLACED, SHOWN], &[Operand::Reg(taken.reg), Operand::Reg(place)]);
+            self.raise_events(&[PLACED, EXPOSED], &[Operand::Reg(taken.reg), Operand::Reg(place)]);
         } else if raises {
             self.raise_for_cards(PLACED, taken);
         }
@@ -117,7 +117,7 @@ impl Lowerer<'_> {
         let cell = self.register(Type::CELL, Lifetime::Frame);
         self.emit(Op::IfContains { set: layout::ON_BOARD, member: card, when: false, target: otherwise });
         self.emit(Op::PlaceOf { to: cell, card, area: Area::Cell });
-        self.raise_events(&[event, SHOWN], &[Operand::Reg(card), Operand::Reg(cell)]);
+        self.raise_events(&[event, EXPOSED], &[Operand::Reg(card), Operand::Reg(cell)]);
     }
 
     /// Turns one card up, and raises the event if it was down.

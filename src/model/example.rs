@@ -56,7 +56,8 @@ pub enum Step {
         cards: Expr,
         knows: bool,
     },
-    NotOver,
+    /// Whether the game has ended.
+    Over(bool),
     /// No winners is a draw.
     Result {
         winners: Expr,

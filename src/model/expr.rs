@@ -18,6 +18,8 @@ pub struct Expr {
     pub optional: bool,
     /// Whether it can turn out to be *missing*, as the top card of an empty cell is.
     pub fallible: bool,
+    /// The bracket list that this set comes from, if that may be written in another order than the set has.
+    pub reordered: Option<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -167,7 +169,13 @@ impl Expr {
             Node::Call(Prim::PlaceOf(_) | Prim::Owner | Prim::CellAt, _) => true,
             _ => false,
         };
-        Self { node, ty, span, optional, fallible }
+        let reordered = match &node {
+            Node::Let(_, _, set) | Node::Each(Fold::Filter, _, set, _) => set.reordered,
+            Node::If(_, a, b) | Node::Otherwise(a, b) => a.reordered.or(b.reordered),
+            Node::Call(Prim::Difference, sets) => sets[0].reordered,
+            _ => None,
+        };
+        Self { node, ty, span, optional, fallible, reordered }
     }
 
     pub fn constant(value: impl Into<Value>, ty: Type, span: Span) -> Self {

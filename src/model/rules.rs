@@ -6,12 +6,13 @@ use super::example::Example;
 use super::expr::{Expr, Local};
 use super::types::Type;
 use super::world::World;
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
 /// The events that every game has, by their place in [`Model::events`].
 pub const PLACED: usize = 0;
 pub const TURNED: usize = 1;
-pub const SHOWN: usize = 2;
+pub const EXPOSED: usize = 2;
 
 /// A game that has passed every check.
 #[derive(Debug)]
@@ -35,11 +36,14 @@ pub struct Model {
     pub undecided: Vec<(usize, usize)>,
     /// The reasons that a game can end for.
     pub endings: Vec<String>,
+    /// The endings that some `win` gives. The reason of any other is the losers', or a draw's.
+    pub winning_endings: HashSet<usize>,
     /// The declarations that some rule refers to, by the place of their names.
     pub used: HashSet<Span>,
     pub example: Option<Example>,
     /// Its formulas and statements, once definitions are written out.
     pub size: usize,
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
@@ -99,7 +103,6 @@ pub struct Effect {
     /// The first so many of the trigger's values.
     pub parameters: Vec<Local>,
     pub condition: Expr,
-    pub bindings: Vec<(Local, Expr)>,
     /// Whether it merges with itself when already waiting with the same values.
     pub once: bool,
     /// Without one, it runs as soon as its event happens.

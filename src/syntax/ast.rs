@@ -118,7 +118,6 @@ impl Namespace {
 #[derive(Debug)]
 pub struct Item {
     pub namespace: Namespace,
-    /// Empty for a restriction or allowance that was given none.
     pub name: Name,
     pub kind: ItemKind,
 }
@@ -284,7 +283,6 @@ pub struct Action {
 pub struct Effect {
     pub trigger: Option<Trigger>,
     pub condition: Option<Expr>,
-    pub bindings: Vec<(Name, Expr)>,
     pub once: bool,
     pub phase: Option<Name>,
     pub body: Block,
@@ -421,7 +419,7 @@ pub enum StmtKind {
     Win(Expr, Name),
     Lose(Expr, Name),
     Draw(Name),
-    TakeTurn(Option<Expr>),
+    TakeTurn,
     /// Texts, with a formula between each and the next.
     Say(Vec<String>, Vec<Expr>),
 }
@@ -493,6 +491,17 @@ impl Expr {
         }
     }
 
+    /// The formulas directly inside.
+    pub fn parts(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Number(_) | ExprKind::Name(_) => Vec::new(),
+            ExprKind::Call(_, parts) | ExprKind::List(parts) => parts.iter().collect(),
+            ExprKind::Not(a) | ExprKind::Negate(a) => vec![a],
+            ExprKind::Index(a, b) | ExprKind::Binary(_, a, b) | ExprKind::For(a, b) => vec![a, b],
+            ExprKind::If(a, b, c) => vec![a, b, c],
+        }
+    }
+
     pub fn as_name(&self) -> Option<&Name> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
@@ -517,20 +526,20 @@ impl fmt::Debug for Drawing {
 /// One line in prefix notation, which shows how the formula was grouped.
 impl fmt::Debug for Expr {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (head, parts): (String, Vec<&Expr>) = match &self.kind {
+        let head = match &self.kind {
             ExprKind::Number(number) => return write!(f, "{number}"),
             ExprKind::Name(name) => return f.write_str(&name.text),
-            ExprKind::Call(name, arguments) => (name.text.clone(), arguments.iter().collect()),
-            ExprKind::Index(things, index) => ("Index".into(), vec![things, index]),
-            ExprKind::List(items) => ("List".into(), items.iter().collect()),
-            ExprKind::Not(inner) => ("Not".into(), vec![inner]),
-            ExprKind::Negate(inner) => ("Negate".into(), vec![inner]),
-            ExprKind::Binary(operator, left, right) => (format!("{operator:?}"), vec![left, right]),
-            ExprKind::If(condition, then, otherwise) => ("If".into(), vec![condition, then, otherwise]),
-            ExprKind::For(value, binder) => ("For".into(), vec![value, binder]),
+            ExprKind::Call(name, _) => &name.text,
+            ExprKind::Index(..) => "Index",
+            ExprKind::List(_) => "List",
+            ExprKind::Not(_) => "Not",
+            ExprKind::Negate(_) => "Negate",
+            ExprKind::Binary(operator, ..) => &format!("{operator:?}"),
+            ExprKind::If(..) => "If",
+            ExprKind::For(..) => "For",
         };
         write!(f, "({head}")?;
-        parts.iter().try_for_each(|part| write!(f, " {part:?}"))?;
+        self.parts().iter().try_for_each(|part| write!(f, " {part:?}"))?;
         f.write_str(")")
     }
 }

@@ -24,7 +24,7 @@ impl Reader<'_> {
                 Rule::use_library => file.uses.extend(Parts::of(declaration).skip(1).map(|name| self.reference(name))),
                 Rule::switch => file.switches.extend(self.switches(declaration)),
                 Rule::house => file.houses.push(self.house(declaration)?),
-                _ => file.changes.push(self.change(declaration)?),
+                _ => file.changes.extend(self.changes(declaration)?),
             }
         }
         Ok(file)
@@ -63,13 +63,13 @@ impl Reader<'_> {
             match part.as_rule() {
                 Rule::needs => house.needs.extend(self.names(part)),
                 Rule::excludes => house.excludes.extend(self.names(part)),
-                _ => house.changes.push(self.change_in_house(Parts::of(part).part(), &house.name)?),
+                _ => house.changes.extend(self.changes_in_house(Parts::of(part).part(), &house.name)?),
             }
         }
         Ok(house)
     }
 
-    fn change_in_house(&mut self, pair: Pair, house: &Name) -> Parsed<Change> {
+    fn changes_in_house(&mut self, pair: Pair, house: &Name) -> Parsed<Vec<Change>> {
         let hint = match pair.as_rule() {
             Rule::switch => {
                 "to tie house rules together, write `house NAME needs OTHER` or `excludes OTHER`".to_string()
@@ -78,7 +78,7 @@ impl Reader<'_> {
             Rule::game | Rule::use_library | Rule::house => {
                 "move it out, or close the house rule above with `}`".to_string()
             }
-            _ => return self.change(pair),
+            _ => return self.changes(pair),
         };
         let keyword = self.name(Parts::of(pair).part());
         Err(Diagnostic::error(keyword.span, format!("`{}` cannot stand inside a house rule", keyword.text))
@@ -86,26 +86,27 @@ impl Reader<'_> {
             .hint(hint))
     }
 
-    fn change(&mut self, pair: Pair) -> Parsed<Change> {
+    fn changes(&mut self, pair: Pair) -> Parsed<Vec<Change>> {
         let (rule, whole) = (pair.as_rule(), pair.as_span());
         let mut parts = Parts::of(pair);
         let replaces = parts.has(Rule::k_replace);
-        let item = match rule {
-            Rule::removal => return self.removal(parts),
+        let items = match rule {
+            Rule::removal => return Ok(vec![self.removal(parts)?]),
             Rule::reordering => {
                 let is_step = parts.after(Rule::k_reorder).is_some_and(|what| what.as_rule() == Rule::k_step);
                 let namespace = if is_step { Namespace::Step } else { Namespace::Timing };
-                return Ok(Change::Reorder(namespace, self.name(parts.part()), self.anchors(parts.part())));
+                return Ok(vec![Change::Reorder(namespace, self.name(parts.part()), self.anchors(parts.part()))]);
             }
             Rule::example | Rule::unread_example => {
                 let example =
                     Example { span: Span::new(self.file, whole.start(), whole.end()), lines: Default::default() };
                 let name = self.name(parts.required(Rule::text));
-                Item { namespace: Namespace::Example, name, kind: ItemKind::Example(example) }
+                vec![Item { namespace: Namespace::Example, name, kind: ItemKind::Example(example) }]
             }
-            _ => self.item(parts.part())?,
+            _ if let Some(pieces) = parts.optional(Rule::pieces) => self.names(pieces).into_iter().map(piece).collect(),
+            _ => vec![self.item(parts.part())?],
         };
-        Ok(if replaces { Change::Replace(item) } else { Change::Add(item) })
+        Ok(items.into_iter().map(if replaces { Change::Replace } else { Change::Add }).collect())
     }
 
     fn removal(&self, mut parts: Parts) -> Parsed<Change> {
@@ -143,7 +144,6 @@ impl Reader<'_> {
             Rule::pattern => ItemKind::Pattern(self.drawing(parts.part())),
             Rule::property => ItemKind::Property(parts.skip(1).map(|value| self.property_value(value)).collect()),
             Rule::cards => ItemKind::Cards(self.card_list(parts.last().expect("a list follows"))),
-            Rule::pieces => ItemKind::Cards(CardList::Names(vec![name.clone()])),
             Rule::zone => ItemKind::Zone(self.zone(parts)?),
             Rule::setting => ItemKind::Setting {
                 description: parts.optional(Rule::text).map(|text| self.name(text)),
@@ -165,7 +165,7 @@ impl Reader<'_> {
             Rule::action => ItemKind::Action(self.action(parts)?),
             Rule::restriction | Rule::allowance => {
                 let actions = self.names(parts.part());
-                name = parts.after(Rule::k_as).map_or(Name { text: String::new(), ..name }, |name| self.name(name));
+                name = self.name(parts.required(Rule::name));
                 ItemKind::Proviso { actions, formula: self.next_formula(parts)? }
             }
             Rule::event => ItemKind::Event(parts.map(|value| self.event_value(value)).collect()),
@@ -313,15 +313,14 @@ impl Reader<'_> {
             Trigger { moment, source: self.name(parts.part()), parameters: self.optional_names(parts.next()) }
         });
         let condition = self.optional_formula(parts.after(Rule::k_where))?;
-        let mut bindings = Vec::new();
-        parts.has(Rule::k_with);
-        while let Some(binding) = parts.optional(Rule::binding) {
-            bindings.push(self.binding(binding)?);
-        }
         let once = parts.has(Rule::k_once);
         let phase = parts.after(Rule::k_at).map(|phase| self.name(phase));
-        Ok(Effect { trigger, condition, bindings, once, phase, body: self.body(parts.part())? })
+        Ok(Effect { trigger, condition, once, phase, body: self.body(parts.part())? })
     }
+}
+
+fn piece(name: Name) -> Item {
+    Item { namespace: Namespace::Piece, kind: ItemKind::Cards(CardList::Names(vec![name.clone()])), name }
 }
 
 fn namespace(keyword: &str) -> Option<Namespace> {

@@ -14,11 +14,13 @@ pub struct Reader<'a> {
     /// Where the parsed text starts in the file. Not 0 for a formula inside a `say`, or for an example.
     pub offset: usize,
     depth: usize,
+    /// The `if`s whose first bodies are being read, outermost first.
+    pub open_ifs: Vec<Span>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(file: u32, text: &'a str) -> Self {
-        Self { file, text, offset: 0, depth: 0 }
+        Self { file, text, offset: 0, depth: 0, open_ifs: Vec::new() }
     }
 
     pub fn span(&self, pair: &Pair) -> Span {

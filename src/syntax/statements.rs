@@ -25,10 +25,7 @@ impl Reader<'_> {
 
     /// A colon takes one statement, so a second one indented below it would silently fall outside.
     fn refuse_misleading_indent(&self, above: &Stmt, next: &Stmt) -> Parsed<()> {
-        let indent = |span: Span| {
-            let line = self.text[..span.start as usize].rsplit('\n').next().unwrap_or_default();
-            line.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum::<usize>()
-        };
+        let indent = |span: Span| width(self.line_before(span));
         let ends_in_colon_body = !above.blocks().is_empty() && !self.text[..above.span.end as usize].ends_with('}');
         if ends_in_colon_body && indent(next.span) > indent(above.span) {
             return Err(Diagnostic::error(
@@ -39,6 +36,50 @@ impl Reader<'_> {
             .hint("to group several statements, put `{` in place of the `:` and `}` after the last"));
         }
         Ok(())
+    }
+
+    /// An `else` joins the nearest `if`, so one that is lined up with an outer `if` would mislead.
+    fn refuse_misleading_else(&self, own_if: Span, word: Span) -> Parsed<()> {
+        let indent = |span: Span| {
+            let line = self.line_before(span);
+            width(&line[..line.len() - line.trim_start().len()])
+        };
+        let line_start = |span: Span| span.start as usize - self.line_before(span).len();
+        let seems_its_own = |outer: &&Span| {
+            indent(**outer) == indent(word)
+                && (indent(own_if) != indent(word) || line_start(own_if) == line_start(**outer))
+        };
+        match self.open_ifs.iter().rfind(seems_its_own).filter(|_| self.line_before(word).trim().is_empty()) {
+            Some(outer) => {
+                Err(Diagnostic::error(word, "this `else` is lined up with one `if`, but belongs to another")
+                    .also(*outer, "it is lined up with this one")
+                    .also(own_if, "but it belongs to this, the nearest")
+                    .hint(
+                        "put `{` and `}` round the body of the outer `if`, with the `else` inside them or after them",
+                    ))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn line_before(&self, span: Span) -> &str {
+        self.text[..span.start as usize].rsplit('\n').next().unwrap_or_default()
+    }
+
+    fn if_else(&mut self, keyword: Span, parts: &mut Parts) -> Parsed<StmtKind> {
+        let condition = self.next_formula(parts)?;
+        self.open_ifs.push(keyword);
+        let then = self.body(parts.part())?;
+        self.open_ifs.pop();
+        let Some(word) = parts.optional(Rule::k_else) else {
+            return Ok(StmtKind::If { condition, then, otherwise: Block::new() });
+        };
+        self.refuse_misleading_else(keyword, self.span(&word))?;
+        let otherwise = match parts.optional(Rule::if_else) {
+            Some(chained) => vec![self.nested(1, keyword, |reader| reader.statement(chained))?],
+            None => self.body(parts.part())?,
+        };
+        Ok(StmtKind::If { condition, then, otherwise })
     }
 
     pub fn binding(&mut self, pair: Pair) -> Parsed<(Name, Expr)> {
@@ -62,17 +103,7 @@ impl Reader<'_> {
                 StmtKind::Step(Box::new(Item { namespace: Namespace::Step, name, kind }))
             }
             Rule::let_value => self.binding(parts.part()).map(|(name, value)| StmtKind::Let(name, value))?,
-            Rule::if_else => StmtKind::If {
-                condition: self.next_formula(parts)?,
-                then: self.body(parts.part())?,
-                otherwise: match parts.after(Rule::k_else) {
-                    Some(chained) if chained.as_rule() == Rule::if_else => {
-                        vec![self.nested(1, span, |reader| reader.statement(chained))?]
-                    }
-                    Some(body) => self.body(body)?,
-                    None => Block::new(),
-                },
-            },
+            Rule::if_else => self.if_else(self.span(&first), parts)?,
             Rule::while_loop => StmtKind::While(self.next_formula(parts)?, self.body(parts.part())?),
             Rule::for_loop => StmtKind::For {
                 binder: self.next_formula(parts)?,
@@ -118,9 +149,7 @@ impl Reader<'_> {
                 Rule::k_lose => StmtKind::Lose(self.next_formula(parts)?, self.name(parts.part())),
                 _ => StmtKind::Draw(self.name(parts.part())),
             },
-            Rule::take_turn => {
-                StmtKind::TakeTurn(self.optional_formula(parts.find(|part| part.as_rule() == Rule::formula))?)
-            }
+            Rule::take_turn => StmtKind::TakeTurn,
             Rule::say => self.say(parts.part())?,
             _ => {
                 let target = self.formula(first)?;
@@ -162,6 +191,10 @@ impl Reader<'_> {
         texts.push(crate::source::printable(&whole[at..end]));
         Ok(StmtKind::Say(texts, values))
     }
+}
+
+fn width(text: &str) -> usize {
+    text.chars().map(|c| if c == '\t' { 4 } else { 1 }).sum()
 }
 
 fn is_up(face: Pair) -> bool {

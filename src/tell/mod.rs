@@ -12,6 +12,7 @@ use crate::diagnostic::{Diagnostic, counted};
 use crate::engine::{Outcome, Status, Table};
 use crate::game::Game;
 use crate::load::text::normalise;
+use crate::model::Kind;
 
 /// The player with that name.
 pub fn find_player(game: &Game, name: &str) -> Result<usize, Diagnostic> {
@@ -39,8 +40,13 @@ pub fn status(game: &Game, table: &Table) -> String {
         }
         Status::Over(Outcome::Ended { winners: 0, ending }) => format!("the game is drawn: {}", model.endings[ending]),
         Status::Over(outcome @ Outcome::Ended { ending, .. }) => {
-            let verb = if outcome.winners().len() == 1 { "wins" } else { "win" };
-            format!("{} {verb}: {}", model.world.player_names(outcome.winners()), model.endings[ending])
+            let losers = model.world.every(Kind::Player) - outcome.winners();
+            let (players, verb) = match model.winning_endings.contains(&ending) || losers.is_empty() {
+                true => (outcome.winners(), "win"),
+                false => (losers, "lose"),
+            };
+            let s = if players.len() == 1 { "s" } else { "" };
+            format!("{} {verb}{s}: {}", model.world.player_names(players), model.endings[ending])
         }
         Status::Over(Outcome::Unfinished) => "the game is cut off, unfinished".to_string(),
         Status::Over(Outcome::Stuck { player, site }) => {

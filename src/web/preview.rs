@@ -9,7 +9,7 @@ use crate::engine::history::{Happening, What};
 use crate::engine::{Outcome, Table};
 use crate::game::Game;
 use crate::model::Type;
-use crate::model::rules::SHOWN;
+use crate::model::rules::EXPOSED;
 
 const TRIALS: u64 = 120;
 
@@ -82,7 +82,7 @@ fn touched(cells: usize, history: &[Happening]) -> BTreeSet<(usize, &'static str
             What::Captured { card, place, .. } if !arrivals.contains_key(card) => {
                 _ = marks.insert((*place, "captured"))
             }
-            What::Event { event, values } if *event > SHOWN => {
+            What::Event { event, values } if *event > EXPOSED => {
                 let named = values.iter().filter(|(ty, _)| matches!(*ty, Type::CELL | Type::CELLS));
                 marks.extend(named.flat_map(|(_, value)| value.members().iter()).map(|cell| (cell, "hit")));
             }

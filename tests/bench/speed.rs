@@ -118,7 +118,7 @@ fn main() {
 /// A game of placing and taking back, whose moves cost work in step with its size.
 fn sized_game(rows: usize, cards: usize, effects: usize, house: &str) -> Game {
     let listening: String = (0..effects)
-        .map(|number| format!("effect e{number} when shown(card, cell) where cell.row == {number}: tally += 1\n"))
+        .map(|number| format!("effect e{number} when exposed(card, cell) where cell.row == {number}: tally += 1\n"))
         .collect();
     let text = format!(
         "game \"Sized\"\nplayers a, b\nboard 5 by {rows}\npiece stone\nzone bag open, holds {cards} of stone\nvariable tally = 0
@@ -132,7 +132,7 @@ fn sized_game(rows: usize, cards: usize, effects: usize, house: &str) -> Game {
 
 fn scaling() {
     let dormant: String = (0..50)
-        .map(|number| format!("house h{number} {{ effect d{number} when shown(card): tally += 1 }}\n"))
+        .map(|number| format!("house h{number} {{ effect d{number} when exposed(card): tally += 1 }}\n"))
         .collect();
     let base = sized_game(8, 40, 4, "");
     let larger = [

@@ -151,3 +151,9 @@ fn a_deal_told_as_one_still_hides_other_hands() {
     assert_says(&text, &format!("{first} and {second} from deck go to bob.hand"));
     assert_says(&text, "2 cards in ann.hand now belong to ann");
 }
+
+#[test]
+fn the_reason_of_a_loss_is_told_as_the_losers() {
+    let desk = Desk::with("g.rules", "game \"G\"\nplayers a, b\nturn: lose me \"could not move\"\n");
+    assert_says(&desk.ok("run g.rules --seed 1"), "a loses: could not move");
+}

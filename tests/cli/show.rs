@@ -23,16 +23,30 @@ fn a_game_is_shown_in_words_and_in_json() {
 
 /// Variants outside this repository depend on these names, so losing one breaks them.
 #[test]
-fn the_founding_games_keep_the_names_that_variants_change() {
+fn every_game_keeps_the_names_that_variants_change() {
     let desk = Desk::new();
-    for game in ["breach", "gatewar"] {
-        let house_rules = names(&desk.json(&format!("show {game}"))["house_rules"]).join(",");
-        let text = desk.ok(&format!("show {game} --with {house_rules}"));
-        assert_snapshot!(
-            format!("names_of_{game}"),
-            text.split_once("Names that a variant can change\n").unwrap().1,
-            ""
-        );
+    let changeable = |game: &str| -> Vec<String> {
+        let overview = desk.json(&format!("show {game}"));
+        let kinds = overview["names"].as_object().unwrap().iter().map(|(kind, names)| (kind.as_str(), names));
+        let named = |(kind, names): (&str, &Json)| -> Vec<String> {
+            names.as_array().unwrap().iter().map(|name| format!("{kind} {}", name.as_str().unwrap())).collect()
+        };
+        kinds.chain([("example", &overview["examples"])]).flat_map(named).collect()
+    };
+    for game in names(&desk.json("list")["games"]) {
+        let mut lines = changeable(game);
+        let houses: Vec<String> = lines.iter().filter_map(|line| Some(line.strip_prefix("house ")?.into())).collect();
+        // A variant's file is named after its parent, whose names are pinned already.
+        let parent = ["breach", "gatewar"].into_iter().find(|parent| game.starts_with(&format!("{parent}-")));
+        if let Some(inherited) = parent.map(changeable) {
+            lines.retain(|line| !inherited.contains(line));
+        }
+        for house in houses.iter().filter(|_| parent.is_none()) {
+            let mut added = changeable(&format!("{game} --with {house}"));
+            added.retain(|line| !lines.contains(line));
+            lines.extend(added);
+        }
+        assert_snapshot!(format!("names_of_{game}"), lines.join("\n"), "");
     }
 }
 

@@ -24,6 +24,7 @@ fn move_sequences_are_counted_exactly() {
     assert_perft(&["tic-tac-toe"], &[9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]);
     assert_perft(&["connect-four"], &[7, 49, 343, 2401, 16807, 117649, 823536, 5673234]);
     assert_perft(&["breakthrough"], &[22, 484, 11132, 256036, 6182818]);
+    assert_perft(&["reversi"], &[4, 12, 56, 244, 1396, 8200, 55092, 390216]);
     assert_perft(&["hex", "--set", "size=3"], &[9, 72, 504, 3024, 15120, 54720, 146880, 207360, 120960]);
 }
 

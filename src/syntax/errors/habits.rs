@@ -90,6 +90,11 @@ pub fn bad_name(scene: &Scene) -> Option<Diagnostic> {
                 .hint("a hyphen would be read as a minus sign")
         });
     }
+    if found.is(":") && scene.expects(Rule::k_as) && matches!(scene.opening().text, "restrict" | "allow") {
+        let error =
+            Diagnostic::error(scene.gap(), "this rule needs a name, so that a variant can replace or remove it");
+        return Some(scene.with_form(error.label("add `as` and a name here")));
+    }
     let is_reserved = JOINING_WORDS.contains(&found.text) || matches!(found.text, "not" | "if" | "in");
     let is_declared = scene.at == scene.opening_index() + 1 && (scene.place == Place::Declarations || before.is("let"));
     (is_reserved && is_declared).then(|| {
@@ -110,6 +115,13 @@ pub fn bad_layout(scene: &Scene) -> Option<Diagnostic> {
             error(then, "a statement follows `:`, not `then`")
                 .label("write `:`")
                 .hint("`then` is only for choosing between two values, as in `if red(card) then 2 else 1`"),
+        )
+    } else if found.is(",")
+        && scene.open.last().is_some_and(|&(opener, _)| scene.token(opener.saturating_sub(1)).is("if"))
+    {
+        Some(
+            error(found, "`if` takes no commas")
+                .hint("a choice between two values is written `if CONDITION then A else B`"),
         )
     } else if found.ends_line() && after.is("{") {
         Some(error(after, "this `{` belongs at the end of the line above").also(scene.gap(), "move it here"))

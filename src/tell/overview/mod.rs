@@ -37,7 +37,7 @@ impl<'a> Overview<'a> {
         if namespace == Namespace::House {
             return self.houses.all.iter().map(|(house, _)| house.name.text.as_str()).collect();
         }
-        self.book.all(namespace).map(|entry| entry.name.text.as_str()).filter(|name| !name.is_empty()).collect()
+        self.book.all(namespace).map(|entry| entry.name.text.as_str()).collect()
     }
 
     /// What a variant can replace or remove, by kind. Examples are listed apart.

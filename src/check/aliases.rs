@@ -1,0 +1,46 @@
+//! A `let` of a zone names the zone, not the cards in it. This warns where the cards seem to be meant.
+
+use super::Checker;
+use crate::diagnostic::Diagnostic;
+use crate::source::Span;
+use crate::syntax::ast;
+
+#[derive(Clone)]
+pub struct Alias<'a> {
+    /// Its place among the names in scope.
+    pub index: usize,
+    zone: &'a str,
+    declared: Span,
+    /// The last statement that moved cards by the zone's other name.
+    changed: Option<Span>,
+}
+
+impl Checker<'_> {
+    /// Notes that the name about to be bound stands for `zone`.
+    pub fn note_alias(&mut self, zone: &ast::Expr) {
+        let alias =
+            Alias { index: self.scope.names.len(), zone: self.text(zone.span), declared: zone.span, changed: None };
+        self.scope.aliases.push(alias);
+    }
+
+    pub fn note_move(&mut self, ends: [&ast::Expr; 2], statement: Span) {
+        let ends = ends.map(|end| self.text(end.span).trim_end_matches(".cards"));
+        for alias in self.scope.aliases.iter_mut().filter(|alias| ends.contains(&alias.zone)) {
+            alias.changed = Some(statement);
+        }
+    }
+
+    /// The zone written at `span` is taken for its cards.
+    pub fn warn_of_stale_alias(&mut self, span: Span) {
+        let name = self.text(span);
+        let index = self.scope.names.iter().rposition(|(bound, _)| bound == name);
+        let Some(alias) = self.scope.aliases.iter_mut().find(|alias| Some(alias.index) == index) else { return };
+        let Some(changed) = alias.changed.take() else { return };
+        self.warnings.push(
+            Diagnostic::warning(span, format!("`{name}` is a zone, and no longer holds the cards that it did"))
+                .also(alias.declared, "this names the zone itself")
+                .also(changed, "and this changes what is in it")
+                .hint(format!("to keep the cards that it held, write `let {name} = {}.cards`", alias.zone)),
+        );
+    }
+}
