@@ -74,3 +74,11 @@ fn json_has_every_game_even_one_with_errors() {
     assert_eq!(games[0]["examples"][0]["title"], "the last guard falls");
     assert_says(games[1]["diagnostics"][0]["message"].as_str().unwrap(), "absent.rules");
 }
+
+#[test]
+fn a_failure_points_out_cards_that_moved_after_given() {
+    let game = "game \"G\"\nuse standard_cards\nplayers a, b\nzone deck hidden, holds standard_deck\nzone pile open\n\
+        action wait\nturn {\n  deal 1 from deck to pile\n  ask me to wait\n}\n\
+        example \"e\" {\n  given pile = [7H]\n  expect count(pile) = 1\n}\n";
+    assert_says(&failing(game.to_string()), "the rules moved cards after `given`");
+}
