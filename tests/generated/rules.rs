@@ -110,7 +110,7 @@ impl Writer {
             ("when ping(ec)", &[("ec", "cell")]),
             ("when ping(ec)", &[("ec", "cell")]),
             ("when pong(ed, en)", &[("ed", "card"), ("en", "num")]),
-            ("when shown(ed, ec)", &[("ed", "card"), ("ec", "cell")]),
+            ("when exposed(ed, ec)", &[("ed", "card"), ("ec", "cell")]),
             ("after main", &[]),
             ("before main", &[]),
         ]);
@@ -118,7 +118,7 @@ impl Writer {
         let head = trigger.to_string() + &self.condition(60, &scope);
         let timing = self.dice.pick(&["", "", " at early", " at late", " once at early", " once at late"]);
         let mut body = match trigger {
-            "when shown(ed, ec)" => self.fill("mix({num})\n", &scope, 3),
+            "when exposed(ed, ec)" => self.fill("mix({num})\n", &scope, 3),
             "when ping(ec)" if self.dice.percent(50) => self.phrase("sweep", &scope, 0) + "\n",
             _ => self.block(&scope, 1),
         };
