@@ -3,7 +3,7 @@
 use super::details::{Associations, Details};
 use super::gauges::Drama;
 use crate::bits::Bits;
-use crate::bots::Decision;
+use crate::bots::{Decision, Spec};
 use crate::diagnostic::{counted, quoted};
 use crate::engine::{Census, Move, Outcome, Table};
 use crate::game::Game;
@@ -23,6 +23,8 @@ pub struct Inspector<'a> {
     opening: Option<(String, usize)>,
     /// The latest estimate of each player's bot. Each is hopeful about its own move, which their mean cancels.
     estimates: Vec<Option<Vec<f64>>>,
+    /// How many bots give estimates. Until all have, the hopes of the first would look like a lead.
+    voices: usize,
     leader: Option<usize>,
     lead_changes: u64,
     /// The players who have been far behind.
@@ -40,7 +42,7 @@ struct ActionTrack {
 
 impl<'a> Inspector<'a> {
     /// The table must have just been set up.
-    pub fn new(game: &'a Game, table: &Table) -> Self {
+    pub fn new(game: &'a Game, table: &Table, bots: &[Spec]) -> Self {
         let (model, world) = (game.model(), &game.model().world);
         let mut dealt = vec![0; world.faces.len()];
         for (card, kind) in world.cards.iter().enumerate() {
@@ -54,6 +56,7 @@ impl<'a> Inspector<'a> {
             dealt,
             opening: None,
             estimates: vec![None; world.players.len()],
+            voices: bots.iter().filter(|bot| bot.has_estimates()).count(),
             leader: None,
             lead_changes: 0,
             trailers: 0,
@@ -85,7 +88,7 @@ impl<'a> Inspector<'a> {
         }
         if decision.chances.is_some() {
             self.estimates[player] = decision.chances;
-            self.weigh_lead();
+            (self.estimates.iter().flatten().count() == self.voices).then(|| self.weigh_lead());
         }
     }
 

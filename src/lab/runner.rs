@@ -142,7 +142,7 @@ impl<'a> Runner<'a> {
         }
         table.start_census();
         examples::begin(game, table, Stream::for_chance(self.plan.seed, number))?;
-        let inspector = self.inspector.insert(Inspector::new(game, table));
+        let inspector = self.inspector.insert(Inspector::new(game, table, &self.fixture.seatings[seating]));
         loop {
             let history = table.take_history();
             bots::follow_all(bots, table, &history);

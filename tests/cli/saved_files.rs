@@ -89,7 +89,7 @@ action 捨てる(карта in me.рука) {
   if count(défausse) == größe: win me "победа"
 }
 house café "Τίποτα" {
-  restrict 捨てる: карта != 龍
+  restrict 捨てる as 例外: карта != 龍
 }
 example "début" {
   given Зоя to play, Зоя.рука = [ДРАКОН]

@@ -104,7 +104,7 @@ fn simulate(game: &'static str, with: &'static str, games: usize) -> Vec<Batch> 
     let batch = |seed| {
         let run =
             Run { game, with: with.split_terminator(',').collect(), games: games / BATCHES, seed, max_turns: None };
-        let batch: Batch = serde_json::from_str(&run.output("sim", &["--json"])).expect("a report");
+        let batch: Batch = serde_json::from_str(&run.output("sim", &["--json", "--sample", "0"])).expect("a report");
         assert_eq!(batch.games, run.games as f64, "{run}");
         assert_eq!((batch.stuck, batch.failed), (0, 0), "{run}: stuck and failed games");
         batch

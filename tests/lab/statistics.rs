@@ -114,3 +114,13 @@ fn following_games_closely_changes_none_of_them() {
         assert_eq!(followed, unfollowed, "{name}");
     }
 }
+
+#[test]
+fn one_bots_hopes_are_no_lead() {
+    // The best of many barely tried moves always looks good, though here no move matters.
+    let rules = "game \"Toss\"\nplayers a, b\naction name(number in 1..30)
+        turn {\n repeat 3: ask a to name\n repeat 3: ask b to name\n win random(players) \"toss\"\n}";
+    let game = houserule::Rules::from_text(rules).unwrap().build(&Options::default()).unwrap();
+    let report = game.simulate(&Simulation::new(200, 1).bots(&["ismcts:100"])).unwrap();
+    assert!(number(&report["comebacks"]) < 20.0, "{} comebacks", report["comebacks"]);
+}

@@ -73,6 +73,7 @@ fn run_page(page: &str) -> usize {
 #[test]
 fn every_snippet_and_command_works() {
     let pages = std::fs::read_dir("docs").unwrap().map(|page| page.unwrap().path().display().to_string());
+    let pages = pages.filter(|page| page.ends_with(".md"));
     let blocks: usize = pages.chain(["README.md".to_string()]).map(|page| run_page(&page)).sum();
     assert!(blocks > 20, "only {blocks} blocks were found");
 }
