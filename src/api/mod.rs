@@ -9,9 +9,9 @@ pub use simulation::Simulation;
 use serde_json::Value as Json;
 
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::engine::Table;
 use crate::engine::chance::Stream;
 use crate::engine::view::move_as_seen;
-use crate::engine::{Status, Table};
 use crate::load::store::Disk;
 use crate::model::World;
 use crate::{game, lab, tell};
@@ -114,14 +114,12 @@ impl Play {
 
     /// The player who must choose a move, unless the game is over or waits for chance.
     pub fn to_move(&self) -> Option<usize> {
-        if let Status::Decision(player) = *self.table.status() { Some(player) } else { None }
+        self.table.to_move()
     }
 
     /// The texts of the legal moves, sorted.
     pub fn legal_moves(&self) -> Vec<String> {
-        let mut texts = self.table.move_texts();
-        texts.sort();
-        texts
+        self.table.sorted_move_texts()
     }
 
     /// Makes a move, and gives its text as each player saw it. An illegal move changes nothing.

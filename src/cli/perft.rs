@@ -9,7 +9,6 @@ use crate::engine::Table;
 use crate::engine::chance::Stream;
 use crate::game::Rules;
 use crate::load::store::Disk;
-use crate::lower::op::Op;
 
 #[derive(Args)]
 pub struct PerftArgs {
@@ -27,11 +26,9 @@ pub struct PerftArgs {
 
 pub fn perft(args: &PerftArgs, out: Output) -> anyhow::Result<bool> {
     let game = Rules::load(&Disk, &args.name)?.build(&args.rules.options())?;
-    let code = &game.program.quiet;
-    let chance = code.ops.iter().position(|op| matches!(op, Op::Shuffle { .. } | Op::Pick { .. } | Op::Roll { .. }));
-    if let (Some(at), None) = (chance, args.seed) {
+    if let (Some(site), None) = (game.program.quiet.chance_site(), args.seed) {
         let error = Diagnostic::error(
-            game.program.sites[code.sites[at] as usize].span,
+            game.program.sites[site as usize].span,
             "this game has chance in it, so the count depends on the deal",
         );
         return Err(game.problems(vec![error.hint("fix the deal with `--seed N`")]).into());

@@ -17,6 +17,7 @@ impl Stream {
     }
 
     /// One player's choices in one game of a run.
+    #[inline]
     pub fn for_player(seed: u64, game: u64, player: usize) -> Self {
         Self::numbered(seed, game, player as u64 + 1)
     }

@@ -84,6 +84,13 @@ impl Table {
         self.moves().iter().map(|chosen| self.words_for(chosen, player, &mut card_words).join(" ")).collect()
     }
 
+    /// The texts sorted, so that their order gives no card away.
+    pub fn sorted_move_texts(&self) -> Vec<String> {
+        let mut texts = self.move_texts();
+        texts.sort();
+        texts
+    }
+
     /// What a word of a move stands for, as that type. Case does not matter, and a card may have any of its spellings.
     pub fn read_choice(&self, word: &str, ty: Type, player: usize) -> Option<Value> {
         let world = &self.program.model.world;

@@ -152,6 +152,10 @@ impl Table {
         &self.status
     }
 
+    pub fn to_move(&self) -> Option<usize> {
+        if let Status::Decision(player) = self.status { Some(player) } else { None }
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
         if let Status::Over(outcome) = self.status { Some(outcome) } else { None }
     }
@@ -173,8 +177,9 @@ impl Table {
     }
 
     /// Plays a whole new game in which each player picks at random from their own stream.
-    pub fn play_new(&mut self, chance: Stream, bots: &mut [Stream]) {
-        self.reset(Some(chance));
+    /// A game without chance needs no stream for it.
+    pub fn play_new(&mut self, chance: Option<Stream>, bots: &mut [Stream]) {
+        self.reset(chance);
         self.advance(Start::Label(self.program.setup), bots);
     }
 

@@ -40,6 +40,7 @@ pub struct Runner<'a> {
     fixture: &'a Fixture<'a>,
     plan: &'a Plan,
     is_random: bool,
+    has_chance: bool,
     table: Table,
     streams: Vec<Stream>,
     /// By seating and player. A seating's bots are made when it first comes up.
@@ -72,6 +73,7 @@ impl<'a> Runner<'a> {
             fixture,
             plan,
             is_random,
+            has_chance: program.quiet.chance_site().is_some(),
             table,
             streams: Vec::new(),
             bots: fixture.seatings.iter().map(|_| Vec::new()).collect(),
@@ -84,10 +86,13 @@ impl<'a> Runner<'a> {
     }
 
     /// Plays game `number`, but does not count it yet. Gives `false` if it was stopped first.
+    #[inline(always)]
     pub fn play(&mut self, number: u64, stop: &AtomicBool) -> Result<bool, Diagnostic> {
         let (game, seed) = (self.fixture.game, self.plan.seed);
         self.streams.clear();
-        self.streams.extend((0..game.program.layout.players).map(|player| Stream::for_player(seed, number, player)));
+        for player in 0..game.program.layout.players {
+            self.streams.push(Stream::for_player(seed, number, player));
+        }
         let mut seating = 0;
         if !self.is_random || number <= self.plan.sample {
             seating = ((number - 1) % self.bots.len() as u64) as usize;
@@ -96,7 +101,7 @@ impl<'a> Runner<'a> {
             examples::begin(game, &mut self.table, Stream::for_chance(seed, number))?;
             self.table.play_out(&mut self.streams);
         } else {
-            self.table.play_new(Stream::for_chance(seed, number), &mut self.streams);
+            self.table.play_new(self.has_chance.then(|| Stream::for_chance(seed, number)), &mut self.streams);
         }
         let drama = self.inspector.as_ref().map_or(Drama::default(), |inspector| inspector.drama(&self.table));
         let Some(verdict) = Verdict::at(&self.table, seating) else { return Ok(false) };
@@ -132,6 +137,7 @@ impl<'a> Runner<'a> {
         settled.get(place).copied().unwrap_or_else(|| self.values[place - settled.len()])
     }
 
+    #[inline(never)]
     fn play_move_by_move(&mut self, number: u64, seating: usize, stop: &AtomicBool) -> Result<(), Diagnostic> {
         let (game, table, bots) = (self.fixture.game, &mut self.table, &mut self.bots[seating]);
         for (player, stream) in self.streams.drain(..).enumerate() {
@@ -162,6 +168,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Counts the game just played.
+    #[inline(always)]
     pub fn count(&mut self, number: u64) {
         let tally = self.table.tally();
         self.totals.add(&self.values, tally.turns, tally.offered);

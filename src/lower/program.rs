@@ -45,6 +45,14 @@ pub struct Code {
     pub labels: Vec<u32>,
 }
 
+impl Code {
+    /// The site of some shuffle, pick or roll, if the game has chance in it.
+    pub fn chance_site(&self) -> Option<u32> {
+        let is_chance = |op: &Op| matches!(op, Op::Shuffle { .. } | Op::Pick { .. } | Op::Roll { .. });
+        self.ops.iter().position(is_chance).map(|at| self.sites[at])
+    }
+}
+
 /// Where an instruction came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Site {

@@ -107,14 +107,12 @@ impl Sitting {
     }
 
     pub fn to_move(&self) -> Option<usize> {
-        if let Status::Decision(player) = *self.table.status() { Some(player) } else { None }
+        self.table.to_move()
     }
 
     /// Sorted, so that their order gives no card away.
     pub fn legal_moves(&self) -> Vec<String> {
-        let mut texts = self.table.move_texts();
-        texts.sort();
-        texts
+        self.table.sorted_move_texts()
     }
 
     /// Makes the move with that text, or says why not and changes nothing.
