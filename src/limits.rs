@@ -16,6 +16,8 @@ pub const DECLARATIONS: usize = 2_000;
 pub const ERRORS: usize = 500;
 pub const TABLE_COLUMNS: usize = 128;
 pub const INSTRUCTIONS: usize = 1_000_000;
+/// Words in all the tables that are worked out before play.
+pub const TABLE_WORDS: usize = 1 << 24;
 
 /// Machine words in the largest set.
 pub const SET_WORDS: usize = 8;

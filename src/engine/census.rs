@@ -40,22 +40,8 @@ impl Table {
         self.census = Some(Box::new(Census { fired: vec![0; effects], arrivals: vec![0; cells], taken: None }));
     }
 
+    /// Stops counting, and gives the counts.
     pub fn end_census(&mut self) -> Option<Box<Census>> {
         self.census.take()
-    }
-
-    /// The actions that some legal move is of. One may come more than once.
-    pub fn actions_on_offer(&self) -> impl Iterator<Item = usize> {
-        self.offers.actions(&self.program)
-    }
-
-    /// Legal move number `index`.
-    pub fn legal_move(&self, index: usize) -> super::offers::Move {
-        self.offers.get(&self.program, index)
-    }
-
-    /// The cell or zone where a card lies.
-    pub fn place_of(&self, card: usize) -> usize {
-        self.memory.place_of(card)
     }
 }

@@ -3,7 +3,8 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::table::{Status, Table};
+use super::status::Status;
+use super::table::Table;
 use crate::bits::Bits;
 use crate::model::{Kind, Type};
 

@@ -1,7 +1,7 @@
 //! Exchanges cards for one another throughout a paused game, leaving every position as it is.
 
-use super::records::Records;
-use super::table::State;
+use super::state::State;
+use super::waiting::WaitingList;
 use crate::bits::Bits;
 use crate::lower::layout::{self, ABOVE, BELOW, NODE_WORDS, entry, field};
 use crate::lower::op::Reg;
@@ -35,7 +35,7 @@ impl Mentions {
             links.map(|reg| (reg.into(), false)).chain(card_sets.map(|reg| (reg.into(), true))).collect();
         let placed = |start: usize| move |slot: &Slot| (start + usize::from(slot.reg), slot.ty != Type::CARD);
         slots.extend(program.card_slots.iter().map(placed(0)));
-        for (kind, start) in Records(state.words[layout.size..state.knowledge_at].to_vec()).iter(program) {
+        for (kind, start) in WaitingList(state.words[layout.size..state.knowledge_at].to_vec()).iter(program) {
             slots.extend(program.records[kind].card_slots.iter().map(placed(layout.size + start)));
         }
         slots.sort_unstable();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::offers::Move;
+use super::moves::Move;
 use crate::bits::Bits;
 use crate::model::{Type, Value};
 use crate::source::Span;

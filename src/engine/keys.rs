@@ -1,10 +1,11 @@
 //! Numbers for moves that stay the same from one deal of the hidden cards to the next, for a search to remember them by.
 
-use super::offers::Move;
-use super::table::{Status, Table};
+use super::moves::{Move, choice_types};
+use super::status::Status;
+use super::table::Table;
 use super::watch::in_sight;
 use crate::bits::Bits;
-use crate::lower::layout::SEALED;
+use crate::lower::layout::{FACE_UP, SEALED};
 use crate::model::{Model, Type, Value};
 
 /// A hash of a move, or of several in a row.
@@ -54,19 +55,6 @@ impl Key {
     }
 }
 
-impl Move {
-    /// The same move with `other(card)` for each card that it names.
-    pub(super) fn with_cards(&self, model: &Model, other: impl Fn(usize) -> usize) -> Move {
-        let choices = self.action.map_or(&[][..], |action| &model.actions[action].choices);
-        let changed = choices.iter().zip(&self.choices).map(|(choice, value)| match model.type_of(choice.local) {
-            Type::CARD => other(value.index()).into(),
-            Type::CARDS => Value::Set(value.set().iter().map(&other).collect()),
-            _ => value.clone(),
-        });
-        Move { action: self.action, choices: changed.collect() }
-    }
-}
-
 /// A move that has just been made, kept until it is clear what the others saw of it.
 #[derive(Default)]
 pub struct Glimpse {
@@ -102,7 +90,7 @@ impl Table {
 
     #[inline(always)]
     fn is_face_up(&self, card: usize) -> bool {
-        self.memory.0[usize::from(crate::lower::layout::FACE_UP) + card / 64] >> (card % 64) & 1 == 1
+        self.memory.0[usize::from(FACE_UP) + card / 64] >> (card % 64) & 1 == 1
     }
 
     pub(super) fn key_of(&self, chosen: &Move, player: usize) -> Key {
@@ -131,8 +119,7 @@ impl Table {
         (glimpse.action, glimpse.sealed) = (offer.action, offer.sealed);
         glimpse.hidden.clear();
         let mut words = &glimpse.words[..];
-        for choice in offer.action.iter().flat_map(|&action| &program.model.actions[action].choices) {
-            let ty = program.model.type_of(choice.local);
+        for ty in choice_types(&program.model, offer.action) {
             let (own, rest) = words.split_at(program.layout.words(ty));
             let mut note = |card: usize| {
                 glimpse.hidden.extend((!self.is_face_up(card)).then(|| (card, self.memory.place_of(card))));

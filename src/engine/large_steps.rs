@@ -1,6 +1,6 @@
 //! The instructions that walk or move piles and search the board. None of them can pause or fail.
 
-use super::piles::Piles;
+use super::machine::Machine;
 use crate::bits::Bits;
 use crate::lower::layout::entry;
 use crate::lower::op::{Facing, Op};
@@ -8,7 +8,7 @@ use crate::model::{Area, NONE};
 
 /// Runs one, and gives the offset that it jumps to, if it does. `order` is scratch space.
 #[inline(always)]
-pub fn run_large_step<const W: usize>(m: &mut Piles<W>, op: &Op, order: &mut Vec<u16>) -> Option<u32> {
+pub fn run_large_step<const W: usize>(m: &mut Machine<W>, op: &Op, order: &mut Vec<u16>) -> Option<u32> {
     let (layout, world) = (&m.program.layout, &m.program.model.world);
     match *op {
         Op::Gather { to, base, indices } => {

@@ -8,8 +8,10 @@ use std::sync::Arc;
 
 use super::chance::{Chance, Luck, Stream};
 use super::exchange::Mentions;
-use super::offers::Move;
-use super::table::{Outcome, State, Status, Table};
+use super::moves::Move;
+use super::state::State;
+use super::status::{Outcome, Status};
+use super::table::Table;
 use crate::bits::Bits;
 use crate::lower::program::Program;
 use crate::model::{Kind, Position};

@@ -1,7 +1,8 @@
 //! Moves as text: the action's name, and then each choice.
 
-use super::offers::Move;
-use super::table::{Status, Table};
+use super::moves::Move;
+use super::status::Status;
+use super::table::Table;
 use crate::load::text::normalise;
 use crate::model::{Kind, Type, Value};
 
@@ -59,8 +60,7 @@ impl Table {
             }
             _ => model.world.describe(ty, value),
         };
-        let choices =
-            action.choices.iter().zip(&chosen.choices).map(|(choice, value)| word(model.type_of(choice.local), value));
+        let choices = chosen.typed_choices(model).map(|(ty, value)| word(ty, value));
         std::iter::once(action.name.clone()).chain(choices).collect()
     }
 
@@ -71,9 +71,9 @@ impl Table {
         self.texts_with(vec![None; self.program.layout.cards])
     }
 
-    /// Like [`Self::move_texts`], but a card that the player only remembers goes by where it lies.
-    pub fn move_texts_by_sight(&self) -> Vec<String> {
-        let Status::Decision(player) = self.status else { return Vec::new() };
+    /// [`Self::move_texts`] for a person. Unless the table `remembers` for them, a card out of sight goes by where it lies.
+    pub fn move_texts_for_person(&self, remembers: bool) -> Vec<String> {
+        let Some(player) = self.to_move().filter(|_| !remembers) else { return self.move_texts() };
         let visible = self.visible_to(player);
         let word = |card: usize| (!visible.contains(card)).then(|| self.place_word(card));
         self.texts_with((0..self.program.layout.cards).map(word).collect())

@@ -1,19 +1,12 @@
 //! The legal moves, kept as pairs of sets so that one can be picked without listing them all.
 
-use super::piles::Piles;
+use super::machine::Machine;
+use super::moves::{Move, choice_types};
 use crate::bits::Bits;
 use crate::limits::SET_WORDS;
 use crate::lower::op::Label;
 use crate::lower::program::{Offer, Program};
 use crate::model::{Type, Value};
-
-/// An action and what was chosen for it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Move {
-    /// `None` is a pass.
-    pub action: Option<usize>,
-    pub choices: Vec<Value>,
-}
 
 /// Each group is a header and two sets. After them come the words of its fixed choices, or a fan's second mask.
 /// A group may have no moves.
@@ -132,13 +125,13 @@ impl Offers {
 
     /// Adds a group with fixed choices, and gives the number of steps that looking for a repeat of it took.
     #[inline(always)]
-    pub fn add_after<const W: usize>(&mut self, piles: &Piles<W>, number: u32, outer: Bits<W>, inner: Bits<W>) -> i64 {
-        let (offer, start) = (&piles.program.offers[number as usize], self.used);
+    pub fn add_after<const W: usize>(&mut self, m: &Machine<W>, number: u32, outer: Bits<W>, inner: Bits<W>) -> i64 {
+        let (offer, start) = (&m.program.offers[number as usize], self.used);
         let fixed = self.push(number, outer.len() * inner.len(), [outer, inner], offer.fixed.len());
         for (word, &(from, _)) in fixed.iter_mut().zip(&offer.fixed) {
-            *word = piles.get(from);
+            *word = m.get(from);
         }
-        if offer.may_repeat && self.used > start { self.drop_repeat(piles.program, start) } else { 0 }
+        if offer.may_repeat && self.used > start { self.drop_repeat(m.program, start) } else { 0 }
     }
 
     #[inline(never)]
@@ -176,14 +169,14 @@ impl Offers {
 
     /// Writes a move's choices where its action will find them, and gives the label to go on at.
     #[inline(always)]
-    pub fn choose<const W: usize>(&mut self, piles: &mut Piles<W>, index: usize) -> Label {
+    pub fn choose<const W: usize>(&mut self, m: &mut Machine<W>, index: usize) -> Label {
         let (group, index) = self.find(index);
-        let offer = &piles.program.offers[header(group[0]).2];
-        let (outer, inner) = members::<W>(piles.program, offer, group, index, piles.has_bit_deposit);
-        piles.put(offer.outer, outer as u64);
-        piles.put(offer.inner, inner as u64);
+        let offer = &m.program.offers[header(group[0]).2];
+        let (outer, inner) = members::<W>(m.program, offer, group, index, m.has_bit_deposit);
+        m.put(offer.outer, outer as u64);
+        m.put(offer.inner, inner as u64);
         for (word, &(_, to)) in offer.fixed.iter().enumerate() {
-            piles.put(to, group[1 + 2 * W + word]);
+            m.put(to, group[1 + 2 * W + word]);
         }
         self.clear();
         offer.landing
@@ -253,15 +246,10 @@ impl Offers {
     }
 }
 
-fn choice_types(program: &Program, action: Option<usize>) -> impl Iterator<Item = Type> {
-    let choices = action.map_or(&[][..], |action| &program.model.actions[action].choices);
-    choices.iter().map(|choice| program.model.type_of(choice.local))
-}
-
 /// How many of an offer's choices come from its two sets.
 #[inline]
 fn free_choices(program: &Program, offer: &Offer) -> usize {
-    choice_types(program, offer.action).map(|ty| program.layout.words(ty)).sum::<usize>() - offer.fixed.len()
+    choice_types(&program.model, offer.action).map(|ty| program.layout.words(ty)).sum::<usize>() - offer.fixed.len()
 }
 
 fn decode(program: &Program, action: Option<usize>, mut words: impl Iterator<Item = u64>) -> Move {
@@ -270,5 +258,5 @@ fn decode(program: &Program, action: Option<usize>, mut words: impl Iterator<Ite
         set.0[..program.layout.words(ty)].fill_with(|| words.next().unwrap_or(0));
         if ty.is_set() { Value::Set(set) } else { Value::One(set.0[0] as i64) }
     };
-    Move { action, choices: choice_types(program, action).map(&mut read).collect() }
+    Move { action, choices: choice_types(&program.model, action).map(&mut read).collect() }
 }

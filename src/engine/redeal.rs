@@ -4,7 +4,8 @@ use super::chance::Stream;
 use super::exchange::Mentions;
 use super::knowledge::Knowledge;
 use super::matching::Matching;
-use super::table::{State, Table};
+use super::state::State;
+use super::table::Table;
 use crate::bits::Bits;
 use crate::lower::layout::{SEALED, UNSEALED};
 

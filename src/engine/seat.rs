@@ -8,9 +8,11 @@ use super::chance::Stream;
 use super::exchange::Mentions;
 use super::keys::Key;
 use super::matching::Matching;
-use super::offers::Move;
+use super::moves::Move;
 use super::redeal::Redealt;
-use super::table::{State, Status, Table};
+use super::state::State;
+use super::status::Status;
+use super::table::Table;
 use super::view::View;
 use crate::bits::Bits;
 use crate::lower::program::Program;
@@ -26,6 +28,9 @@ impl<'a> Seat<'a> {
     /// The seat of whoever must choose at a watched table.
     pub fn at(table: &'a Table) -> Option<Self> {
         let (Status::Decision(player), Some(_)) = (table.status(), &table.watch) else { return None };
+        if table.move_count() == 1 {
+            return Some(Self { table, player: *player, order: vec![0] });
+        }
         let mut positions = vec![0; table.program.layout.cards];
         table.cards_by_position().into_iter().enumerate().for_each(|(position, card)| positions[card] = position);
         let (moves, model) = (table.moves(), &table.program.model);
@@ -62,7 +67,7 @@ impl<'a> Seat<'a> {
 pub struct Dealer {
     table: Table,
     /// One game that fits. The cards that the player knows lie in every deal as they do here.
-    model: State,
+    pattern: State,
     dealt: State,
     unknown: Vec<usize>,
     matching: Matching,
@@ -74,8 +79,8 @@ impl Dealer {
     pub fn new(program: &Arc<Program>) -> Self {
         let table = Table::quiet(program);
         let (matching, mentions) = Default::default();
-        let (model, dealt) = (table.state(), table.state());
-        Self { table, model, dealt, unknown: Vec::new(), matching, mentions, replacement: Vec::new() }
+        let (pattern, dealt) = (table.state(), table.state());
+        Self { table, pattern, dealt, unknown: Vec::new(), matching, mentions, replacement: Vec::new() }
     }
 
     /// Takes up a decision, and gives the key that each of the seat's moves has in every deal.
@@ -91,7 +96,7 @@ impl Dealer {
         self.matching = Matching::new(&could, stream);
         self.mentions = Mentions::find(program, &state, self.unknown.iter().copied().collect());
         self.replacement = (0..replacement.len() as u16).collect();
-        self.model = state;
+        self.pattern = state;
         let moves: Vec<Move> = seat.table.moves();
         seat.order
             .iter()
@@ -104,15 +109,15 @@ impl Dealer {
     /// Where players choose at once, others may be asked before the seat is.
     pub fn deal(&mut self, horizon: u64, stream: &mut Stream) -> &mut Table {
         self.table.chance = Some(stream.fork());
-        self.table.limits = self.model.limits_after(horizon);
+        self.table.limits = self.pattern.limits_after(horizon);
         if self.unknown.is_empty() {
-            self.table.restore(&self.model);
+            self.table.restore(&self.pattern);
             return &mut self.table;
         }
         self.matching.stir(stream);
         self.unknown.iter().zip(&self.matching.cards).for_each(|(&card, &other)| self.replacement[card] = other);
-        self.dealt.words.clone_from(&self.model.words);
-        (self.dealt.knowledge_at, self.dealt.over) = (self.model.knowledge_at, self.model.over);
+        self.dealt.words.clone_from(&self.pattern.words);
+        (self.dealt.knowledge_at, self.dealt.over) = (self.pattern.knowledge_at, self.pattern.over);
         self.mentions.exchange(&mut self.dealt, &self.replacement);
         self.table.restore(&self.dealt);
         &mut self.table

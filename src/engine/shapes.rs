@@ -1,10 +1,10 @@
 //! Patterns, groups and lines on the board, worked out for whole sets of cells.
 
-use super::piles::Piles;
+use super::machine::Machine;
 use crate::bits::Bits;
 use crate::lower::lines::{AXES, doubling};
 
-impl<const W: usize> Piles<'_, W> {
+impl<const W: usize> Machine<'_, W> {
     #[inline(always)]
     pub fn spread(&self, pattern: usize, cells: Bits<W>) -> Bits<W> {
         let mut reached = Bits::EMPTY;

@@ -1,8 +1,8 @@
 //! The instructions that only compute and jump. They have a tight loop of their own, so that its few
 //! variables stay in the processor's registers.
 
+use super::machine::Machine;
 use super::offers::Offers;
-use super::piles::Piles;
 use crate::bits::Bits;
 use crate::limits::STEPS_PER_MOVE;
 use crate::lower::layout::{self, entry};
@@ -55,7 +55,7 @@ impl<'a> Cursor<'a> {
 /// Runs up to an instruction that is not small, or that fails, and gives it.
 #[inline(always)]
 pub fn run_small_steps<'a, const W: usize>(
-    m: &mut Piles<W>,
+    m: &mut Machine<W>,
     at: &mut Cursor<'a>,
     offers: &mut Offers,
     fuel: &mut i64,
@@ -148,7 +148,7 @@ pub fn run_small_steps<'a, const W: usize>(
 
 /// Puts the least member of `set` in `to` and the others in `rest`, if there is one.
 #[inline(always)]
-fn take_first<const W: usize>(m: &mut Piles<W>, set: Reg, to: Reg, rest: Reg) -> bool {
+fn take_first<const W: usize>(m: &mut Machine<W>, set: Reg, to: Reg, rest: Reg) -> bool {
     let mut set = m.set(set);
     let Some(member) = set.pop_first() else { return false };
     m.put(to, member as u64);

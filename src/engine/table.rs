@@ -3,110 +3,29 @@
 use std::sync::Arc;
 
 use super::census::Census;
-use super::chance::{Chance, Luck, Stream};
-use super::failure::Failure;
+use super::chance::{Luck, Stream};
 use super::history::Happening;
-use super::knowledge::Knowledge;
 use super::memory::Memory;
-use super::offers::{Move, Offers};
-use super::records::Records;
+use super::moves::Move;
+use super::offers::Offers;
+use super::status::{Limits, Outcome, Status, Tally};
 use super::vm::{Start, Stop};
+use super::waiting::WaitingList;
 use super::watch::Watch;
 use crate::bits::Bits;
-use crate::limits;
 use crate::lower::layout::{self, VARIABLES};
 use crate::lower::op::{Label, Reg};
 use crate::lower::program::Program;
 use crate::model::world::TURN_NUMBER;
 use crate::model::{Position, Value};
 
-/// When a game is cut off, unfinished.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limits {
-    pub turns: u64,
-    pub moves: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { turns: limits::DEFAULT_MAX_TURNS, moves: limits::DEFAULT_MAX_MOVES }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// This player must choose a move.
-    Decision(usize),
-    /// Only at a table without a stream of its own.
-    Chance(Chance),
-    Over(Outcome),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Outcome {
-    /// Won by the players whose bits are set, or drawn if none is.
-    Ended {
-        winners: u16,
-        ending: usize,
-    },
-    Unfinished,
-    /// The player was asked at that site and had no legal move.
-    Stuck {
-        player: usize,
-        site: u32,
-    },
-    Failed(Failure),
-}
-
-impl Outcome {
-    pub fn winners(self) -> Bits {
-        Bits::from_words(&[if let Outcome::Ended { winners, .. } = self { winners.into() } else { 0 }])
-    }
-
-    pub fn word(self) -> &'static str {
-        match self {
-            Outcome::Ended { winners: 0, .. } => "drawn",
-            Outcome::Ended { .. } => "won",
-            Outcome::Unfinished => "unfinished",
-            Outcome::Stuck { .. } => "stuck",
-            Outcome::Failed(_) => "failed",
-        }
-    }
-}
-
-/// How far a game has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tally {
-    pub turns: u64,
-    pub moves: u64,
-    /// The legal moves of all decisions together.
-    pub offered: u64,
-    pub first_player: Option<usize>,
-}
-
-/// A paused game in one flat buffer: the position and frames, the waiting records, and what each
-/// player knows if that is tracked. It has no pointers, history or generator in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct State {
-    pub(super) words: Vec<u64>,
-    pub(super) knowledge_at: usize,
-    pub(super) over: Option<Outcome>,
-}
-
-impl State {
-    /// The limits that cut a game off this many moves or turns from here.
-    pub(super) fn limits_after(&self, length: u64) -> Limits {
-        let [turns, moves] = [usize::from(VARIABLES) + TURN_NUMBER, layout::MOVES_MADE.into()];
-        Limits { turns: self.words[turns] + length, moves: self.words[moves] + length }
-    }
-}
-
 /// Where games are played. Making one costs an allocation, so a table is used again and again.
 pub struct Table {
     pub(super) program: Arc<Program>,
+    /// A second count of the program, which a run borrows: one shared between threads would be slow to change.
     lent: Option<Arc<Program>>,
     pub(super) memory: Memory,
-    pub(super) waiting: Records,
+    pub(super) waiting: WaitingList,
     pub(super) offers: Offers,
     /// Scratch space for cards in order.
     pub(super) order: Vec<u16>,
@@ -132,7 +51,7 @@ impl Table {
             lent: None,
             opening: memory.0[..program.layout.size].to_vec(),
             memory,
-            waiting: Records::default(),
+            waiting: WaitingList::default(),
             offers: Offers::default(),
             order: Vec::with_capacity(program.layout.cards),
             chance: None,
@@ -194,7 +113,6 @@ impl Table {
     }
 
     fn advance(&mut self, mut start: Start, bots: &mut [Stream]) {
-        // Lent out for the length of the run: a count shared between threads would be slow to change.
         let program = self.lent.take().unwrap_or_else(|| self.program.clone());
         self.status = loop {
             match (self.execute(&program, start, bots), &mut self.watch) {
@@ -218,16 +136,25 @@ impl Table {
         if self.move_count() > 0 { self.offers.list(&self.program) } else { Vec::new() }
     }
 
+    /// Legal move number `index`.
+    pub fn legal_move(&self, index: usize) -> Move {
+        self.offers.get(&self.program, index)
+    }
+
+    /// The actions that some legal move is of. One may come more than once.
+    pub fn actions_on_offer(&self) -> impl Iterator<Item = usize> {
+        self.offers.actions(&self.program)
+    }
+
     /// Makes legal move number `index`, which must be below [`Self::move_count`].
     pub fn play(&mut self, index: usize) {
         assert!(index < self.move_count(), "there is no legal move number {index}");
         if let (Status::Decision(player), true) = (self.status.clone(), self.watch.is_some()) {
-            let (chosen, sealed) =
-                (self.offers.get(&self.program, index), self.offers.offer(&self.program, index).sealed);
+            let (chosen, sealed) = (self.legal_move(index), self.offers.offer(&self.program, index).sealed);
             let words = self.words_for(&chosen, player, &mut vec![None; self.program.layout.cards]);
-            self.watch
-                .iter_mut()
-                .for_each(|watch| watch.decided(&self.program, &self.memory, player, &chosen, &words, sealed));
+            if let Some(watch) = &mut self.watch {
+                watch.decided(&self.program, &self.memory, player, chosen, words, sealed);
+            }
         }
         self.memory[layout::MOVES_MADE] += 1;
         self.memory[layout::MOVES_OFFERED] += self.offers.total as u64;
@@ -251,37 +178,14 @@ impl Table {
         self.advance(Start::Label(self.memory[layout::RESUME] as Label), &mut []);
     }
 
-    pub fn state(&self) -> State {
-        let mut words = [&self.memory.0[..self.program.layout.size], &self.waiting.0].concat();
-        let knowledge_at = words.len();
-        self.watch.iter().for_each(|watch| watch.knowledge.save(self.program.layout.width, &mut words));
-        State { words, knowledge_at, over: self.outcome() }
-    }
-
-    /// Takes up a state of the same game. A watched table needs one that a watched table saved.
-    pub fn restore(&mut self, state: &State) {
-        self.load(state);
-        match state.over {
-            Some(outcome) => self.status = Status::Over(outcome),
-            None => self.resume(),
-        }
-    }
-
-    /// Lays a state out without going on from it.
-    pub(super) fn load(&mut self, state: &State) {
-        let (size, layout) = (self.program.layout.size, &self.program.layout);
-        self.memory.0[..size].copy_from_slice(&state.words[..size]);
-        self.waiting.0.clear();
-        self.waiting.0.extend(&state.words[size..state.knowledge_at]);
-        if let Some(watch) = &mut self.watch {
-            watch.knowledge = Knowledge::load(layout, &state.words[state.knowledge_at..]);
-            watch.history.clear();
-        }
-    }
-
     /// Everything on the table, hidden or not. What a player may be shown comes from [`Self::view`].
     pub fn position(&self) -> Position {
         self.memory.position(&self.program)
+    }
+
+    /// The cell or zone where a card lies.
+    pub fn place_of(&self, card: usize) -> usize {
+        self.memory.place_of(card)
     }
 
     pub fn variable(&self, variable: usize, index: usize) -> Value {

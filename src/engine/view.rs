@@ -47,10 +47,10 @@ impl Table {
         self.view_naming(known, viewer.map_or(known, |player| self.visible_to(player)))
     }
 
-    /// The table as a person sees it who must do their own remembering.
-    pub fn view_by_sight(&self, player: usize) -> View {
-        let visible = self.visible_to(player);
-        self.view_naming(self.known_to(Some(player)) & visible, visible)
+    /// A person's view. Unless the table `remembers` for them, it names only the cards in sight.
+    pub fn view_for_person(&self, player: usize, remembers: bool) -> View {
+        let (known, visible) = (self.known_to(Some(player)), self.visible_to(player));
+        self.view_naming(if remembers { known } else { known & visible }, visible)
     }
 
     fn view_naming(&self, known: Bits, visible: Bits) -> View {
@@ -98,14 +98,16 @@ fn distinct_name(world: &World, piles: &[Vec<usize>], card: usize) -> String {
     }
 }
 
+/// The known cards by name, and then a `?` for each of the others.
+fn names(world: &World, cards: Bits, known: Bits) -> Vec<&str> {
+    (cards & known).iter().map(|card| world.card_name(card)).chain((cards - known).iter().map(|_| "?")).collect()
+}
+
 /// A value in words, with `?` for each card that is not `known`.
 pub fn words(world: &World, ty: Type, value: &Value, known: Bits) -> String {
     match ty {
         Type::CARD if value.one() != NONE && !known.contains(value.index()) => "?".to_string(),
-        Type::CARDS => {
-            let named = (value.set() & known).iter().map(|card| world.card_name(card));
-            format!("[{}]", named.chain((value.set() - known).iter().map(|_| "?")).collect::<Vec<_>>().join(", "))
-        }
+        Type::CARDS => format!("[{}]", names(world, value.set(), known).join(", ")),
         _ => world.describe(ty, value),
     }
 }
@@ -131,19 +133,12 @@ pub fn move_as_seen(
         !matches!(later.what, What::Turn { .. } | What::Decided { .. } | What::Unsealed { .. } | What::Shuffled { .. })
     });
     let known = sequel.fold(seen[viewer], |known, later| known | (later.what.cards() & later.known[viewer]));
-    let choices = chosen.action.map_or(&[][..], |action| &model.actions[action].choices);
-    let word = |((choice, value), said): ((&crate::model::rules::Choice, &Value), &String)| match model
-        .type_of(choice.local)
-    {
-        Type::CARD | Type::CARDS => {
-            let cards = value.members();
-            let named = (cards & known).iter().map(|card| model.world.card_name(card));
-            named.chain((cards - known).iter().map(|_| "?")).collect::<Vec<_>>().join("+")
+    let word = |((ty, value), said): ((Type, &Value), &String)| match ty {
+        Type::CARD | Type::CARDS if !value.members().is_empty() => {
+            names(&model.world, value.members(), known).join("+")
         }
         _ => said.clone(),
     };
-    std::iter::once(words[0].clone())
-        .chain(choices.iter().zip(&chosen.choices).zip(&words[1..]).map(word))
-        .collect::<Vec<_>>()
-        .join(" ")
+    let choices = chosen.typed_choices(model).zip(&words[1..]).map(word);
+    std::iter::once(words[0].clone()).chain(choices).collect::<Vec<_>>().join(" ")
 }

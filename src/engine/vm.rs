@@ -3,11 +3,12 @@
 use super::chance::{Chance, Luck, Stream};
 use super::failure::{Cause, Failure};
 use super::large_steps::run_large_step;
+use super::machine::Machine;
 #[cfg(target_arch = "x86_64")]
 use super::native::{Borrowed, Native};
-use super::piles::Piles;
 use super::small_steps::{Cursor, run_small_steps};
-use super::table::{Outcome, Status, Table};
+use super::status::{Outcome, Status};
+use super::table::Table;
 use crate::bits::Bits;
 use crate::limits::{LEGAL_MOVES, STEPS_PER_MOVE, WAITING_WORDS};
 use crate::lower::layout::{self, VARIABLES};
@@ -34,7 +35,7 @@ pub enum Stop {
 
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn may_use_bit_instructions(program: &Program) -> bool {
+pub fn may_use_bit_instructions(program: &Program) -> bool {
     program.passes.processor
         && program.layout.width == 1
         && is_x86_feature_detected!("popcnt")
@@ -80,7 +81,7 @@ impl Table {
         let is_quiet = self.watch.is_none() && self.census.is_none();
         let code = if is_quiet { &program.quiet } else { &program.watched };
         let layout = &program.layout;
-        let mut m = Piles::<W> { words: &mut self.memory.0, program, has_bit_deposit };
+        let mut m = Machine::<W> { words: &mut self.memory.0, program, has_bit_deposit };
         let (mut at, mut fuel) = (Cursor::new(code), STEPS_PER_MOVE);
         match start {
             Start::Label(label) => at.go_to(label),
@@ -232,7 +233,7 @@ impl Table {
                     return over(Outcome::Stuck { player: player.into(), site: at.site() });
                 }
                 Op::Finish { winners, ending } => {
-                    return over(Outcome::Ended { winners: m.get(winners) as u16, ending: ending.into() });
+                    return over(Outcome::Ended { winners: m.get(winners) as u16, ending: ending as usize });
                 }
                 Op::NoResult => fail!(Cause::NoResult),
                 // The small steps come here only to fail.

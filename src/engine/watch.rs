@@ -3,9 +3,9 @@
 use super::history::{Happening, What};
 use super::knowledge::Knowledge;
 use super::memory::Memory;
-use super::offers::Move;
+use super::moves::Move;
 use crate::bits::Bits;
-use crate::lower::layout::FACE_UP;
+use crate::lower::layout::{FACE_UP, ON_BOARD};
 use crate::lower::program::{Note, Program, Slot};
 use crate::model::World;
 use crate::model::world::{ACTIVE, TURN_NUMBER};
@@ -87,18 +87,18 @@ impl Watch {
         program: &Program,
         memory: &Memory,
         player: usize,
-        chosen: &Move,
-        words: &[String],
+        chosen: Move,
+        words: Vec<String>,
         sealed: bool,
     ) {
         self.knowledge.minds.iter_mut().for_each(|mind| mind.on_show = Bits::EMPTY);
         // Everyone sees which cell a card is chosen from, so those who know that card know the choice.
-        let on_board = memory.set(&program.layout, crate::lower::layout::ON_BOARD);
+        let on_board = memory.set(&program.layout, ON_BOARD);
         let seen = (0..program.layout.players)
             .map(|viewer| in_sight(program, memory, viewer) | (self.knowledge.minds[viewer].known & on_board))
             .collect();
         let span = chosen.action.map_or(program.model.turn.span, |action| program.model.actions[action].span);
-        self.record(What::Decided { player, chosen: chosen.clone(), words: words.to_vec(), seen, sealed }, span);
+        self.record(What::Decided { player, chosen, words, seen, sealed }, span);
     }
 
     pub fn note(&mut self, program: &Program, memory: &Memory, number: u32) {

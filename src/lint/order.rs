@@ -6,7 +6,6 @@ use super::footprint::Footprint;
 use crate::diagnostic::Diagnostic;
 use crate::load::Bundle;
 use crate::model::Model;
-
 use crate::source::Span;
 use crate::syntax::ast::Change;
 

@@ -14,10 +14,9 @@ pub enum Line {
         site: u32,
         watched_only: bool,
     },
-    /// Where a routine saves or restores its frame, should those calls lead back to it.
+    /// Where a routine saves or restores its frame, should the calls of that departure lead back to it.
     Frame {
-        routine: usize,
-        callees: Vec<usize>,
+        departure: usize,
         save: bool,
         site: u32,
     },

@@ -1,15 +1,14 @@
 //! Registers, constants, tables and labels for the code being built.
 
 use super::assemble::Line;
-use super::layout::{ADDRESSES, CONSTANTS, TEMPORARIES};
+use super::layout::{CONSTANTS, TEMPORARIES};
+use super::masks::is_harmless;
 use super::op::{Label, Op, Reg};
 use super::program::{Note, Site, Slot};
+use super::room::Room;
 use super::{Lifetime, Lowerer, Operand};
-use crate::limits;
-use crate::model::{Expr, Type, Value};
+use crate::model::{Expr, Node, Type, Value};
 use crate::source::Span;
-
-const MOST_TABLE_WORDS: usize = 1 << 24;
 
 impl Lowerer<'_> {
     pub fn site_number(&mut self, site: Site) -> u32 {
@@ -19,16 +18,21 @@ impl Lowerer<'_> {
         self.sites.len() as u32 - 1
     }
 
+    /// Labels count as instructions, since loops that are written out can multiply them without any.
+    pub fn add_line(&mut self, line: Line) {
+        self.lines.push(line);
+        self.occupy(Room::Instructions, self.lines.len());
+    }
+
     pub fn emit(&mut self, op: Op) {
         self.emit_at(op, self.site.span);
     }
 
     /// For an instruction that can fail, so that the error points at `span`.
     pub fn emit_at(&mut self, op: Op, span: Span) {
-        self.too_large |= self.lines.len() >= limits::INSTRUCTIONS;
         let site = self.site_number(Site { span, rule: self.site.rule });
         self.recent.follow(op, self.layout.width);
-        self.lines.push(Line::Op { op, site, watched_only: matches!(op, Op::Note(_)) });
+        self.add_line(Line::Op { op, site, watched_only: matches!(op, Op::Note(_)) });
     }
 
     pub fn note(&mut self, note: Note) {
@@ -41,7 +45,7 @@ impl Lowerer<'_> {
         let start = self.lines.len();
         lower(self);
         self.recent.forget();
-        if formulas.iter().all(|formula| !formula.fallible && super::masks::is_harmless(formula)) {
+        if formulas.iter().all(|formula| !formula.fallible && is_harmless(formula)) {
             for line in &mut self.lines[start..] {
                 if let Line::Op { watched_only, .. } = line {
                     *watched_only = true;
@@ -62,7 +66,7 @@ impl Lowerer<'_> {
 
     pub fn place(&mut self, label: Label) {
         self.recent.reach(label);
-        self.lines.push(Line::Label(label));
+        self.add_line(Line::Label(label));
     }
 
     pub fn here(&mut self) -> Label {
@@ -94,17 +98,22 @@ impl Lowerer<'_> {
 
     pub fn register(&mut self, ty: Type, lifetime: Lifetime) -> Reg {
         let words = self.layout.words(ty);
-        let (next, end) = match lifetime {
-            Lifetime::Temporary => (&mut self.next_temporary, CONSTANTS),
-            Lifetime::Frame => (&mut self.layout.size, TEMPORARIES),
+        let (next, room, addresses) = match lifetime {
+            Lifetime::Temporary => (&mut self.next_temporary, Room::Temporaries, TEMPORARIES..CONSTANTS),
+            Lifetime::Frame => (&mut self.layout.size, Room::Position, 0..TEMPORARIES),
         };
-        let reg = (*next).min(end) as Reg;
+        let reg = (*next).min(addresses.end) as Reg;
         *next += words;
-        self.too_large |= *next > end;
+        let used = *next - addresses.start;
+        self.occupy(room, used);
         if lifetime == Lifetime::Frame {
             self.note_cards(reg, ty);
         }
         reg
+    }
+
+    pub fn frame_slots(&mut self, types: Vec<Type>) -> Vec<Slot> {
+        types.into_iter().map(|ty| Slot { reg: self.register(ty, Lifetime::Frame), ty }).collect()
     }
 
     pub fn temporary(&mut self, ty: Type) -> Reg {
@@ -144,7 +153,7 @@ impl Lowerer<'_> {
         }
         let reg = (CONSTANTS + self.constants.len()) as Reg;
         self.constants.extend(&words);
-        self.too_large |= CONSTANTS + self.constants.len() > ADDRESSES;
+        self.occupy(Room::Constants, self.constants.len());
         self.constant_addresses.insert(words, reg);
         reg
     }
@@ -155,7 +164,7 @@ impl Lowerer<'_> {
 
     pub fn table(&mut self, values: &[Value]) -> u32 {
         let words: Vec<u64> = values.iter().flat_map(|value| self.words_of(value)).collect();
-        self.too_large |= self.tables.len() > MOST_TABLE_WORDS;
+        self.occupy(Room::Tables, self.tables.len());
         *self.table_offsets.entry(words).or_insert_with_key(|words| {
             self.tables.extend(words);
             (self.tables.len() - words.len()) as u32
@@ -195,9 +204,7 @@ impl Lowerer<'_> {
     pub fn hold(&mut self, expr: &Expr, lifetime: Lifetime) -> Operand {
         let mark = self.next_temporary;
         let value = self.value(expr);
-        if lifetime == Lifetime::Temporary
-            || matches!(value, Operand::Const(_))
-            || matches!(expr.node, crate::model::Node::Local(_))
+        if lifetime == Lifetime::Temporary || matches!(value, Operand::Const(_)) || matches!(expr.node, Node::Local(_))
         {
             return value;
         }

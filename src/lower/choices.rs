@@ -1,12 +1,13 @@
 //! Lowers `ask`: the code that offers the legal moves, and what follows the choice.
 
-use super::layout::{SEALED, UNSEALED};
+use super::layout::{CONSTANTS, SEALED, TEMPORARIES, UNSEALED};
 use super::masks::is_harmless;
 use super::op::{Label, Op, Reg};
 use super::program::{Note, Offer, Rule, Slot};
 use super::routines::RoutineKey;
 use super::{Lifetime, Lowerer, Operand};
 use crate::bits::Bits;
+use crate::limits::LEGAL_MOVES;
 use crate::model::rules::{Ask, Choice};
 use crate::model::{Expr, Fold, Kind, Local, Node, Prim, Type, Value};
 
@@ -37,18 +38,18 @@ impl Lowerer<'_> {
             };
             let offerings: Vec<Offering> = ask.actions.iter().zip(&callees).map(offering).collect();
             let passed = lowerer.label();
-            lowerer.save_frame(&callees);
+            let departure = lowerer.save_frame(&callees);
             lowerer.decide(player, &offerings, ask.may_pass.then_some(passed), false);
             if ask.otherwise.is_none() {
                 lowerer.emit(Op::Stuck { player: player as u8 });
             }
             lowerer.place(passed);
-            lowerer.restore_frame(&callees);
+            lowerer.restore_frame(departure);
             lowerer.jump(declined);
             for (offering, &callee) in offerings.iter().zip(&callees) {
                 lowerer.place(offering.landing);
                 lowerer.enter(callee);
-                lowerer.restore_frame(&callees);
+                lowerer.restore_frame(departure);
                 lowerer.jump(done);
             }
         });
@@ -74,10 +75,7 @@ impl Lowerer<'_> {
                 .actions
                 .iter()
                 .map(|&action| {
-                    let types: Vec<Type> =
-                        self.model.actions[action].choices.iter().map(|choice| self.type_of(choice.local)).collect();
-                    let targets =
-                        types.into_iter().map(|ty| Slot { reg: self.register(ty, Lifetime::Frame), ty }).collect();
+                    let targets = self.frame_slots(self.choice_types(action));
                     Offering { action, targets, landing: self.label(), sealed: true }
                 })
                 .collect();
@@ -111,10 +109,15 @@ impl Lowerer<'_> {
     /// Offers the moves and waits. The code after it runs only if there are none.
     fn decide(&mut self, player: usize, offerings: &[Offering], pass: Option<Label>, sealed: bool) {
         let (resume, site, first_offer) = (self.here(), self.site.clone(), self.offers.len() as u32);
+        let first_temporary = self.next_temporary;
         for offering in offerings {
             let (action, unavailable) = (&self.model.actions[offering.action], self.label());
             (self.site.rule, self.site.span) = (Rule::Action(offering.action), action.span);
-            // Temporaries stay taken, so that the next action can reuse them.
+            // Temporaries stay taken, so that the next action can reuse them, until they run short.
+            if self.next_temporary > TEMPORARIES.midpoint(CONSTANTS) {
+                self.next_temporary = first_temporary;
+                self.recent.forget();
+            }
             self.with(action.me, Some(Operand::Const(player.into())), |lowerer| {
                 action.conditions.iter().for_each(|condition| lowerer.branch(condition, false, unavailable));
                 let choices: Vec<Choice> = action.choices.iter().map(|choice| lowerer.numbers_as_set(choice)).collect();
@@ -138,7 +141,22 @@ impl Lowerer<'_> {
                 landing,
             });
         }
+        self.limit_moves(first_offer);
         self.emit(Op::Ask { player: player as u8, offers: [first_offer, self.offers.len() as u32], resume });
+    }
+
+    /// Only [`Op::OfferAfter`] checks the number of moves. Where pairs of sets alone could give too many, an empty one follows.
+    fn limit_moves(&mut self, first_offer: u32) {
+        let world = &self.model.world;
+        let size = |ty: &Type| if let Type::One(kind) = *ty { world.every(kind).len() } else { 1 };
+        let pairs = self.offers[first_offer as usize..].iter().filter(|offer| offer.fixed.is_empty());
+        let most = pairs
+            .filter_map(|offer| offer.action)
+            .map(|action| self.choice_types(action).iter().map(size).product::<usize>());
+        if most.sum::<usize>() >= LEGAL_MOVES {
+            let nothing = self.constant(Value::EMPTY);
+            self.emit(Op::OfferAfter { offer: first_offer, outer: nothing, inner: nothing });
+        }
     }
 
     /// Loops over the first choices, until the rest can be offered as sets.

@@ -8,7 +8,7 @@ use crate::model::{Area, Expr, Fold, Local, Node, Prim};
 impl Lowerer<'_> {
     /// Jumps to `target` if the condition comes out as `when`, and otherwise goes on.
     pub fn branch(&mut self, condition: &Expr, when: bool, target: Label) {
-        if self.too_large {
+        if self.is_too_large() {
             return;
         }
         if let Some(known) = self.known(condition) {

@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The formula's value for each thing of a kind that `local` could be, or the fault that it meets.
+    /// The formula's value for each thing of a kind that `local` could be, if each is certain already.
     pub fn for_every(&mut self, local: Local, kind: Kind, expr: &Expr) -> Option<Values> {
         let members = if kind == Kind::Number { *self.domains.get(&local)? } else { self.model.world.every(kind) };
         if members.is_empty() || expr.reads_position() {

@@ -2,7 +2,7 @@
 
 use super::op::Reg;
 use crate::model::world::BUILT_IN_VARIABLES;
-use crate::model::{Kind, Model};
+use crate::model::{Area, Kind, Model, Type};
 
 /// The label at which a paused game goes on.
 pub const RESUME: Reg = 0;
@@ -94,6 +94,16 @@ impl Layout {
             variables,
             size,
         }
+    }
+
+    /// What to add to a cell's or zone's number to get its place.
+    #[inline(always)]
+    pub fn first_place(&self, area: Area) -> usize {
+        if area == Area::Zone { self.cells } else { 0 }
+    }
+
+    pub fn words(&self, ty: Type) -> usize {
+        if ty.is_set() { self.width } else { 1 }
     }
 }
 

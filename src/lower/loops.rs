@@ -6,7 +6,7 @@ use crate::bits::Bits;
 use crate::model::{Expr, Fold, Local, Node, Prim, Type, Value};
 
 /// Lowers one round of a loop, given the member.
-pub type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Operand);
+type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Operand);
 
 const MOST_UNROLLED: usize = 4;
 
@@ -19,7 +19,7 @@ impl<'a> Lowerer<'a> {
 
     /// Runs `body` for each member. A statement's loop takes cards in the order in which they lie.
     pub fn each(&mut self, things: &Expr, lifetime: Lifetime, body: Body<'_, 'a>) {
-        if self.too_large {
+        if self.is_too_large() {
             return;
         }
         if let Some(players) = self.unrolled(things) {
@@ -106,7 +106,7 @@ impl<'a> Lowerer<'a> {
                 self.emit_at(Op::NextNumber { counter, last, target }, list.span);
                 self.place(done);
             }
-            Node::Call(_, parts) => {
+            Node::Call(Prim::Subsets, parts) => {
                 let [subset, cards, sizes, most] =
                     [Type::CARDS, Type::CARDS, Type::NUMBER, Type::NUMBER].map(|ty| self.register(ty, lifetime));
                 [cards, sizes, most].into_iter().zip(parts).for_each(|(to, part)| self.value_into(to, part));

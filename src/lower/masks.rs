@@ -22,7 +22,7 @@ pub fn is_harmless(expr: &Expr) -> bool {
     })
 }
 
-pub fn conjuncts<'e>(condition: &'e Expr, found: &mut Vec<&'e Expr>) {
+fn conjuncts<'e>(condition: &'e Expr, found: &mut Vec<&'e Expr>) {
     match &condition.node {
         Node::And(a, b) => [a, b].into_iter().for_each(|part| conjuncts(part, found)),
         _ => found.push(condition),

@@ -4,93 +4,44 @@ mod assemble;
 mod builder;
 mod choices;
 mod conditions;
-mod effects;
+mod events;
 mod fans;
 mod fold;
+mod frames;
+mod geometry;
 pub mod layout;
 pub mod lines;
 mod loops;
 mod masks;
 mod moves;
 pub mod op;
+mod passes;
 pub mod program;
 mod reuse;
+mod room;
 mod routines;
 mod statements;
+mod timings;
 mod values;
+mod waiting;
 
 use std::collections::{HashMap, HashSet};
 
+use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
-use crate::limits;
 use crate::model::world::Sight;
-use crate::model::{Local, Model, Type, Value};
+use crate::model::{Kind, Local, Model, Prim, Type, Value};
+use crate::source::Span;
 use assemble::Line;
-use effects::Waiting;
+use frames::Departure;
+use geometry::Geometry;
 use layout::Layout;
 use op::{Label, Op, Reg};
-use program::{Geometry, Note, Offer, Program, Record, Rule, Site, Slot};
+pub use passes::Passes;
+use program::{Note, Offer, Program, Record, Rule, Site, Slot};
+use room::Room;
 use routines::{Routine, RoutineKey};
-
-/// The optimiser's passes. Switching one off changes speed, and never a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Passes {
-    /// Works out whatever is known before play, with `me` fixed to each player in turn.
-    pub fold: bool,
-    /// Turns a formula of one card or cell into a table.
-    pub tabulate: bool,
-    /// Turns a `where` into operations on whole sets.
-    pub masks: bool,
-    /// Writes out short loops over players, and raises the event of one card without a loop.
-    pub unroll: bool,
-    /// Offers choices as whole sets, and announces events for a set at once.
-    pub batch: bool,
-    /// Keeps the result of a set operation for the next formula that needs it.
-    pub reuse: bool,
-    /// Inlines routines that have one caller, straightens jumps, and runs a last phase that is always due without a test.
-    pub straighten: bool,
-    /// Runs with the bit-counting instructions of the processor, where it has them.
-    pub processor: bool,
-    /// Translates the code that random players run into machine code. It needs `processor`.
-    pub native: bool,
-}
-
-impl Default for Passes {
-    fn default() -> Self {
-        Self::each(true)
-    }
-}
-
-impl Passes {
-    pub const fn each(on: bool) -> Self {
-        Self {
-            fold: on,
-            tabulate: on,
-            masks: on,
-            unroll: on,
-            batch: on,
-            reuse: on,
-            straighten: on,
-            processor: on,
-            native: on,
-        }
-    }
-
-    pub fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
-        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten, processor, native } = self;
-        vec![
-            ("fold", fold),
-            ("tabulate", tabulate),
-            ("masks", masks),
-            ("unroll", unroll),
-            ("batch", batch),
-            ("reuse", reuse),
-            ("straighten", straighten),
-            ("processor", processor),
-            ("native", native),
-        ]
-    }
-}
+use waiting::Waiting;
 
 /// A value as the code will find it.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,17 +74,17 @@ struct Lowerer<'a> {
     tables: Vec<u64>,
     table_offsets: HashMap<Vec<u64>, u32>,
     /// The tables of every pattern against every cell or facing, once needed.
-    grids: HashMap<crate::model::Prim, u32>,
+    grids: HashMap<Prim, u32>,
     offers: Vec<Offer>,
     records: Vec<Record>,
-    notes: Vec<(Note, crate::source::Span)>,
-    picked: Vec<crate::model::Kind>,
+    notes: Vec<(Note, Span)>,
+    picked: Vec<Kind>,
     card_slots: Vec<Slot>,
     bindings: Vec<Option<Operand>>,
     /// The locals that name cards by where they lie, such as `let card = deck.top`.
     by_position: HashSet<Local>,
     /// The few numbers that a choice among numbers can be.
-    domains: HashMap<Local, crate::bits::Bits>,
+    domains: HashMap<Local, Bits>,
     /// Who is acting, for the effects of events raised here.
     me: Operand,
     /// Where a missing value leads. Without it, to a rule error.
@@ -143,12 +94,14 @@ struct Lowerer<'a> {
     loop_exit: Option<Label>,
     routines: Vec<Routine>,
     routine_numbers: HashMap<RoutineKey, usize>,
+    /// The routine being lowered.
     current: usize,
+    departures: Vec<Departure>,
     waiting: Waiting,
     recent: reuse::Recent,
     fold_budget: i64,
-    tabled: HashMap<(Local, crate::source::Span), Vec<fold::Tabled>>,
-    too_large: bool,
+    tabled: HashMap<(Local, Span), Vec<fold::Tabled>>,
+    outgrown: Option<Diagnostic>,
 }
 
 pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
@@ -181,20 +134,16 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         routines: Vec::new(),
         routine_numbers: HashMap::new(),
         current: 0,
+        departures: Vec::new(),
         waiting: Waiting::default(),
         recent: reuse::Recent::default(),
         fold_budget: fold::TOTAL_STEPS,
         tabled: HashMap::new(),
-        too_large: false,
+        outgrown: None,
     };
     let (setup, play) = lowerer.game();
-    if lowerer.too_large || lowerer.layout.size > layout::TEMPORARIES {
-        let limit = format!(
-            "it may have {} instructions, and {} words of cards, places, variables and `let`s",
-            limits::INSTRUCTIONS,
-            layout::TEMPORARIES
-        );
-        return Err(Diagnostic::error(lowerer.site.span, "this game is too large to play").hint(limit));
+    if let Some(error) = lowerer.outgrown {
+        return Err(error);
     }
     let Lowerer { layout, lines, labels, sites, constants, tables, offers, records, notes, picked, card_slots, .. } =
         lowerer;
@@ -227,6 +176,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
 impl Lowerer<'_> {
     fn game(&mut self) -> (Label, Label) {
         let model = self.model;
+        self.occupy(Room::Position, self.layout.size);
         for (variable, base) in model.world.variables.iter().zip(self.layout.variables.clone()) {
             let words = self.layout.words(variable.ty);
             (0..variable.start.len()).for_each(|index| self.note_cards(layout::entry(base, index, words), variable.ty));
@@ -248,6 +198,10 @@ impl Lowerer<'_> {
 
     fn type_of(&self, local: Local) -> Type {
         self.model.type_of(local)
+    }
+
+    fn choice_types(&self, action: usize) -> Vec<Type> {
+        self.model.actions[action].choices.iter().map(|choice| self.type_of(choice.local)).collect()
     }
 
     /// Lowers something with `local` standing for `value`.

@@ -4,9 +4,9 @@ use super::layout::{self, entry};
 use super::op::{Facing, Label, Op, Reg};
 use super::program::{Note, Slot};
 use super::{Lifetime, Lowerer, Operand};
-use crate::model::rules::{EXPOSED, PLACED, TURNED, Trigger, any_statement};
+use crate::model::rules::{EXPOSED, PLACED, TURNED};
 use crate::model::world::Sight;
-use crate::model::{Area, Block, Expr, Node, Prim, StmtKind, Type, Value};
+use crate::model::{Area, Expr, Node, Prim, Type, Value};
 
 fn area_of(place: &Expr) -> Area {
     if place.ty == Type::CELL { Area::Cell } else { Area::Zone }
@@ -35,32 +35,13 @@ impl Lowerer<'_> {
         face_up.or(usual).map_or(Facing::Usual, |up| if up { Facing::Up } else { Facing::Down })
     }
 
-    /// Whether running the block could set off any effect or reply.
-    pub fn can_trigger(&self, block: &Block) -> bool {
-        self.raises_events(block) || any_statement(block, &mut |statement| matches!(statement.kind, StmtKind::Ask(_)))
-    }
-
-    pub fn raises_events(&self, block: &Block) -> bool {
-        any_statement(block, &mut |statement| match &statement.kind {
-            StmtKind::Announce(..) => true,
-            StmtKind::Put { place, .. } | StmtKind::Deal { to: place, .. } => {
-                place.ty == Type::CELL && self.is_heard(PLACED)
-            }
-            StmtKind::Turn { face_up, .. } => *face_up && self.is_heard(TURNED),
-            _ => false,
-        })
-    }
-
-    fn is_heard(&self, event: usize) -> bool {
-        self.model
-            .effects
-            .iter()
-            .any(|effect| effect.trigger == Trigger::Event(event) || effect.trigger == Trigger::Event(EXPOSED))
+    fn raises_placed(&self, area: Area, face_up: Option<bool>) -> bool {
+        area == Area::Cell && face_up != Some(false) && self.is_heard(PLACED)
     }
 
     pub fn put(&mut self, cards: &Expr, place: &Expr, under: bool, face_up: Option<bool>) {
         let area = area_of(place);
-        let raises = area == Area::Cell && face_up != Some(false) && self.is_heard(PLACED);
+        let raises = self.raises_placed(area, face_up);
         let lifetime = if raises { Lifetime::Frame } else { Lifetime::Temporary };
         let (taken, place) = (self.hold(cards, lifetime), self.hold(place, lifetime));
         let (facing, taken, place) =
@@ -162,11 +143,11 @@ impl Lowerer<'_> {
     }
 
     pub fn deal(&mut self, count: &Expr, from: &Expr, to: &Expr, face_up: Option<bool>) {
-        let (area, left, done) = (area_of(to), self.register(Type::NUMBER, Lifetime::Frame), self.label());
+        let (area, left) = (area_of(to), self.register(Type::NUMBER, Lifetime::Frame));
         let count = self.value_reg(count);
         let (source, place) = (self.hold(from, Lifetime::Frame), self.hold(to, Lifetime::Frame));
         let (facing, from, place) = (self.facing(face_up, area, &place), self.reg(&source), self.reg(&place));
-        let raises = area == Area::Cell && face_up != Some(false) && self.is_heard(PLACED);
+        let raises = self.raises_placed(area, face_up);
         let dealt = raises.then(|| self.register(Type::CARDS, Lifetime::Frame));
         let (contents, finished) = (self.layout.contents, self.label());
         dealt.into_iter().for_each(|to| self.emit(Op::LoadSet { to, base: contents, index: place }));
@@ -209,6 +190,5 @@ impl Lowerer<'_> {
             self.emit(Op::Minus { to: now, a: now, b: before });
             self.raise_for_cards(PLACED, Slot { reg: now, ty: Type::CARDS });
         }
-        self.place(done);
     }
 }

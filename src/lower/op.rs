@@ -418,7 +418,7 @@ pub enum Op {
     },
     Finish {
         winners: Reg,
-        ending: u16,
+        ending: u32,
     },
     /// The order of play has run out.
     NoResult,

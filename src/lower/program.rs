@@ -4,10 +4,10 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use super::Passes;
+use super::geometry::Geometry;
 use super::layout::Layout;
 use super::op::{Label, Op, Reg};
-use crate::bits::Bits;
-use crate::model::{Area, Kind, Model, Type};
+use crate::model::{Kind, Model, Type};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -163,53 +163,4 @@ pub enum Note {
         texts: Arc<[String]>,
         values: Vec<Slot>,
     },
-}
-
-/// The board, worked out for whole sets at a time.
-#[derive(Debug, Default)]
-pub struct Geometry {
-    /// For each pattern: distances between cell numbers, each with the cells that it applies to.
-    pub shifts: Vec<Vec<(i32, Bits)>>,
-    /// On a board of one word that does not wrap: for each cell and axis, the later and the earlier cells in line.
-    pub rays: Vec<[[u64; 2]; 4]>,
-    /// The distance between the numbers of neighbours along each axis.
-    pub strides: Vec<i32>,
-}
-
-impl Geometry {
-    pub fn new(model: &Model) -> Self {
-        let board = &model.world.board;
-        let shifts = |pattern: &Vec<(i32, i32)>| {
-            let mut by_distance = std::collections::BTreeMap::<i32, Bits>::new();
-            for cell in board.cells.iter() {
-                board
-                    .around(cell, pattern)
-                    .iter()
-                    .for_each(|hit| by_distance.entry(hit as i32 - cell as i32).or_default().insert(cell));
-            }
-            by_distance.into_iter().collect()
-        };
-        let rays = |cell: usize| {
-            let ray = |offset| board.slide(cell, &[offset], board.cells).0[0];
-            std::array::from_fn(|axis| board.axes().get(axis).map_or([0; 2], |&(x, y)| [ray((x, y)), ray((-x, -y))]))
-        };
-        let has_rays = board.size() <= 64 && !board.wraps_sides && !board.wraps_ends;
-        Self {
-            shifts: model.world.patterns.iter().map(shifts).collect(),
-            rays: (0..board.size()).filter(|_| has_rays).map(rays).collect(),
-            strides: board.axes().iter().map(|(x, y)| x + y * board.width as i32).collect(),
-        }
-    }
-}
-
-impl Layout {
-    /// What to add to a cell's or zone's number to get its place.
-    #[inline(always)]
-    pub fn first_place(&self, area: Area) -> usize {
-        if area == Area::Zone { self.cells } else { 0 }
-    }
-
-    pub fn words(&self, ty: Type) -> usize {
-        if ty.is_set() { self.width } else { 1 }
-    }
 }

@@ -1,14 +1,10 @@
 //! Routines: turns and actions for each player, effects, and timings.
-//!
-//! Each has its registers at fixed addresses. Only one that can be entered again while it is
-//! running, as with a reply to a reply, saves them around its calls.
 
 use std::ops::Range;
 
-use super::assemble::Line;
 use super::layout::VARIABLES;
 use super::op::{Label, Op, Reg};
-use super::program::{Note, Record, Rule, Slot};
+use super::program::{Note, Rule, Slot};
 use super::{Lifetime, Lowerer, Operand};
 use crate::model::eval::Fault;
 use crate::model::rules::Trigger;
@@ -31,9 +27,9 @@ pub struct Routine {
     link: Reg,
     pub parameters: Vec<Slot>,
     /// The words of the link and parameters, and those of the body.
-    heading: Range<usize>,
+    pub heading: Range<usize>,
     pub frame: Range<usize>,
-    callees: Vec<usize>,
+    pub callees: Vec<usize>,
 }
 
 impl Lowerer<'_> {
@@ -44,9 +40,7 @@ impl Lowerer<'_> {
         }
         let types: Vec<Type> = match key {
             RoutineKey::Main | RoutineKey::Turn(_) => Vec::new(),
-            RoutineKey::Action(action, _) => {
-                self.model.actions[action].choices.iter().map(|choice| self.type_of(choice.local)).collect()
-            }
+            RoutineKey::Action(action, _) => self.choice_types(action),
             RoutineKey::Effect(effect) => {
                 self.waiting.captures[effect].iter().map(|&local| self.type_of(local)).collect()
             }
@@ -54,7 +48,7 @@ impl Lowerer<'_> {
         };
         let start = self.layout.size;
         let link = self.register(Type::NUMBER, Lifetime::Frame);
-        let parameters = types.into_iter().map(|ty| Slot { reg: self.register(ty, Lifetime::Frame), ty }).collect();
+        let parameters = self.frame_slots(types);
         let (entry, heading) = (self.label(), start..self.layout.size);
         self.routines.push(Routine {
             key,
@@ -71,18 +65,20 @@ impl Lowerer<'_> {
 
     pub fn call(&mut self, key: RoutineKey, values: &[Operand]) {
         let callee = self.routine(key);
-        self.save_frame(&[callee]);
+        let departure = self.save_frame(&[callee]);
         let parameters = self.routines[callee].parameters.clone();
         let mut values = values.to_vec();
         // A routine that calls itself may pass its own parameters, in another order.
-        for (value, slot) in values.iter_mut().zip(&parameters).filter(|_| callee == self.current).collect::<Vec<_>>() {
-            let spare = self.temporary(slot.ty);
-            self.copy(spare, value, slot.ty);
-            *value = Operand::Reg(spare);
+        if callee == self.current {
+            for (value, slot) in values.iter_mut().zip(&parameters) {
+                let spare = self.temporary(slot.ty);
+                self.copy(spare, value, slot.ty);
+                *value = Operand::Reg(spare);
+            }
         }
         parameters.iter().zip(&values).for_each(|(slot, value)| self.copy(slot.reg, value, slot.ty));
         self.enter(callee);
-        self.restore_frame(&[callee]);
+        self.restore_frame(departure);
     }
 
     /// Calls a routine whose parameters are in place.
@@ -91,20 +87,6 @@ impl Lowerer<'_> {
         self.emit(Op::Call { link: *link, back, target: *entry });
         self.place(back);
         self.routines[self.current].callees.push(callee);
-    }
-
-    pub fn save_frame(&mut self, callees: &[usize]) {
-        self.mark_frame(callees, true);
-    }
-
-    pub fn restore_frame(&mut self, callees: &[usize]) {
-        self.mark_frame(callees, false);
-    }
-
-    fn mark_frame(&mut self, callees: &[usize], save: bool) {
-        let site = self.site_number(self.site.clone());
-        self.recent.forget();
-        self.lines.push(Line::Frame { routine: self.current, callees: callees.to_vec(), save, site });
     }
 
     pub fn lower_routine(&mut self, routine: usize, body: impl FnOnce(&mut Self)) {
@@ -124,7 +106,7 @@ impl Lowerer<'_> {
 
     pub fn lower_called_routines(&mut self) {
         let mut next = 1;
-        while next < self.routines.len() && !self.too_large {
+        while next < self.routines.len() && !self.is_too_large() {
             let Routine { key, parameters, .. } = &self.routines[next];
             let (key, values): (_, Vec<Operand>) =
                 (*key, parameters.iter().map(|slot| Operand::Reg(slot.reg)).collect());
@@ -137,7 +119,9 @@ impl Lowerer<'_> {
             });
             next += 1;
         }
-        self.resolve_frames();
+        if !self.is_too_large() {
+            self.resolve_frames();
+        }
     }
 
     fn turn(&mut self, player: usize) {
@@ -195,65 +179,5 @@ impl Lowerer<'_> {
         self.note(Note::Cancelled { action });
         self.jump(skipped);
         self.place(goes_ahead);
-    }
-
-    /// A kind of record with the same layout as these words of the state.
-    pub fn record_of(&mut self, words: Range<usize>) -> u16 {
-        let inside = self.card_slots.iter().filter(|slot| words.contains(&(slot.reg as usize)));
-        let card_slots = inside.map(|slot| Slot { reg: slot.reg - words.start as Reg, ty: slot.ty }).collect();
-        self.records.push(Record { words: words.len(), card_slots });
-        self.too_large |= self.records.len() > u16::MAX.into();
-        (self.records.len() - 1) as u16
-    }
-
-    fn reaches(&self, starts: &[usize], goal: usize) -> bool {
-        let (mut seen, mut open) = (vec![false; self.routines.len()], starts.to_vec());
-        while let Some(routine) = open.pop() {
-            if !std::mem::replace(&mut seen[routine], true) {
-                open.extend(&self.routines[routine].callees);
-            }
-        }
-        seen[goal]
-    }
-
-    /// The parts of the state that are this routine's own. Headings of those that it first called lie among them.
-    fn own_words(&self, routine: usize) -> Vec<Range<usize>> {
-        let Routine { heading, frame, .. } = &self.routines[routine];
-        let (mut parts, mut start) = (vec![heading.clone()], frame.start);
-        for other in self.routines.iter().filter(|other| frame.contains(&other.heading.start)) {
-            parts.push(start..other.heading.start);
-            start = other.heading.end;
-        }
-        parts.push(start..frame.end);
-        parts.retain(|part| !part.is_empty());
-        parts
-    }
-
-    /// Now that all calls are known, saves frames only where a call can come back round.
-    fn resolve_frames(&mut self) {
-        let mut records: Vec<Option<Vec<(u16, Reg)>>> = vec![None; self.routines.len()];
-        for line in std::mem::take(&mut self.lines) {
-            let Line::Frame { routine, callees, save, site } = line else {
-                self.lines.push(line);
-                continue;
-            };
-            if self.too_large || !self.reaches(&callees, routine) {
-                continue;
-            }
-            let parts = records[routine].get_or_insert_with(|| {
-                self.own_words(routine)
-                    .into_iter()
-                    .map(|part| (self.record_of(part.clone()), part.start as Reg))
-                    .collect()
-            });
-            let op = |&(record, at): &(u16, Reg)| {
-                if save {
-                    Op::Push { record, from: at, once: false }
-                } else {
-                    Op::Take { record, to: at, oldest: false }
-                }
-            };
-            self.lines.extend(parts.iter().map(op).map(|op| Line::Op { op, site, watched_only: false }));
-        }
     }
 }

@@ -1,18 +1,18 @@
 //! Lowers control flow, variables and chance.
 
 use super::layout::{VARIABLES, entry};
-use super::op::{Op, Reg};
-use super::program::Note;
+use super::op::{Label, Op, Reg};
+use super::program::{Note, Slot};
 use super::routines::RoutineKey;
 use super::{Lifetime, Lowerer, Operand};
 use crate::model::rules::Trigger;
 use crate::model::world::{BUILT_IN_VARIABLES, NEXT_PLAYER};
 use crate::model::{Block, Expr, Local, Node, Prim, Stmt, StmtKind, Type, Value};
 
-impl<'a> Lowerer<'a> {
+impl Lowerer<'_> {
     pub fn block(&mut self, block: &Block) {
         for statement in block {
-            if !self.too_large {
+            if !self.is_too_large() {
                 self.site.span = statement.span;
                 self.briefly(|lowerer| lowerer.statement(statement));
             }
@@ -89,7 +89,7 @@ impl<'a> Lowerer<'a> {
             }
             StmtKind::End { winners, ending } => {
                 let winners = self.value_reg(winners);
-                self.emit(Op::Finish { winners, ending: *ending as u16 });
+                self.emit(Op::Finish { winners, ending: *ending as u32 });
             }
             StmtKind::TakeTurn => {
                 self.for_player(&Operand::Reg(VARIABLES + NEXT_PLAYER as Reg), &mut |lowerer, player| {
@@ -99,7 +99,7 @@ impl<'a> Lowerer<'a> {
             StmtKind::Say(texts, values) => {
                 let values: Vec<Expr> = values.iter().map(or_nothing).collect();
                 self.for_watcher(&values.iter().collect::<Vec<_>>(), |lowerer| {
-                    let slot = |value: &Expr| super::program::Slot { reg: lowerer.value_reg(value), ty: value.ty };
+                    let slot = |value: &Expr| Slot { reg: lowerer.value_reg(value), ty: value.ty };
                     let values = values.iter().map(slot).collect();
                     lowerer.note(Note::Say { texts: texts.as_slice().into(), values });
                 });
@@ -107,7 +107,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn in_loop(&mut self, lower: impl FnOnce(&mut Self, super::op::Label)) {
+    fn in_loop(&mut self, lower: impl FnOnce(&mut Self, Label)) {
         let done = self.label();
         let outer = self.loop_exit.replace(done);
         lower(self, done);
@@ -183,18 +183,18 @@ impl<'a> Lowerer<'a> {
             }
             _ => self.pick_from_list(to, things, target),
         }
-        self.note(Note::Picked(super::program::Slot { reg: to, ty }));
+        self.note(Note::Picked(Slot { reg: to, ty }));
         self.bindings[local.0] = Some(Operand::Reg(to));
     }
 
-    fn roll(&mut self, to: Reg, least: Reg, most: Reg, if_empty: super::op::Label) {
+    fn roll(&mut self, to: Reg, least: Reg, most: Reg, if_empty: Label) {
         self.emit(Op::IfLess { a: most, b: least, when: true, target: if_empty });
         let resume = self.here();
         self.emit(Op::Roll { to, least, most, resume });
     }
 
     /// Counts the list, rolls a number, and goes through it again to that member.
-    fn pick_from_list(&mut self, to: Reg, list: &Expr, if_empty: super::op::Label) {
+    fn pick_from_list(&mut self, to: Reg, list: &Expr, if_empty: Label) {
         let ty = list.ty.member().unwrap_or(Type::Unknown);
         let (count, zero, one, done) =
             (self.register(Type::NUMBER, Lifetime::Frame), self.constant(0), self.constant(1), self.label());

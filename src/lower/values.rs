@@ -1,14 +1,16 @@
 //! Lowers formulas for their values.
 
 use super::layout::{self, entry, field};
+use super::masks::is_harmless;
 use super::op::{Op, Reg};
 use super::{Lowerer, Operand};
-use crate::model::{Area, Expr, Kind, Node, Prim, Type, Value};
+use crate::bits::Bits;
+use crate::model::{Area, Expr, Fold, Kind, NONE, Node, Prim, Type, Value};
 
 impl Lowerer<'_> {
     /// The result may be the very words of the position, so it lasts only until something changes.
     pub fn value(&mut self, expr: &Expr) -> Operand {
-        if self.too_large {
+        if self.is_too_large() {
             return Operand::Reg(0);
         }
         if let Some(value) = self.precomputed(expr) {
@@ -39,8 +41,9 @@ impl Lowerer<'_> {
             Node::Variable(variable, None) => Operand::Reg(self.layout.variables[*variable]),
             Node::Variable(variable, Some(index)) => self.indexed(self.layout.variables[*variable], index, ty, 1),
             Node::Not(_) | Node::And(..) | Node::Or(..) | Node::Guard(_) => self.truth(expr),
-            Node::Call(Prim::Equal | Prim::Less | Prim::Contains | Prim::IsEmpty, _)
-            | Node::Each(crate::model::Fold::Any, ..) => self.truth(expr),
+            Node::Call(Prim::Equal | Prim::Less | Prim::Contains | Prim::IsEmpty, _) | Node::Each(Fold::Any, ..) => {
+                self.truth(expr)
+            }
             Node::Call(prim, arguments) => self.primitive(*prim, arguments, expr),
             Node::Each(fold, local, source, body) => self.fold(*fold, *local, source, body, expr),
         }
@@ -80,10 +83,9 @@ impl Lowerer<'_> {
             return self.value(if known.is_true() { then } else { otherwise });
         }
         let (test, when) = if let Node::Not(inner) = &condition.node { (&**inner, false) } else { (condition, true) };
-        if let (Node::Call(Prim::IsEmpty, test), Node::Const(Value::Set(crate::bits::Bits::EMPTY))) =
-            (&test.node, &otherwise.node)
+        if let (Node::Call(Prim::IsEmpty, test), Node::Const(Value::Set(Bits::EMPTY))) = (&test.node, &otherwise.node)
             && !then.fallible
-            && super::masks::is_harmless(then)
+            && is_harmless(then)
         {
             let (test, set) = (self.value_reg(&test[0]), self.value_reg(then));
             return self.produce(then.ty, |to| Op::Gate { to, set, test, when });
@@ -107,9 +109,7 @@ impl Lowerer<'_> {
         self.catching(other, |lowerer| lowerer.value_into(to, first));
         let none = self.constant(Value::NONE);
         self.emit(match &fallback.node {
-            Node::Const(Value::Set(crate::bits::Bits::EMPTY) | Value::One(crate::model::NONE)) => {
-                Op::Jump { target: done }
-            }
+            Node::Const(Value::Set(Bits::EMPTY) | Value::One(NONE)) => Op::Jump { target: done },
             _ if first.ty.is_set() => Op::IfEmpty { set: to, when: false, target: done },
             _ => Op::IfEqual { a: to, b: none, when: false, target: done },
         });

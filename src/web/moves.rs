@@ -33,11 +33,6 @@ struct Choice {
     several: bool,
 }
 
-/// Unless the mover asks to `remember`, a card that they may no longer look at goes by where it lies.
-pub fn texts(table: &Table, remember: bool) -> Vec<String> {
-    if remember { table.move_texts() } else { table.move_texts_by_sight() }
-}
-
 /// In the order of their texts: the engine's own order can depend on hidden cards.
 pub fn offers(game: &Game, table: &Table, player: usize, remember: bool) -> Vec<Offer> {
     let (model, world, position) = (game.model(), &game.model().world, table.position());
@@ -50,7 +45,7 @@ pub fn offers(game: &Game, table: &Table, player: usize, remember: bool) -> Vec<
         Type::CELL | Type::ZONE => vec![world.describe(ty, value)],
         _ => vec![format!("={}", world.describe(ty, value))],
     };
-    let mut moves: Vec<_> = texts(table, remember).into_iter().zip(table.moves()).collect();
+    let mut moves: Vec<_> = table.move_texts_for_person(remember).into_iter().zip(table.moves()).collect();
     moves.sort_by(|a, b| a.0.cmp(&b.0));
     let offers = moves.into_iter().take(limits::MOVES_ON_A_PAGE).map(|(text, legal)| {
         let action = legal.action.map(|action| &model.actions[action]);

@@ -54,7 +54,7 @@ impl Screen {
 
     /// Only with `remember` does it name cards that may no longer be looked at.
     pub fn view(&self, table: &Table, remember: bool) -> View {
-        let view = |player: usize| if remember { table.view(Some(player)) } else { table.view_by_sight(player) };
+        let view = |player: usize| table.view_for_person(player, remember);
         match self.eyes {
             Eyes::Onlooker => table.view(None),
             Eyes::Player(player) => view(player),

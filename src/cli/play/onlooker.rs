@@ -43,7 +43,7 @@ impl Onlooker {
     /// With their hands sorted, as a person would hold them.
     pub fn view(&self, world: &World, table: &Table, remembers: bool) -> View {
         let Some(player) = self.player else { return table.view(None) };
-        let mut view = if remembers { table.view(Some(player)) } else { table.view_by_sight(player) };
+        let mut view = table.view_for_person(player, remembers);
         for (place, pile) in view.piles.iter_mut().enumerate() {
             if world.zone_at(place).is_some_and(|zone| zone.viewers == Bits::single(player) && world.players.len() > 1)
             {

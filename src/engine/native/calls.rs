@@ -4,8 +4,8 @@ use super::writer::{Writer, emit, field};
 use crate::bits::Bits;
 use crate::engine::chance::Stream;
 use crate::engine::large_steps::run_large_step;
+use crate::engine::machine::Machine;
 use crate::engine::memory::Words;
-use crate::engine::piles::Piles;
 use crate::lower::op::Facing::{Down, Up, Usual};
 use crate::lower::op::Op;
 use crate::lower::program::Program;
@@ -18,7 +18,7 @@ pub extern "sysv64" fn below(stream: &mut Stream, bound: u64) -> u64 {
 
 #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
 pub extern "sysv64" fn first_card(words: &mut Words, program: &Program, cards: u64) -> usize {
-    Piles { words, program, has_bit_deposit: true }.first_card(Bits([cards])).expect("there are several")
+    Machine { words, program, has_bit_deposit: true }.first_card(Bits([cards])).expect("there are several")
 }
 
 /// For each pattern, a copy of [`run_large_step`] with all that the pattern rules out compiled away.
@@ -28,10 +28,10 @@ macro_rules! specialised {
             $($pattern => {
                 #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
                 extern "sysv64" fn jumps(words: &mut Words, program: &Program, op: &Op, order: &mut Vec<u16>) -> bool {
-                    let mut piles = Piles::<1> { words, program, has_bit_deposit: true };
-                    // SAFETY: this copy is called only with the instruction that it was picked for, just below.
+                    let mut m = Machine::<1> { words, program, has_bit_deposit: true };
+                    // SAFETY: this copy is called only with the instruction that it was picked for, in `large_step`.
                     unsafe { std::hint::assert_unchecked(matches!(op, $pattern)) };
-                    run_large_step(&mut piles, op, order).is_some()
+                    run_large_step(&mut m, op, order).is_some()
                 }
                 Some(jumps as *const ())
             })*

@@ -22,7 +22,8 @@ use dynasmrt::mmap::{ExecutableBuffer, MutableBuffer};
 use super::chance::Stream;
 use super::memory::Words;
 use super::offers::Offers;
-use super::table::Limits;
+use super::status::Limits;
+use super::vm::may_use_bit_instructions;
 use crate::lower::program::Program;
 use writer::{Place, Writer};
 
@@ -65,7 +66,6 @@ pub struct Borrowed<'a> {
 
 impl Native {
     /// The program's machine code, if the pass is on and the system allows it. It is made when it is first `needed`.
-    /// The processor must have the features of the pass `processor`, and sets must be one word wide.
     #[inline(always)]
     pub fn of(program: &Program, needed: bool) -> Option<&Self> {
         let translate = || {
@@ -78,7 +78,7 @@ impl Native {
 
     #[cold]
     fn translate(program: &Program) -> Option<Self> {
-        if !program.passes.native {
+        if !program.passes.native || !may_use_bit_instructions(program) {
             return None;
         }
         let mut labels = vec![0; program.quiet.labels.len()];
@@ -113,7 +113,7 @@ impl Native {
         };
         type Entry = unsafe extern "sysv64" fn(&mut Context, *const u8) -> u32;
         let first = self.code.as_ptr();
-        // SAFETY: the code begins with a function of this type, for features that have been detected. It touches
+        // SAFETY: the code begins with a function of this type, for features that `translate` detected. It touches
         // only what the context borrows and what its program keeps alive, within the bounds that the module's comment gives.
         let left_at = unsafe { std::mem::transmute::<*const u8, Entry>(first)(&mut context, first.wrapping_add(byte)) };
         offers.used = (context.next_group.addr() - groups.start.addr()) / size_of::<u64>();

@@ -7,8 +7,8 @@ use crate::bots::Seated;
 use crate::engine::chance::Stream;
 use crate::web::command::Refusal;
 use crate::web::comparison::Comparison;
+use crate::web::preview;
 use crate::web::seats::STRONG_BOT;
-use crate::web::{moves, preview};
 
 impl Room {
     pub(super) fn pulse(&self) -> Json {
@@ -29,7 +29,7 @@ impl Room {
         let decision = Seated::new(&STRONG_BOT, self.sitting.game(), Stream::for_player(0, self.version, player))?
             .decide(table)?;
         let chance = decision.chances.map(|chances| chances[player]);
-        Ok(json!({ "move": moves::texts(table, self.remember)[decision.index], "chance": chance }))
+        Ok(json!({ "move": table.move_texts_for_person(self.remember)[decision.index], "chance": chance }))
     }
 
     /// One runs at a time: asking while it does gives its progress.

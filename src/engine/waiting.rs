@@ -2,11 +2,11 @@
 
 use crate::lower::program::Program;
 
-/// Oldest first. Each is its kind and then its words.
+/// Records, oldest first. Each is its kind and then its words.
 #[derive(Clone, Default)]
-pub struct Records(pub Vec<u64>);
+pub struct WaitingList(pub Vec<u64>);
 
-impl Records {
+impl WaitingList {
     /// Each record's kind and where its words start.
     pub fn iter(&self, program: &Program) -> impl Iterator<Item = (usize, usize)> {
         let mut at = 0;

@@ -1,0 +1,63 @@
+//! The position as the running code sees it: words, and sets `W` words wide.
+
+use super::memory::Words;
+use crate::bits::Bits;
+use crate::lower::op::Reg;
+use crate::lower::program::Program;
+
+pub struct Machine<'a, const W: usize> {
+    pub words: &'a mut Words,
+    pub program: &'a Program,
+    /// Whether the processor is known to have BMI2. A constant once the loop is inlined.
+    pub has_bit_deposit: bool,
+}
+
+impl<const W: usize> Machine<'_, W> {
+    #[inline(always)]
+    pub fn get(&self, reg: Reg) -> u64 {
+        self.words[reg as usize]
+    }
+
+    #[inline(always)]
+    pub fn index(&self, reg: Reg) -> usize {
+        self.get(reg) as usize
+    }
+
+    #[inline(always)]
+    pub fn number(&self, reg: Reg) -> i64 {
+        self.get(reg) as i64
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, reg: Reg, value: u64) {
+        self.words[reg as usize] = value;
+    }
+
+    #[inline(always)]
+    pub fn set(&self, reg: Reg) -> Bits<W> {
+        Bits::read(&self.words[reg as usize..])
+    }
+
+    #[inline(always)]
+    pub fn put_set(&mut self, reg: Reg, set: Bits<W>) {
+        self.words[reg as usize..][..W].copy_from_slice(&set.0);
+    }
+
+    /// A set in the program's tables.
+    #[inline(always)]
+    pub fn table(&self, table: u32, index: usize) -> Bits<W> {
+        Bits::read(&self.program.tables[table as usize + index * W..])
+    }
+
+    /// Puts a member into the set at `reg`, or takes it out.
+    #[inline(always)]
+    pub fn mark(&mut self, reg: Reg, member: usize, present: bool) {
+        let word = &mut self.words[reg as usize + member / 64 % W];
+        *word = *word & !(1 << (member % 64)) | u64::from(present) << (member % 64);
+    }
+
+    #[inline(always)]
+    pub fn has(&self, reg: Reg, member: usize) -> bool {
+        self.words[reg as usize + member / 64 % W] >> (member % 64) & 1 == 1
+    }
+}

@@ -1,0 +1,35 @@
+//! A move, apart from how it is offered or written.
+
+use crate::model::{Model, Type, Value};
+
+/// An action and what was chosen for it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Move {
+    /// `None` is a pass.
+    pub action: Option<usize>,
+    pub choices: Vec<Value>,
+}
+
+impl Move {
+    /// Each choice with its type.
+    pub fn typed_choices(&self, model: &Model) -> impl Iterator<Item = (Type, &Value)> {
+        choice_types(model, self.action).zip(&self.choices)
+    }
+
+    /// The same move with `other(card)` for each card that it names.
+    pub(super) fn with_cards(&self, model: &Model, other: impl Fn(usize) -> usize) -> Move {
+        let changed = self.typed_choices(model).map(|(ty, value)| match ty {
+            Type::CARD => other(value.index()).into(),
+            Type::CARDS => Value::Set(value.set().iter().map(&other).collect()),
+            _ => value.clone(),
+        });
+        Move { action: self.action, choices: changed.collect() }
+    }
+}
+
+/// The types of an action's choices. A pass has none.
+#[inline]
+pub fn choice_types(model: &Model, action: Option<usize>) -> impl Iterator<Item = Type> {
+    let choices = action.map_or(&[][..], |action| &model.actions[action].choices);
+    choices.iter().map(|choice| model.type_of(choice.local))
+}
