@@ -1,4 +1,4 @@
-//! Every limit on a rule file or a game. `docs/limits.md` lists them for designers.
+//! The limits on rule files, games, studies and requests. `docs/limits.md` lists them for designers.
 
 pub const FILE_BYTES: usize = 1 << 20;
 /// Rule files, libraries and card tables behind one game.
@@ -36,6 +36,10 @@ pub const STEPS_PER_MOVE: i64 = 1_000_000;
 /// Words that waiting effects and interrupted actions may take up.
 pub const WAITING_WORDS: usize = 1 << 14;
 pub const LEGAL_MOVES: usize = 1_000_000;
+/// Things that are told of between one decision and the next.
+pub const HAPPENINGS: usize = 20_000;
+/// Times that players can follow cards being moved, turned, shown or shuffled, with no decision or new turn between.
+pub const TRACKED_CARD_MOVES: usize = 10_000;
 
 pub const RECORD_BYTES: usize = 16 << 20;
 /// The most that a bot may be told to think about one move.

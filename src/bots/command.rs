@@ -15,9 +15,9 @@ use crate::engine::view::move_as_seen;
 use crate::engine::{Seat, Table};
 use crate::game::Game;
 use crate::limits::OUTSIDE_BOT_SECONDS;
-use crate::tell::board::plain;
 use crate::tell::json;
 use crate::tell::narration::Narrator;
+use crate::tell::style::plain;
 
 /// What follows `cmd:`: a command line, perhaps after the time that it may take over a move, as in `5s:`.
 #[derive(Clone, Debug, PartialEq, Eq)]

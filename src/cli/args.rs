@@ -139,7 +139,7 @@ pub fn seed_or_any(seed: Option<u64>) -> anyhow::Result<u64> {
 /// The game's title, with the house rules that are on.
 pub fn heading(game: &Game) -> String {
     let model = game.model();
-    let title = crate::tell::board::styled(crate::tell::board::BOLD, &model.world.title);
+    let title = crate::tell::style::styled(crate::tell::style::BOLD, &model.world.title);
     if model.houses.is_empty() {
         title
     } else {

@@ -6,7 +6,7 @@ use serde_json::json;
 use super::{Output, write_json};
 use crate::game::Rules;
 use crate::load::store::{Disk, shipped_games};
-use crate::tell::board::{BOLD, padded, styled};
+use crate::tell::style::{BOLD, padded, styled};
 
 #[derive(Args)]
 pub struct ListArgs {

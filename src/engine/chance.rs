@@ -127,6 +127,14 @@ impl Table {
         }
     }
 
+    /// Lets the stream decide the chance event that the game waits at, if any, and all that follow.
+    pub fn hand_over(&mut self, stream: Stream) {
+        self.chance = Some(stream);
+        if matches!(self.status, Status::Chance(_)) {
+            self.resume();
+        }
+    }
+
     /// How the chance event that the game waits at would come out at a table with this stream.
     pub fn draw(&self, stream: &mut Stream) -> Option<Luck> {
         let Status::Chance(chance) = &self.status else { return None };

@@ -43,6 +43,7 @@ pub enum What {
     Moved {
         cards: Vec<(usize, usize)>,
         to: usize,
+        under: bool,
         face_up: bool,
     },
     /// Each card with its place.

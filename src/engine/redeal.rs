@@ -4,10 +4,12 @@ use super::chance::Stream;
 use super::exchange::Mentions;
 use super::knowledge::Knowledge;
 use super::matching::Matching;
+use super::moves::Move;
 use super::state::State;
 use super::table::Table;
 use crate::bits::Bits;
 use crate::lower::layout::{SEALED, UNSEALED};
+use crate::model::Position;
 
 /// A game that one player could not tell from the true one.
 pub(super) struct Redealt {
@@ -26,6 +28,20 @@ impl Table {
             knowledge.save(self.program.layout.width, &mut state.words);
             self.restore(&state);
         }
+    }
+
+    /// Positions that `player` could not tell from this one, each with the move that takes cards from the same places.
+    pub fn lookalikes(&self, player: usize, chosen: &Move, count: usize) -> Vec<(Position, Move)> {
+        if self.watch.is_none() || self.known_to(Some(player)) == self.known_to(None) {
+            return vec![(self.position(), chosen.clone())];
+        }
+        let (mut trial, mut stream) = (Table::quiet(&self.program), Stream::for_player(0, 0, player));
+        let lookalike = || {
+            let Redealt { state, replacement, .. } = self.redealt(player, &mut stream)?;
+            trial.load(&state);
+            Some((trial.position(), chosen.with_cards(&self.program.model, |card| replacement[card].into())))
+        };
+        std::iter::from_fn(lookalike).take(count).collect()
     }
 
     /// The state has no knowledge in it, so it suits a quiet table.

@@ -2,7 +2,7 @@
 
 use super::history::{Happening, What};
 use super::view::CardView;
-use super::watch::Watch;
+use super::watch::all_twins;
 use crate::bits::Bits;
 use crate::model::{Position, World};
 
@@ -16,7 +16,7 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(world: &'a World, start: Position, end: Position) -> Self {
-        Self { world, now: start, end, twins: Watch::new(world).twins }
+        Self { world, now: start, end, twins: all_twins(world) }
     }
 
     /// Carries the happenings out, and gives the piles as `viewer` then knew them.
@@ -43,16 +43,14 @@ impl<'a> Stage<'a> {
 
     fn carry_out(&mut self, what: &What) {
         match what {
-            What::Moved { cards, to, .. } => {
+            What::Moved { cards, to, under, .. } => {
                 cards.iter().for_each(|&(card, from)| self.now.piles[from].retain(|&other| other != card));
-                // History does not say how a pile is ordered, but the end shows it.
-                let height = |card: &usize| self.end.piles[*to].iter().position(|other| other == card);
                 let pile = &mut self.now.piles[*to];
-                let heights = cards.first().and_then(|(card, _)| height(card)).zip(pile.first().and_then(height));
-                let at = if heights.is_some_and(|(new, old)| new < old) { 0 } else { pile.len() };
+                let at = if *under { 0 } else { pile.len() };
                 pile.splice(at..at, cards.iter().map(|(card, _)| *card));
             }
             What::Shuffled { zone } => {
+                // History does not say how a shuffle came out, but the end shows it.
                 let place = self.world.zone_place(*zone);
                 let height = |card: &usize| self.end.piles[place].iter().position(|other| other == card);
                 self.now.piles[place].sort_by_key(|card| height(card).unwrap_or(usize::MAX));

@@ -112,19 +112,31 @@ impl Table {
         self.advance(Start::Label(self.program.play), &mut []);
     }
 
-    fn advance(&mut self, mut start: Start, bots: &mut [Stream]) {
+    fn advance(&mut self, start: Start, bots: &mut [Stream]) {
         let program = self.lent.take().unwrap_or_else(|| self.program.clone());
-        self.status = loop {
-            match (self.execute(&program, start, bots), &mut self.watch) {
-                (Stop::Status(status), _) => break status,
-                (Stop::Note(note, onward), watch) => {
-                    watch.iter_mut().for_each(|watch| watch.note(&program, &self.memory, note));
-                    self.census.iter_mut().for_each(|census| census.note(&program, &self.memory, note));
-                    start = onward;
-                }
-            }
+        self.status = match self.execute(&program, start, bots) {
+            Stop::Status(status) => status,
+            Stop::Note(note, onward) => self.follow(&program, note, onward, bots),
         };
         self.lent = Some(program);
+    }
+
+    /// Hands this note and each later one to the watcher and the census, up to the next pause.
+    #[inline(never)]
+    fn follow(&mut self, program: &Program, mut note: u32, mut onward: Start, bots: &mut [Stream]) -> Status {
+        let status = loop {
+            let watch = self.watch.iter_mut().filter(|watch| !watch.is_left_behind());
+            watch.for_each(|watch| watch.note(program, &self.memory, note));
+            self.census.iter_mut().for_each(|census| census.note(program, &self.memory, note));
+            (note, onward) = match self.execute(program, onward, bots) {
+                Stop::Status(status) => break status,
+                Stop::Note(note, onward) => (note, onward),
+            };
+        };
+        if let Some(watch) = self.watch.as_mut().filter(|watch| watch.is_left_behind()) {
+            watch.catch_up(program, &self.memory, program.notes[note as usize].1);
+        }
+        status
     }
 
     pub fn move_count(&self) -> usize {

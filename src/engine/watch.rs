@@ -1,18 +1,18 @@
 //! Follows the notes of the watched code, to keep knowledge and history.
 
+use std::cmp::Ordering;
+
 use super::history::{Happening, What};
 use super::knowledge::Knowledge;
 use super::memory::Memory;
 use super::moves::Move;
 use crate::bits::Bits;
+use crate::limits::{HAPPENINGS, TRACKED_CARD_MOVES};
 use crate::lower::layout::{FACE_UP, ON_BOARD};
 use crate::lower::program::{Note, Program, Slot};
 use crate::model::World;
 use crate::model::world::{ACTIVE, TURN_NUMBER};
 use crate::source::Span;
-
-/// Enough for any real move. A rule that loops for ever must not fill the memory before it is stopped.
-const MOST_HAPPENINGS: usize = 20_000;
 
 pub struct Watch {
     pub knowledge: Knowledge,
@@ -22,6 +22,8 @@ pub struct Watch {
     taken: Vec<(usize, usize)>,
     chosen: bool,
     was_up: Bits,
+    /// The times that cards have been moved, turned, shown or shuffled in this turn, since the last decision.
+    card_moves: usize,
 }
 
 /// The cards that a player may look at right now.
@@ -29,6 +31,11 @@ pub fn in_sight(program: &Program, memory: &Memory, player: usize) -> Bits {
     let (layout, world) = (&program.layout, &program.model.world);
     let own_zones = (0..world.zones.len()).filter(|&zone| world.zones[zone].viewers.contains(player));
     own_zones.fold(memory.set(layout, FACE_UP), |all, zone| all | memory.cards_in(layout, world.zone_place(zone)))
+}
+
+/// For each card, those that nobody could tell from it.
+pub fn all_twins(world: &World) -> Vec<Bits> {
+    (0..world.cards.len()).map(|card| world.twins(card)).collect()
 }
 
 fn as_they_lie(program: &Program, memory: &Memory, cards: Bits) -> Vec<(usize, usize)> {
@@ -43,14 +50,14 @@ fn as_they_lie(program: &Program, memory: &Memory, cards: Bits) -> Vec<(usize, u
 
 impl Watch {
     pub fn new(world: &World) -> Self {
-        let twins = (0..world.cards.len()).map(|card| world.twins(card)).collect();
         Self {
             knowledge: Knowledge::new(world),
             history: Vec::new(),
-            twins,
+            twins: all_twins(world),
             taken: Vec::new(),
             chosen: false,
             was_up: Bits::EMPTY,
+            card_moves: 0,
         }
     }
 
@@ -72,14 +79,36 @@ impl Watch {
             .mix(&self.twins, cards, |card| [program.model.world.cards[card].owner, memory.owner(card)]);
     }
 
+    /// Tracking cards is slow, so a rule that moves them for ever must not be followed all the way.
+    pub fn is_left_behind(&self) -> bool {
+        self.card_moves > TRACKED_CARD_MOVES
+    }
+
+    /// Takes the game up again after notes that were missed. Players then know just what they can see.
+    pub fn catch_up(&mut self, program: &Program, memory: &Memory, span: Span) {
+        (self.knowledge, self.card_moves) = (Knowledge::new(&program.model.world), 0);
+        self.start_from(program, memory, &[]);
+        self.remark("too many cards move to follow them, so players know only what they now see", span);
+    }
+
     fn record(&mut self, what: What, span: Span) {
-        if self.history.len() < MOST_HAPPENINGS {
-            self.history.push(Happening {
-                what,
-                span,
-                known: self.knowledge.minds.iter().map(|mind| mind.known).collect(),
-            });
+        match self.history.len().cmp(&HAPPENINGS) {
+            Ordering::Less => self.push(what, span),
+            Ordering::Equal => self.remark("more happens before the next choice than can be told", span),
+            Ordering::Greater => {}
         }
+    }
+
+    fn remark(&mut self, text: &str, span: Span) {
+        self.push(What::Said { texts: [text.to_string()].into(), values: Vec::new() }, span);
+    }
+
+    fn push(&mut self, what: What, span: Span) {
+        self.history.push(Happening {
+            what,
+            span,
+            known: self.knowledge.minds.iter().map(|mind| mind.known).collect(),
+        });
     }
 
     pub fn decided(
@@ -91,6 +120,7 @@ impl Watch {
         words: Vec<String>,
         sealed: bool,
     ) {
+        self.card_moves = 0;
         self.knowledge.minds.iter_mut().for_each(|mind| mind.on_show = Bits::EMPTY);
         // Everyone sees which cell a card is chosen from, so those who know that card know the choice.
         let on_board = memory.set(&program.layout, ON_BOARD);
@@ -105,6 +135,13 @@ impl Watch {
         let (layout, (note, span)) = (&program.layout, &program.notes[number as usize]);
         let values = |slots: &[Slot]| slots.iter().map(|&slot| (slot.ty, memory.read(layout, slot))).collect();
         let face_up = memory.set(layout, FACE_UP);
+        match note {
+            Note::Turn => self.card_moves = 0,
+            Note::Taking { .. } | Note::Dealing { .. } | Note::Reveal { .. } | Note::Shuffled { .. } => {
+                self.card_moves += 1
+            }
+            _ => {}
+        }
         let what = match note {
             Note::Taking { cards, chosen } => {
                 (self.taken, self.chosen, self.was_up) =
@@ -126,7 +163,9 @@ impl Watch {
             Note::Moved | Note::Turned | Note::Show { .. } if self.taken.is_empty() => return,
             Note::Moved => {
                 let cards = self.observe(program, memory, Bits::EMPTY);
-                What::Moved { to: memory.place_of(cards[0].0), face_up: face_up.contains(cards[0].0), cards }
+                let (first, to) = (cards[0].0, memory.place_of(cards[0].0));
+                let under = cards.iter().all(|&(card, _)| Some(card) != memory.top(layout, to));
+                What::Moved { to, under, face_up: face_up.contains(first), cards }
             }
             Note::Turned => {
                 let was_up = self.was_up;

@@ -1,9 +1,9 @@
 //! Turns an example's `given` lines into a whole position.
 
+use super::evaluate;
 use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
 use crate::game::Game;
-use crate::model::eval::Evaluator;
 use crate::model::example::{Slot, Start};
 use crate::model::world::Sight;
 use crate::model::{Position, World};
@@ -57,10 +57,7 @@ pub fn lay_out(
     for (variable, index, value) in &start.variables {
         position.variables[*variable][*index] = value.clone();
     }
-    let recall = |(player, cards): &(usize, _)| match Evaluator::new(world, Some(&position)).eval(cards) {
-        Ok(cards) => Ok((*player, cards.set())),
-        Err((fault, span)) => Err(Diagnostic::error(span, fault.explain(game.sources.text(span)))),
-    };
+    let recall = |(player, cards): &(usize, _)| evaluate(game, &position, cards).map(|cards| (*player, cards.set()));
     let remembered = start.remembered.iter().map(recall).collect::<Result<_, _>>()?;
     Ok((position, remembered))
 }

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::chance::Chance;
-use crate::engine::chance::Stream;
+use crate::engine::chance::{Chance, Stream};
 use crate::engine::{Status, Table};
 use crate::source::Span;
+
+const MOST_SHUFFLES_BEFORE_A_PICK: usize = 1_000;
 
 pub struct Scripted<'a> {
     stream: Option<Stream>,
@@ -23,17 +24,29 @@ impl<'a> Scripted<'a> {
         self.coming.push_back((outcome, span));
     }
 
+    /// Goes on to the next decision.
     pub fn settle(&mut self, table: &mut Table) -> Result<(), Diagnostic> {
+        let mut shuffles = 0;
         while let (Status::Chance(chance), Some(stream)) = (table.status(), &mut self.stream) {
-            match self.coming.pop_front_if(|_| !matches!(chance, Chance::Shuffle { .. })) {
-                Some((outcome, span)) if !table.settle(&[outcome]) => {
-                    return Err(Diagnostic::error(
-                        span,
-                        format!("the next random pick cannot come out as `{outcome}`"),
-                    ));
+            match self.coming.front() {
+                Some(&(outcome, span)) if !matches!(chance, Chance::Shuffle { .. }) => {
+                    if !table.settle(&[outcome]) {
+                        return Err(Diagnostic::error(
+                            span,
+                            format!("the next random pick cannot come out as `{outcome}`"),
+                        ));
+                    }
+                    self.coming.pop_front();
                 }
-                Some(_) => {}
-                None => table.settle_at_random(stream),
+                Some(_) if shuffles < MOST_SHUFFLES_BEFORE_A_PICK => {
+                    shuffles += 1;
+                    table.settle_at_random(stream);
+                }
+                // Each pause refills the budget of steps, so only a table that draws for itself can stop an endless rule.
+                _ => {
+                    table.hand_over(stream.clone());
+                    self.stream = table.chance.take();
+                }
             }
         }
         Ok(())

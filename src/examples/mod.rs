@@ -8,8 +8,9 @@ use crate::diagnostic::Diagnostic;
 use crate::engine::Table;
 use crate::engine::chance::Stream;
 use crate::game::Game;
-use crate::model::Position;
+use crate::model::eval::Evaluator;
 use crate::model::example::{Start, Step};
+use crate::model::{Expr, Position, Value};
 
 /// Sets the table as the game's example says, with the unnamed cards shuffled. Without an example or a position in it, sets up as usual.
 pub fn begin(game: &Game, table: &mut Table, mut chance: Stream) -> Result<(), Diagnostic> {
@@ -60,6 +61,11 @@ pub fn run_on(game: &Game, table: &mut Table) -> Result<(), Diagnostic> {
         steps::refuse_failure(game, table, *span)?;
     }
     luck.finish()
+}
+
+fn evaluate(game: &Game, position: &Position, formula: &Expr) -> Result<Value, Diagnostic> {
+    let value = Evaluator::new(&game.model().world, Some(position)).eval(formula);
+    value.map_err(|(fault, span)| Diagnostic::error(span, fault.explain(game.sources.text(span))))
 }
 
 /// Points out that the `opening` position is not the given one, since that often explains an error.

@@ -1,10 +1,11 @@
 //! An example's moves and expectations, and what to say when one is not met.
 
-use crate::diagnostic::Diagnostic;
+use super::evaluate;
+use crate::diagnostic::{Diagnostic, listed};
 use crate::engine::{Outcome, Status, Table};
 use crate::game::Game;
-use crate::model::eval::Evaluator;
 use crate::model::example::{Pile, Slot, Step};
+use crate::model::world::Sight;
 use crate::model::{Expr, Node, Position, Prim, Value, World};
 use crate::source::Span;
 use crate::tell;
@@ -20,11 +21,7 @@ pub fn refuse_failure(game: &Game, table: &Table, span: Span) -> Result<(), Diag
 
 pub fn take(game: &Game, table: &mut Table, step: &Step, span: Span) -> Result<(), Diagnostic> {
     let (world, position) = (&game.model().world, table.position());
-    let value = |expr: &Expr| {
-        Evaluator::new(world, Some(&position))
-            .eval(expr)
-            .map_err(|(fault, span)| Diagnostic::error(span, fault.explain(game.sources.text(span))))
-    };
+    let value = |expr: &Expr| evaluate(game, &position, expr);
     let unmet = |actual: String| {
         Err(Diagnostic::error(span, "this is not what happened").label(format!("expected this, but {actual}")))
     };
@@ -36,7 +33,7 @@ pub fn take(game: &Game, table: &mut Table, step: &Step, span: Span) -> Result<(
             None => return Err(tell::refusal(game, table, text).at(span)),
         },
         Step::Legal { text, .. } if find(table, text).is_some() => return unmet("the move is legal".to_string()),
-        Step::Legal { text, .. } if !text.contains('?') => {
+        Step::Legal { text, .. } => {
             // A misspelt move is illegal too, and would pass for the wrong reason.
             if let refusal @ tell::Refusal { is_nonsense: true, .. } = tell::refusal(game, table, text) {
                 return Err(refusal.at(span));
@@ -71,8 +68,10 @@ pub fn take(game: &Game, table: &mut Table, step: &Step, span: Span) -> Result<(
         }
         Step::Result { winners, reason } => {
             let expected = value(winners)?.set();
-            let is_so = |outcome: Outcome| matches!(outcome, Outcome::Ended { ending, .. } if reason.as_ref().is_none_or(|reason| *reason == game.model().endings[ending]));
-            if !table.outcome().is_some_and(|outcome| is_so(outcome) && outcome.winners() == expected) {
+            let Some(outcome @ Outcome::Ended { ending, .. }) = table.outcome() else { return unmet(now) };
+            if outcome.winners() != expected
+                || reason.as_ref().is_some_and(|reason| *reason != game.model().endings[ending])
+            {
                 return unmet(now);
             }
         }
@@ -133,7 +132,7 @@ fn matches(world: &World, position: &Position, pile: &Pile) -> bool {
 
 /// A place's cards as an example would write them.
 fn written(world: &World, position: &Position, place: usize) -> Vec<String> {
-    let is_open = world.zone_at(place).is_none_or(|zone| zone.sight == crate::model::world::Sight::Open);
+    let is_open = world.zone_at(place).is_none_or(|zone| zone.sight == Sight::Open);
     let word = |&card: &usize| {
         let name = match position.owners[card] {
             Some(owner) if world.face(card).is_piece => &world.players[owner].name,
@@ -164,7 +163,7 @@ fn boards_differ(game: &Game, position: &Position, piles: &[Pile], span: Span) -
     let cells: Vec<String> = wrong.iter().map(|pile| world.place_name(pile.place)).collect();
     let error = Diagnostic::error(
         wrong.first().map_or(span, |pile| pile.span),
-        format!("the board differs at {}", crate::diagnostic::listed(&cells, "and")),
+        format!("the board differs at {}", listed(&cells, "and")),
     );
     Diagnostic { details: std::iter::once(format!("{:half$}| actual", "expected")).chain(rows).collect(), ..error }
 }

@@ -16,7 +16,7 @@ pub fn events_of(model: &Model, statement: &Stmt) -> Vec<usize> {
         StmtKind::Put { place, face_up, .. } | StmtKind::Deal { to: place, face_up, .. }
             if place.ty == Type::CELL && *face_up != Some(false) =>
         {
-            vec![PLACED, TURNED, EXPOSED]
+            vec![PLACED, EXPOSED]
         }
         StmtKind::Turn { face_up: true, .. } if !model.world.board.cells.is_empty() => vec![TURNED, EXPOSED],
         _ => Vec::new(),

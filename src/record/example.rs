@@ -7,7 +7,7 @@ use crate::engine::view::{CardView, View};
 use crate::game::{Options, Rules};
 use crate::model::world::{BUILT_IN_VARIABLES, Sight};
 use crate::model::{Kind, World};
-use crate::tell::board::{padded, width_of};
+use crate::tell::style::{padded, width_of};
 use crate::{examples, load};
 
 const CARDS_IN_A_LINE: usize = 16;

@@ -29,7 +29,7 @@ impl Luck {
         table.chance = None;
         table.play(index);
         self.chosen.iter().for_each(|outcome| settle(table, outcome));
-        self.drawn.iter().for_each(|stream| hand_over(table, stream.clone()));
+        self.drawn.iter().for_each(|stream| table.hand_over(stream.clone()));
     }
 
     /// Settles up to `most` events at a table without a stream, and gives their outcomes.
@@ -42,14 +42,6 @@ impl Luck {
         };
         std::iter::from_fn(next).take(most).collect()
     }
-}
-
-/// Lets the stream decide the event that the table waits at, if any, and all that follow.
-pub fn hand_over(table: &mut Table, mut stream: Stream) {
-    let mut waiting = stream.clone();
-    table.draw(&mut stream);
-    table.chance = Some(stream);
-    table.settle_at_random(&mut waiting);
 }
 
 fn settle(table: &mut Table, outcome: &str) {

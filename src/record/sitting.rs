@@ -153,7 +153,7 @@ impl Sitting {
         // No game of a run is numbered so, and so a seed that dealt this game does not repeat its luck.
         let stream = Stream::for_chance(seed, u64::MAX - self.moves_made() as u64);
         let was_waiting = matches!(self.table.status(), Status::Chance(_));
-        super::luck::hand_over(&mut self.table, stream.clone());
+        self.table.hand_over(stream.clone());
         if was_waiting {
             self.extend_last_step().drawn = Some(stream);
         }

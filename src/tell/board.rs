@@ -1,52 +1,10 @@
-//! Draws a view as text. It always has colour codes; the terminal writer drops them where unwanted.
+//! Draws a view as text.
 
-use anstyle::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
-
+use super::style::{DIM, card_name, padded, player_style, styled, width_of};
+use crate::diagnostic::counted;
 use crate::engine::view::{CardView, View};
-use crate::model::world::{BUILT_IN_VARIABLES, Ink, Sight};
+use crate::model::world::{BUILT_IN_VARIABLES, Sight, Zone};
 use crate::model::{Kind, World};
-
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-
-pub fn styled(style: Style, text: impl std::fmt::Display) -> String {
-    format!("{style}{text}{style:#}")
-}
-
-/// The text without the codes that [`styled`] put in it.
-pub fn plain(text: &str) -> String {
-    let mut parts = text.split('\x1b');
-    parts.next().into_iter().chain(parts.map(|part| part.split_once('m').map_or(part, |(_, rest)| rest))).collect()
-}
-
-pub fn width_of(text: &str) -> usize {
-    plain(text).width()
-}
-
-pub fn padded(text: &str, width: usize) -> String {
-    format!("{text}{}", " ".repeat(width.saturating_sub(width_of(text))))
-}
-
-fn player_style(player: usize) -> Style {
-    use AnsiColor::*;
-    [Yellow, Cyan, Green, Magenta, Blue, Red][player % 6].on_default()
-}
-
-pub fn player_name(world: &World, player: usize) -> String {
-    styled(player_style(player), &world.players[player].name)
-}
-
-pub fn card_name(world: &World, card: usize) -> String {
-    let colour = world.ink(card).map(|ink| match ink {
-        Ink::Red => AnsiColor::Red,
-        Ink::Green => AnsiColor::Green,
-        Ink::Blue => AnsiColor::Blue,
-        Ink::Yellow => AnsiColor::Yellow,
-        Ink::Purple => AnsiColor::Magenta,
-    });
-    styled(colour.map_or(Style::new(), AnsiColor::on_default), world.card_name(card))
-}
 
 /// The shortest start of a player's name that no other has.
 fn initial(world: &World, player: usize) -> String {
@@ -124,7 +82,7 @@ pub fn draw(world: &World, view: &View) -> Vec<String> {
         facts.extend((!text.is_empty()).then(|| (variable.name.clone(), text)));
     }
     let left = board.iter().map(|line| width_of(line) + 4).max().unwrap_or(0);
-    let names = facts.iter().map(|(name, _)| name.width() + 1).max().unwrap_or(0);
+    let names = facts.iter().map(|(name, _)| width_of(name) + 1).max().unwrap_or(0);
     let line = |row: usize| {
         let fact =
             facts.get(row).map_or(String::new(), |(name, text)| format!("{} {text}", styled(DIM, padded(name, names))));
@@ -139,10 +97,15 @@ pub fn set_apart(world: &World, view: &View) -> impl Iterator<Item = String> {
     std::iter::once(String::new()).chain(drawing).chain([String::new()])
 }
 
+/// The row that a zone is one of: `pile` for `pile[3]`.
+pub(super) fn row_name(zone: &Zone) -> Option<&str> {
+    zone.name.split_once('[').map(|(row, _)| row)
+}
+
 /// Names and contents. A row of zones with a card each at most takes one line, and of many zones the empty take none.
 fn zones(world: &World, view: &View) -> Vec<(String, String)> {
     const FEW_ZONES: usize = 6;
-    let row = |place: usize| world.zone_at(place).and_then(|zone| zone.name.split_once('[')).map(|(row, _)| row);
+    let row = |place: usize| world.zone_at(place).and_then(row_name);
     let places: Vec<usize> = (world.board.size()..world.places()).collect();
     let mut lines = Vec::new();
     for together in places.chunk_by(|&a, &b| row(a).is_some() && row(a) == row(b)) {
@@ -166,8 +129,8 @@ fn pile(world: &World, view: &View, place: usize) -> Option<String> {
     let (cards, zone) = (&view.piles[place], world.zone_at(place)?);
     let marks =
         |cards: &[CardView]| cards.iter().map(|card| card_mark(world, card, place)).collect::<Vec<_>>().join(" ");
-    let is_numbered = zone.name.ends_with(']');
-    let count = |noun: &str| crate::diagnostic::counted(cards.len(), noun);
+    let is_numbered = row_name(zone).is_some();
+    let count = |noun: &str| counted(cards.len(), noun);
     Some(match &cards[..] {
         [] if is_numbered => return None,
         [] => styled(DIM, "-"),

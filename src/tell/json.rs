@@ -5,8 +5,8 @@ use serde_json::{Map, Value as Json, json};
 use crate::engine::view::{CardView, View};
 use crate::engine::{Outcome, Table};
 use crate::game::Game;
-use crate::model::World;
 use crate::model::world::BUILT_IN_VARIABLES;
+use crate::model::{Type, World};
 
 pub const FORMAT: u32 = 1;
 
@@ -26,7 +26,7 @@ pub fn state(world: &World, view: &View) -> Json {
     let mut variables = Map::new();
     for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
         for (subject, value) in values.iter().filter(|(subject, _)| subject != "?") {
-            let is_plain = matches!(variable.ty, crate::model::Type::NUMBER | crate::model::Type::TRUTH);
+            let is_plain = matches!(variable.ty, Type::NUMBER | Type::TRUTH);
             let value = if value == "none" {
                 Json::Null
             } else {

@@ -4,7 +4,9 @@ pub mod board;
 pub mod json;
 pub mod narration;
 pub mod overview;
+mod reasons;
 mod refusal;
+pub mod style;
 
 pub use refusal::{Refusal, refusal};
 
@@ -25,7 +27,7 @@ pub fn find_player(game: &Game, name: &str) -> Result<usize, Diagnostic> {
 /// The last sentence of a game.
 pub fn verdict(game: &Game, table: &Table) -> String {
     let turns = counted(table.tally().turns as usize, "turn");
-    board::styled(board::BOLD, format!("After {turns}, {}.", status(game, table)))
+    style::styled(style::BOLD, format!("After {turns}, {}.", status(game, table)))
 }
 
 /// Who is to move, or how the game ended.

@@ -9,8 +9,8 @@ use crate::game::Game;
 use crate::model::Type;
 use crate::model::world::Role;
 use crate::record::Step;
-use crate::tell::board::plain;
 use crate::tell::narration::Narrator;
+use crate::tell::style::plain;
 
 pub struct Beat {
     /// Its place among the steps that were told.

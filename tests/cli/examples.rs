@@ -82,3 +82,27 @@ fn a_failure_points_out_cards_that_moved_after_given() {
         example \"e\" {\n  given pile = [7H]\n  expect count(pile) = 1\n}\n";
     assert_says(&failing(game.to_string()), "the rules moved cards after `given`");
 }
+
+const TAKING: &str = "game \"G\"\nplayers ann\nuse standard_cards\nboard 2 by 1\nzone deck hidden, holds standard_deck\n\
+    turn: ask me to take or pass\naction take(card in board.cards where red(card) and face_up(card), cell in board)\n";
+
+#[test]
+fn a_refusal_gives_no_hidden_card_away() {
+    for hidden in ["7H", "7S"] {
+        let report = failing(format!("{TAKING}example \"e\" {{\ngiven a1 = [({hidden})]\nplay take a1 b1\n}}"));
+        assert_says(&report, "`face_up(card)` does not hold");
+    }
+    let in_sight = failing(format!("{TAKING}example \"e\" {{\ngiven a1 = [7S]\nplay take 7S b1\n}}"));
+    assert_says(&in_sight, "`red(card)` does not hold");
+}
+
+#[test]
+fn a_move_with_any_choice_in_it_must_still_be_spelt_right() {
+    for (line, words) in [
+        ("expect illegal tkae ? b1", "there is no action called `tkae`"),
+        ("expect illegal take ? z9", "`z9` is not a cell"),
+        ("play take ? b1", "no move fits it"),
+    ] {
+        assert_says(&failing(format!("{TAKING}example \"e\" {{\n{line}\n}}")), words);
+    }
+}

@@ -157,3 +157,17 @@ fn the_reason_of_a_loss_is_told_as_the_losers() {
     let desk = Desk::with("g.rules", "game \"G\"\nplayers a, b\nturn: lose me \"could not move\"\n");
     assert_says(&desk.ok("run g.rules --seed 1"), "a loses: could not move");
 }
+
+#[test]
+fn lists_and_pieces_are_told_whole() {
+    let desk = Desk::with(
+        "g.rules",
+        "game \"G\"\nplayers a\npiece pawn, king\nzone pile[2] open\nzone box hidden, holds pawn + king\n\
+         zone supply open, holds 20 of pawn\nzone bag hidden\n\
+         turn {\nsay \"of {pile}.\"\nshuffle box\nput supply.top on box\nput box on bag\nput supply on pile[1]\ndraw \"done\"\n}\n",
+    );
+    let text = desk.ok("run g.rules --seed 1 --view a");
+    for words in ["of pile[1], pile[2].", "pawn and 2 cards from box go to bag", "19 pawns from supply go to pile[1]"] {
+        assert_says(&text, words);
+    }
+}

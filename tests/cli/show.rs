@@ -78,3 +78,13 @@ fn every_listed_game_can_be_shown() {
         assert!(text.starts_with(game["title"].as_str().unwrap()), "{text}");
     }
 }
+
+#[test]
+fn both_of_two_house_rules_that_exclude_each_other_say_so() {
+    let overview = Desk::new().json("show pig");
+    let excludes = |name: &str| {
+        overview["house_rules"].as_array().unwrap().iter().find(|house| house["name"] == name).unwrap()["excludes"]
+            .clone()
+    };
+    assert_eq!(["two_dice", "big_pig"].map(excludes), [json!(["big_pig"]), json!(["two_dice"])]);
+}

@@ -9,3 +9,4 @@ mod desk;
 mod guards;
 mod room;
 mod secrets;
+mod staging;

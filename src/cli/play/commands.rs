@@ -10,8 +10,8 @@ use crate::diagnostic::{Diagnostic, counted, nearest};
 use crate::engine::chance::Stream;
 use crate::record::seats::USUAL_BOT;
 use crate::source::printable;
-use crate::tell::board::{BOLD, DIM, padded, styled};
 use crate::tell::refusal;
+use crate::tell::style::{BOLD, DIM, padded, styled};
 
 const COMMANDS: [(&str, &str); 9] = [
     ("moves", "lists the legal moves; `moves WORDS` lists those with these words"),

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::counted;
 use crate::engine::Table;
-use crate::tell::board::{DIM, padded, styled, width_of};
+use crate::tell::style::{DIM, padded, styled, width_of};
 
 /// More than this are summed up unless they are asked for, and more than the second even then.
 pub const FEW: usize = 60;

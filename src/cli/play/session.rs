@@ -15,7 +15,8 @@ use crate::game::Game;
 use crate::record::Sitting;
 use crate::record::seats::Occupant;
 use crate::source::printable;
-use crate::tell::board::{self, DIM, player_name, styled};
+use crate::tell::board;
+use crate::tell::style::{DIM, player_name, styled};
 use crate::tell::verdict;
 
 pub struct Session<'a> {

@@ -7,7 +7,7 @@ use crate::lab::findings::{Finding, Kind};
 use crate::lab::measures::{Family, Measure, Unit};
 use crate::lab::results::{Answer, ArmResult, Difference, Results};
 use crate::source::printable;
-use crate::tell::board::{BOLD, DIM, padded, styled, width_of};
+use crate::tell::style::{BOLD, DIM, padded, styled, width_of};
 
 const ARMS_ABREAST: usize = 3;
 /// With more arms than this, each gets a row of the main measures instead of a column of them all.

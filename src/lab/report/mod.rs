@@ -12,7 +12,7 @@ use super::findings::Finding;
 use super::results::{ArmResult, Results};
 use crate::diagnostic::listed;
 use crate::source::printable;
-use crate::tell::board::{BOLD, DIM, styled};
+use crate::tell::style::{BOLD, DIM, styled};
 use figures::count;
 
 /// Sentences are wrapped to this many columns.

@@ -7,7 +7,7 @@ use crate::lab::results::ArmResult;
 use crate::lab::stats::Sums;
 use crate::lab::totals::{Bar, Totals};
 use crate::source::printable;
-use crate::tell::board::{DIM, padded, styled, width_of};
+use crate::tell::style::{DIM, padded, styled, width_of};
 
 pub const BARS: usize = 12;
 const LONGEST_BAR: u128 = 40;

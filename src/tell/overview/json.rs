@@ -2,18 +2,14 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{FACINGS, Overview, sight};
+use super::{FACINGS, Overview, needs, sight};
 use crate::bits::Bits;
 use crate::model::rules::Effect;
-use crate::syntax::ast::{Name, Namespace};
+use crate::syntax::ast::Namespace;
 use crate::tell::json::FORMAT;
 
 fn array(items: impl Iterator<Item = Json>) -> Json {
     items.collect()
-}
-
-fn texts(names: &[Name]) -> Json {
-    array(names.iter().map(|name| json!(name.text)))
 }
 
 impl Overview<'_> {
@@ -55,7 +51,7 @@ impl Overview<'_> {
         let houses = self.houses.all.iter().map(|(house, _)| {
             json!({
                 "name": house.name.text, "description": house.description.as_ref().map(|text| &text.text),
-                "on": self.is_on(house), "needs": texts(&house.needs), "excludes": texts(&house.excludes),
+                "on": self.is_on(house), "needs": needs(house), "excludes": self.excluded_by(house),
             })
         });
         let actions = self

@@ -1,12 +1,13 @@
 //! The overview for people.
 
-use super::{FACINGS, Overview, sight};
+use super::{FACINGS, Overview, needs, sight};
 use crate::diagnostic::{counted, listed};
 use crate::model::board::Offset;
 use crate::model::rules::Effect;
 use crate::model::world::{Face, Region};
-use crate::syntax::ast::{Name, Namespace};
-use crate::tell::board::{BOLD, DIM, grid, padded, player_name, styled, width_of};
+use crate::syntax::ast::Namespace;
+use crate::tell::board::grid;
+use crate::tell::style::{BOLD, DIM, padded, player_name, styled, width_of};
 
 const PAGE_WIDTH: usize = 100;
 
@@ -127,13 +128,11 @@ impl Overview<'_> {
     }
 
     fn house_rules(&self) -> Vec<String> {
-        let relation = |verb: &str, others: &[Name]| {
-            let names: Vec<&String> = others.iter().map(|other| &other.text).collect();
-            (!names.is_empty()).then(|| format!("({verb} {})", listed(&names, "and")))
-        };
+        let relation =
+            |verb: &str, names: Vec<&str>| (!names.is_empty()).then(|| format!("({verb} {})", listed(&names, "and")));
         columns(self.houses.all.iter().map(|(house, _)| {
             let description = house.description.as_ref().map(|description| description.text.clone());
-            let words = [description, relation("needs", &house.needs), relation("excludes", &house.excludes)];
+            let words = [description, relation("needs", needs(house)), relation("excludes", self.excluded_by(house))];
             [
                 if self.is_on(house) { styled(BOLD, "on") } else { styled(DIM, "off") },
                 house.name.text.clone(),

@@ -7,7 +7,7 @@ use super::markup::{Markup, svg};
 use crate::lab::details::{CellUse, Details};
 use crate::lab::stats::Estimate;
 use crate::source::printable;
-use crate::tell::board::width_of;
+use crate::tell::style::width_of;
 
 /// Narrow enough to be read on a phone. Wider windows set charts side by side.
 const WIDTH: u32 = 360;

@@ -1,0 +1,172 @@
+//! The words for each kind of happening.
+
+use super::Narrator;
+use crate::bits::Bits;
+use crate::diagnostic::{counted, listed};
+use crate::engine::history::{Happening, Values, What};
+use crate::engine::view::{move_as_seen, words};
+use crate::model::world::{Role, Sight};
+use crate::model::{Type, World};
+use crate::tell::style::{BOLD, DIM, card_name, player_name, styled};
+
+impl Narrator<'_> {
+    /// The sentence for the first happening. The rest tell which cards a move showed.
+    pub(super) fn sentence(&self, history: &[Happening]) -> Option<String> {
+        let (model, world, known) = (self.game.model(), self.world(), history[0].known_to(self.viewer));
+        let verb =
+            |cards: &[(usize, usize)], one: &'static str, many: &'static str| if cards.len() == 1 { one } else { many };
+        let call = |name: &str, values: &Values| {
+            let values: Vec<String> = values.iter().map(|(ty, value)| words(world, *ty, value, known)).collect();
+            if values.is_empty() { name.to_string() } else { format!("{name}({})", values.join(", ")) }
+        };
+        Some(match &history[0].what {
+            What::Turn { number, player } => {
+                format!("{} {}", styled(BOLD, format!("Turn {number}:")), player_name(world, *player))
+            }
+            What::Decided { player, sealed, .. } => {
+                let text = move_as_seen(model, history, self.viewer, None);
+                match sealed {
+                    true => format!("{} secretly chooses {}", player_name(world, *player), styled(BOLD, text)),
+                    false => plays(world, *player, &text),
+                }
+            }
+            What::Unsealed { player } => {
+                let text = move_as_seen(
+                    model,
+                    std::slice::from_ref(self.sealed[*player].as_ref()?),
+                    self.viewer,
+                    Some(&history[1..]),
+                );
+                plays(world, *player, &text)
+            }
+            What::Cancelled { action } => format!("the {} is cancelled", model.actions[*action].name),
+            What::Moved { cards, to, face_up, .. } => {
+                let usually_up = world.zone_at(*to).is_none_or(|zone| zone.sight == Sight::Open);
+                let facing = match (face_up, usually_up) {
+                    (false, true) => ", face down",
+                    (true, false) => ", face up",
+                    _ => "",
+                };
+                format!(
+                    "{} {} to {}{facing}",
+                    self.cards_in_places(cards, known, "from"),
+                    verb(cards, "goes", "go"),
+                    world.place_name(*to)
+                )
+            }
+            What::Turned { cards, face_up } => format!(
+                "{} {} face {}",
+                self.cards_in_places(cards, known, "in"),
+                verb(cards, "turns", "turn"),
+                if *face_up { "up" } else { "down" }
+            ),
+            What::Shuffled { zone, .. } => format!("{} is shuffled", world.zones[*zone].name),
+            What::Picked(Type::CARD, _) if self.viewer.is_some() => "a card is picked at random".to_string(),
+            What::Picked(ty, value) => format!("chance picks {}", words(world, *ty, value, known)),
+            What::Shown { cards, .. } if cards.is_empty() => "no card fits, so none is shown".to_string(),
+            What::Shown { cards, to } => {
+                let audience =
+                    if to.len() == world.players.len() { "everyone".to_string() } else { world.player_names(*to) };
+                format!("{} {} shown to {audience}", self.cards_in_places(cards, known, "in"), verb(cards, "is", "are"))
+            }
+            What::Assigned { variable, index, value } => {
+                let variable = &world.variables[*variable];
+                if variable.role != Role::Score && !self.trace {
+                    return None;
+                }
+                let subject = variable.per.map_or(String::new(), |kind| {
+                    format!("{}.", words(world, Type::One(kind), &(*index).into(), known))
+                });
+                format!("{subject}{} is now {}", variable.name, words(world, variable.ty, value, known))
+            }
+            What::Said { texts, values } => {
+                let values = values.iter().map(|(ty, value)| {
+                    let text = words(world, *ty, value, known);
+                    text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&text).to_string()
+                });
+                texts.iter().zip(values.chain([String::new()])).map(|(text, value)| format!("{text}{value}")).collect()
+            }
+            _ if !self.trace => return None,
+            What::Step(name) => styled(DIM, format!("step {name}")),
+            What::Event { event, values } => format!("event {}", call(&model.events[*event].name, values)),
+            What::Waits { effect, values } => format!(
+                "{} waits for {}",
+                call(&model.effects[*effect].name, values),
+                model.phases[model.effects[*effect].phase?].name
+            ),
+            What::Phase(phase) => format!("phase {}", model.phases[*phase].name),
+            What::Effect { effect, values } => format!("effect {}", call(&model.effects[*effect].name, values)),
+            What::EffectDone | What::Captured { .. } => return None,
+        })
+    }
+
+    pub(super) fn capture(&self, captures: &[Happening], owner: Option<usize>) -> String {
+        let (mut cards, mut known) = (Vec::new(), Bits::EMPTY);
+        for capture in captures {
+            if let What::Captured { card, place, .. } = capture.what {
+                cards.push((card, place));
+                known |= capture.known_to(self.viewer) & Bits::single(card);
+            }
+        }
+        format!(
+            "{} now {} to {}",
+            self.cards_in_places(&cards, known, "in"),
+            if cards.len() == 1 { "belongs" } else { "belong" },
+            owner.map_or("nobody".to_string(), |owner| player_name(self.world(), owner))
+        )
+    }
+
+    pub(super) fn deal(&self, deals: &[Happening]) -> String {
+        let (mut cards, mut cells, mut known, mut up) = (Vec::new(), Vec::new(), Bits::EMPTY, true);
+        for deal in deals {
+            if let What::Moved { cards: dealt, to, face_up, .. } = &deal.what {
+                cards.extend(dealt);
+                cells.push(self.world().place_name(*to));
+                (known, up) = (known | (deal.known_to(self.viewer) & deal.what.cards()), *face_up);
+            }
+        }
+        format!(
+            "{} go to {}{}",
+            self.cards_in_places(&cards, known, "from"),
+            listed(&cells, "and"),
+            if up { "" } else { ", face down" }
+        )
+    }
+
+    /// "7H and 2 cards": the known ones by name, in the order that they lay.
+    fn cards(&self, cards: &[(usize, usize)], known: Bits) -> String {
+        const MOST_NAMED: usize = 13;
+        let world = self.world();
+        let mut named: Vec<usize> = cards.iter().map(|(card, _)| *card).filter(|&card| known.contains(card)).collect();
+        if let [first, ..] = named[..]
+            && named.len() == cards.len()
+            && world.face(first).is_piece
+            && named.iter().all(|&card| world.cards[card].face == world.cards[first].face)
+        {
+            let piece = world.card_name(first);
+            return if named.len() == 1 { format!("a {piece}") } else { counted(named.len(), piece) };
+        }
+        if cards.len() > MOST_NAMED {
+            named.clear();
+        }
+        let mut names: Vec<String> = named.iter().map(|&card| card_name(world, card)).collect();
+        match cards.len() - named.len() {
+            0 => {}
+            1 => names.push("a card".to_string()),
+            more => names.push(counted(more, "card")),
+        }
+        listed(&names, "and")
+    }
+
+    fn cards_in_places(&self, cards: &[(usize, usize)], known: Bits, preposition: &str) -> String {
+        let places = cards
+            .chunk_by(|a, b| a.1 == b.1)
+            .map(|same| format!("{} {preposition} {}", self.cards(same, known), self.world().place_name(same[0].1)));
+        listed(&places.collect::<Vec<_>>(), "and")
+    }
+}
+
+/// An action that is itself called `play` is not said twice.
+fn plays(world: &World, player: usize, text: &str) -> String {
+    format!("{} plays {}", player_name(world, player), styled(BOLD, text.strip_prefix("play ").unwrap_or(text)))
+}
