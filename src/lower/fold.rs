@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::loops::FREE_COPIES;
+use super::room::Room;
 use super::{Lowerer, Operand};
 use crate::bits::Bits;
 use crate::model::eval::{Evaluated, Evaluator, Fault};
@@ -39,6 +41,11 @@ impl Lowerer<'_> {
 
     /// The formula's value, if that is certain already.
     pub fn known(&mut self, expr: &Expr) -> Option<Value> {
+        // Every formula comes here, even one that folds away to no instruction.
+        if self.copies > FREE_COPIES {
+            self.copied_formulas += expr.size();
+            self.occupy(Room::Copies, self.copied_formulas);
+        }
         match &expr.node {
             Node::Const(value) => Some(value.clone()),
             _ if !self.passes.fold || expr.ty.is_list() => None,

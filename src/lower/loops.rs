@@ -9,11 +9,13 @@ use crate::model::{Expr, Fold, Local, Node, Prim, Type, Value};
 type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Operand);
 
 const MOST_UNROLLED: usize = 4;
+/// Loops over players are not written out into more copies than this. Those over lists have to be, but at a charge.
+pub const FREE_COPIES: usize = 256;
 
 impl<'a> Lowerer<'a> {
     /// The players to write a loop out for, so that their zones and regions are known.
     pub fn unrolled(&mut self, things: &Expr) -> Option<Bits> {
-        let is_players = self.passes.unroll && things.ty == Type::PLAYERS;
+        let is_players = self.passes.unroll && things.ty == Type::PLAYERS && self.copies <= FREE_COPIES / MOST_UNROLLED;
         is_players.then(|| self.known(things)).flatten().map(|set| set.set()).filter(|set| set.len() <= MOST_UNROLLED)
     }
 
@@ -23,9 +25,8 @@ impl<'a> Lowerer<'a> {
             return;
         }
         if let Some(players) = self.unrolled(things) {
-            return players
-                .iter()
-                .for_each(|player| self.briefly(|lowerer| body(lowerer, Operand::Const(player.into()))));
+            return self
+                .write_out(players.iter().collect(), |lowerer, player| body(lowerer, Operand::Const(player.into())));
         }
         if things.ty.is_list() {
             return self.each_in_list(things, lifetime, body);
@@ -43,6 +44,14 @@ impl<'a> Lowerer<'a> {
         body(self, Operand::Reg(to));
         self.emit(Op::Next { to, rest, target });
         self.place(done);
+    }
+
+    /// Lowers a copy of something for each of the items.
+    fn write_out<T>(&mut self, items: Vec<T>, mut lower: impl FnMut(&mut Self, T)) {
+        let outer = self.copies;
+        self.copies = outer.saturating_mul(items.len());
+        items.into_iter().for_each(|item| self.briefly(|lowerer| lower(lowerer, item)));
+        self.copies = outer;
     }
 
     /// A loop whose step runs before the first round as well.
@@ -82,18 +91,21 @@ impl<'a> Lowerer<'a> {
             Node::If(condition, then, otherwise) => {
                 let (other, done) = (self.label(), self.label());
                 self.branch(condition, false, other);
-                self.each(then, lifetime, body);
-                self.jump(done);
-                self.place(other);
-                self.each(otherwise, lifetime, body);
+                self.write_out(vec![(then, Some(other)), (otherwise, None)], |lowerer, (list, next)| {
+                    lowerer.each(list, lifetime, body);
+                    if let Some(next) = next {
+                        lowerer.jump(done);
+                        lowerer.place(next);
+                    }
+                });
                 self.place(done);
             }
             Node::Call(Prim::List, items) => {
                 let items: Vec<Operand> = items.iter().map(|item| self.hold(item, lifetime)).collect();
-                items.into_iter().for_each(|item| self.briefly(|lowerer| body(lowerer, item)));
+                self.write_out(items, body);
             }
             Node::Call(Prim::Concat, parts) => {
-                parts.iter().for_each(|part| self.briefly(|lowerer| lowerer.each(part, lifetime, body)))
+                self.write_out(parts.iter().collect(), |lowerer, part| lowerer.each(part, lifetime, body))
             }
             Node::Call(Prim::Range, ends) => {
                 let (counter, done) = (self.register(Type::NUMBER, lifetime), self.label());

@@ -100,6 +100,9 @@ struct Lowerer<'a> {
     waiting: Waiting,
     recent: reuse::Recent,
     fold_budget: i64,
+    /// How many times the loops around here are written out, and the formulas that such copies have been charged for.
+    copies: usize,
+    copied_formulas: usize,
     tabled: HashMap<(Local, Span), Vec<fold::Tabled>>,
     outgrown: Option<Diagnostic>,
 }
@@ -138,6 +141,8 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         waiting: Waiting::default(),
         recent: reuse::Recent::default(),
         fold_budget: fold::TOTAL_STEPS,
+        copies: 1,
+        copied_formulas: 0,
         tabled: HashMap::new(),
         outgrown: None,
     };

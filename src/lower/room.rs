@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::layout::{ADDRESSES, CONSTANTS, TEMPORARIES};
 use crate::diagnostic::Diagnostic;
-use crate::limits::{INSTRUCTIONS, TABLE_WORDS};
+use crate::limits::{COPIED_FORMULAS, INSTRUCTIONS, TABLE_WORDS};
 
 #[derive(Clone, Copy)]
 pub enum Room {
@@ -12,6 +12,7 @@ pub enum Room {
     Temporaries,
     Constants,
     Tables,
+    Copies,
 }
 
 impl Room {
@@ -22,6 +23,7 @@ impl Room {
             Room::Temporaries => CONSTANTS - TEMPORARIES,
             Room::Constants => ADDRESSES - CONSTANTS,
             Room::Tables => TABLE_WORDS,
+            Room::Copies => COPIED_FORMULAS,
         }
     }
 
@@ -32,6 +34,7 @@ impl Room {
             Room::Temporaries => "words for the values that one statement works out",
             Room::Constants => "words of different fixed numbers and sets",
             Room::Tables => "words of tables that are worked out before play",
+            Room::Copies => "formulas once loops over lists are written out; a range such as `1..9` is not written out",
         }
     }
 }
