@@ -164,6 +164,49 @@ fn instructions() {
 }
 
 #[test]
+fn loops_that_are_written_out() {
+    let nest = |things: &str, depth| numbered(depth, "", |at| format!("for x{at} in {things}: "));
+    limit(12, &[24, 60], "1000000 instructions", |depth| {
+        game(format!("setup: {}if false: n = 1", nest("[1, 2]", depth)))
+    });
+    let tower = numbered(12, "\n", |at| format!("define d{at} = d{0} + d{0}", at - 1));
+    limit(6, &[30], "20000000 formulas", |depth| {
+        game(format!("define d0 = n\n{tower}\nsetup: {}if false and d12 > 0: n = 1", nest("[1, 2]", depth)))
+    });
+    limit(19, &[22, 60], "does not stop", |depth| game(format!("setup: {}n += 1", nest("players", depth))));
+}
+
+#[test]
+fn constants() {
+    limit(24_000, &[24_200, 30_000], "24160 words of different fixed numbers", |count| {
+        game(format!("setup {{\n{}\n}}", numbered(count, "\n", |at| format!("n = {at}"))))
+    });
+}
+
+/// On a large board each set that is worked out takes eight words.
+#[test]
+fn values_in_one_statement() {
+    limit(30, &[40, 150], "8288 words for the values", |terms| {
+        let sum = |term: &str, count| format!("({})", vec![term; count].join(" + "));
+        game(format!("board 22 by 22\nvariable v: cells\nsetup: v = {}", sum(&sum("v", 31), terms)))
+    });
+    let actions = numbered(1_500, "\n", |at| format!("action a{at}(c in adjacent(v) + v + a1) is act: n = 1"));
+    plays(&one_move(format!("board 22 by 22\nvariable v: cells\n{actions}")));
+}
+
+/// Each line becomes a table of its own, with a set for each cell.
+#[test]
+fn tables() {
+    limit(4_300, &[4_400], "16777216 words of tables", |count| {
+        let line = |at: usize| format!("v = board - c - b{} - d{} - f{}", at % 22 + 1, at / 22 % 22 + 1, at / 484 + 1);
+        game(format!(
+            "board 22 by 22\nvariable v: cells\nsetup: for c in board {{\n{}\n}}",
+            numbered(count, "\n", line)
+        ))
+    });
+}
+
+#[test]
 fn size_of_a_position() {
     limit(55, &[70, 1_900], "too large to play", |count| {
         game(format!("board 22 by 22\n{}", numbered(count, "\n", |at| format!("variable v{at} per cell = 0"))))
@@ -177,6 +220,11 @@ fn errors_in_one_run() {
         &game(format!("{names}\nsetup {{\n{}\n}}", numbered(40_000, "\n", |at| format!("n = nome{at}")))),
         "more",
     );
+    for (errors, is_cut_short) in [(50, false), (51, true)] {
+        let desk = game(format!("setup {{\n{}\n}}", numbered(errors, "\n", |at| format!("n = nome{at}"))));
+        let (_, message) = capped(&desk, ONE_GAME);
+        assert_eq!((message.matches("error:").count(), message.contains("and 1 more")), (50, is_cut_short));
+    }
 }
 
 #[test]
@@ -217,6 +265,10 @@ fn card_tables() {
 fn players() {
     limit(16, &[17, 2_000_000_000], "16 players", |count| {
         Desk::with("g.rules", format!("game \"G\"\nplayers 1 to {count}\nturn: draw \"done\"\n"))
+    });
+    limit(16, &[17, 1_900], "16 teams", |count| {
+        let teams = numbered(count, "\n", |at| format!("team t{at} = players where number == {at}"));
+        Desk::with("g.rules", format!("game \"G\"\nplayers 1 to 16\n{teams}\nturn: draw \"done\"\n"))
     });
 }
 
@@ -262,6 +314,10 @@ fn legal_moves() {
     limit(990_000, &[1_000_001, 2_000_000_000], "more than 1000000 legal moves", |most| {
         one_move(format!("action act(bet in 1..{most}): n = bet"))
     });
+    limit(4, &[5, 400], "more than 1000000 legal moves", |count| {
+        let actions = numbered(count, "\n", |at| format!("action a{at}(x in board, y in board) is act: n = 1"));
+        one_move(format!("board 22 by 22\n{actions}"))
+    });
     let any_cards = "use standard_cards\nzone deck open, holds standard_deck\naction act(some in subsets(deck)): n = 1";
     is_refused(&one_move(any_cards), "more than 1000000 legal moves");
 }
@@ -271,6 +327,54 @@ fn an_endless_turn_is_cut_off() {
     let desk = Desk::with("g.rules", format!("{HEAD}turn: repeat: ask me to act\naction act: n = 1\n"));
     let report = desk.sim("g.rules --games 1");
     assert_eq!((&report["unfinished"], &report["moves"]["mean"]), (&1.into(), &100_000.0.into()));
+    let report = Desk::with("g.rules", format!("{HEAD}turn: n = 1\n")).sim("g.rules --games 1");
+    assert_eq!((&report["unfinished"], &report["turns"]["mean"]), (&1.into(), &1_000.0.into()));
+}
+
+#[test]
+fn a_mean_counts_a_very_long_game_in_full() {
+    let desk = Desk::with("g.rules", format!("{HEAD}turn: if turn_number == 70000: draw \"done\"\n"));
+    assert_eq!(desk.sim("g.rules --games 2 --max-turns 100000")["turns"]["mean"], 70_000.0);
+}
+
+#[test]
+fn an_example_stops_a_rule_that_draws_for_ever() {
+    for (draw, script) in [("n = random(1..6)", ""), ("n = random(1..6)", "chance 3"), ("shuffle z", "chance 3")] {
+        let desk = one_move(format!(
+            "zone z open\naction act: while n >= 0: {draw}\nexample \"e\" {{\n{script}\nplay act\n}}"
+        ));
+        assert_eq!(capped(&desk, "test g.rules").0, Some(1));
+        assert_says(&desk.read("out"), "the action `act` does not stop");
+    }
+}
+
+#[test]
+fn things_told_between_decisions() {
+    for (count, is_cut_short) in [(19_990, false), (20_010, true), (900_000, true)] {
+        let desk = game(format!("setup: repeat {count}: say \"tick\""));
+        assert_eq!(capped(&desk, "run g.rules --seed 1").0, Some(0));
+        let told = desk.read("out");
+        assert_eq!(
+            (told.matches("tick").count(), told.contains("than can be told")),
+            (count.min(20_000), is_cut_short)
+        );
+    }
+}
+
+#[test]
+fn cards_that_players_follow_between_decisions() {
+    for (count, expectation) in [(9_990, "knows"), (10_010, "does not know"), (200_000, "does not know")] {
+        let desk = Desk::with(
+            "g.rules",
+            format!(
+                "{HEAD}cards pack = A, B, C\nzone deck hidden, holds pack\nzone pile open\n\
+                 turn: ask me to act\n\
+                 action act {{\nshuffle deck\nshow deck.top\nrepeat {count}: turn deck.top face down\nput deck.bottom on pile\n}}\n\
+                 example \"e\" {{\nplay act\nexpect ann {expectation} deck.top\nexpect ann knows pile\n}}\n"
+            ),
+        );
+        assert_eq!(capped(&desk, "test g.rules").0, Some(0), "{}", desk.read("out"));
+    }
 }
 
 const LARGE: &str = r#"

@@ -58,6 +58,34 @@ fn sizes_of_files() {
 }
 
 #[test]
+fn arms_of_an_experiment() {
+    let desk = game("setting k = 0");
+    let study = |arms: usize| {
+        let others = numbered(arms - 1, "", |at| format!("[[arm]]\nname = \"a{at}\"\nset = {{ k = {at} }}\n"));
+        desk.write("study.toml", format!("game = \"g.rules\"\ngames = 1\n{others}"));
+    };
+    study(256);
+    passes(&desk, "experiment study.toml");
+    for arms in [257, 20_000] {
+        study(arms);
+        is_refused(&desk, "experiment study.toml", "at most 256 arms");
+    }
+}
+
+#[test]
+fn a_bot_with_a_million_legal_moves() {
+    let desk = Desk::with(
+        "g.rules",
+        "game \"G\"\nplayers ann\nboard 22 by 22\nturn {\nask me to act\nwin me \"moved\"\n}\n".to_string()
+            + &numbered(4, "\n", |at| format!("action a{at}(x in board, y in board) is act")),
+    );
+    for bot in ["ismcts:20", "flat:20"] {
+        passes(&desk, &format!("run g.rules --seed 1 --bots {bot}"));
+        assert_says(&desk.read("out"), "ann wins: moved");
+    }
+}
+
+#[test]
 fn a_line_to_the_engine() {
     let request = |size: usize| {
         let text = r#"{"type":"load","game":"pig"}"#;

@@ -7,6 +7,7 @@ mod client;
 #[path = "../cli/desk.rs"]
 mod desk;
 mod guards;
+mod limits;
 mod room;
 mod secrets;
 mod staging;
