@@ -137,8 +137,8 @@ impl Diagnostic {
     }
 }
 
-/// Errors and warnings, with the text that they point into.
-#[derive(Clone, Debug, Default)]
+/// Errors and warnings, with the text that they point into. Displayed, each has its source line and hints.
+#[derive(Clone, Default)]
 pub struct Problems {
     pub(crate) sources: Arc<Sources>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -150,6 +150,11 @@ impl Problems {
         diagnostics.sort_by_cached_key(|one| (one.severity, one.span(), one.message.clone()));
         diagnostics.dedup_by(|a, b| a.span() == b.span() && a.message == b.message);
         Self { sources, diagnostics }
+    }
+
+    /// One error with no place in a file, as for a [`Bot`](crate::Bot) that cannot go on.
+    pub fn error(message: impl Into<String>) -> Self {
+        Diagnostic::unplaced(message).into()
     }
 
     /// Whether any is an error rather than a warning.
@@ -172,7 +177,8 @@ impl Problems {
         parts.join("\n\n")
     }
 
-    pub(crate) fn to_json(&self) -> Vec<Json> {
+    /// Each with its `severity`, `message`, `places` and `hints`, as in `houserule check --json`.
+    pub fn to_json(&self) -> Vec<Json> {
         self.diagnostics.iter().map(|one| one.to_json(&self.sources)).collect()
     }
 }
@@ -187,6 +193,13 @@ impl From<Diagnostic> for Problems {
 impl fmt::Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.render(false))
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

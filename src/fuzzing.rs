@@ -26,8 +26,7 @@ static SHIPPED: BTreeMap<String, String> = BTreeMap::new();
 /// Checks a rule file, runs its first example, and plays a short game.
 pub fn rules(bytes: &[u8]) {
     refusable(|| {
-        let files = BTreeMap::from([("g.rules".to_string(), String::from_utf8_lossy(bytes).into_owned())]);
-        let (rules, options) = (Rules::load(&files, "g.rules")?, Options::default());
+        let (rules, options) = (Rules::from_text(&String::from_utf8_lossy(bytes))?, Options::default());
         let game = rules.build(&options)?;
         let mut sitting = Sitting::start(&game, &options, SHORT, 1, 1)?;
         play_on(&mut sitting);

@@ -1,5 +1,6 @@
 //! The whole compiler in two steps: read a game's files, then build it with some house rules.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::compose::{self, Houses};
@@ -10,11 +11,13 @@ use crate::lower::program::Program;
 use crate::lower::{self, Passes};
 use crate::model::Model;
 use crate::source::Sources;
-use crate::syntax::ast::{Change, Example, ExampleLine, ExampleLineKind, Item, ItemKind, Namespace};
-use crate::{check, limits};
+use crate::syntax::ast::{Change, Example, ExampleLine, ExampleLineKind, Header, Item, ItemKind, Namespace};
+use crate::{check, stack};
 
 /// A game's files, parsed.
 pub struct Rules {
+    /// The path or shipped name that was asked for.
+    pub name: String,
     pub bundle: Bundle,
 }
 
@@ -36,22 +39,43 @@ pub struct Game {
     pub sources: Arc<Sources>,
 }
 
-/// The compiler recurses on its input, so it gets a stack that fits the limits whatever the caller's is.
-pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    with_stack(limits::COMPILER_STACK_BYTES, work)
-}
+impl Options {
+    /// Overrules what was said of that house rule before.
+    pub fn switch(&mut self, house: &str, on: bool) {
+        let (into, out_of) = if on { (&mut self.with, &mut self.without) } else { (&mut self.without, &mut self.with) };
+        out_of.retain(|other| other != house);
+        into.extend((!into.iter().any(|other| other == house)).then(|| house.to_string()));
+    }
 
-fn with_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(bytes).spawn_scoped(scope, work);
-        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    pub fn set(&mut self, setting: &str, value: &str) {
+        self.settings.retain(|(other, _)| other != setting);
+        self.settings.push((setting.to_string(), value.to_string()));
+    }
+
+    pub fn keep_passes(&mut self, mut keep: impl FnMut(&str) -> bool) {
+        self.passes.switches().into_iter().for_each(|(name, on)| *on = keep(name));
+    }
 }
 
 impl Rules {
     /// Reads `game`: a path, or the name of a shipped game.
     pub fn load(store: &dyn Store, game: &str) -> Result<Self, Problems> {
-        with_stack(limits::PARSER_STACK_BYTES, || load::load(store, game)).map(|bundle| Self { bundle })
+        Ok(Self { name: game.to_string(), bundle: stack::for_parsing(|| load::load(store, game))?? })
+    }
+
+    /// Reads a rule file that can build only on the shipped ones.
+    pub fn from_text(text: &str) -> Result<Self, Problems> {
+        const NAME: &str = "text.rules";
+        Self::load(&BTreeMap::from([(NAME.to_string(), text.to_string())]), NAME)
+    }
+
+    /// The `game` line of the file that was asked for.
+    pub fn header(&self) -> Option<&Header> {
+        self.bundle.units.last()?.file.header.as_ref()
+    }
+
+    pub fn summary(&self) -> Option<&str> {
+        Some(&self.header()?.summary.as_ref()?.text)
     }
 
     pub fn problems(&self, diagnostics: Vec<Diagnostic>) -> Problems {
@@ -60,6 +84,10 @@ impl Rules {
 
     pub fn houses(&self) -> Houses<'_> {
         Houses::collect(&self.bundle, &mut Vec::new())
+    }
+
+    pub fn house_names(&self) -> Vec<&str> {
+        self.houses().all.into_iter().map(|(house, _)| house.name.text.as_str()).collect()
     }
 
     /// The examples by title, inherited ones included.
@@ -84,9 +112,7 @@ impl Rules {
             | Change::Replace(Item { kind: ItemKind::Example(example), .. }) => self.lines_of(example).map(drop),
             _ => Ok(()),
         };
-        with_stack(limits::PARSER_STACK_BYTES, || {
-            self.bundle.units.iter().flat_map(|unit| &unit.file.changes).try_for_each(read)
-        })
+        stack::for_parsing(|| self.bundle.units.iter().flat_map(|unit| &unit.file.changes).try_for_each(read))?
     }
 
     /// The example with that title, or the only one with those words in its title.
@@ -126,11 +152,11 @@ impl Rules {
     }
 
     pub fn build(&self, options: &Options) -> Result<Game, Problems> {
-        with_deep_stack(|| {
+        stack::for_compiling(|| {
             let program =
                 lower::lower(self.model(options)?, options.passes).map_err(|error| self.problems(vec![error]))?;
             Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone() })
-        })
+        })?
     }
 }
 

@@ -1,18 +1,32 @@
-//! A rules engine for card and board games.
+//! A rules engine for card and board games. A rule file describes a game, and this library plays it.
 //!
 //! ```
 //! use houserule::{Options, Rules, Simulation};
 //!
 //! let game = Rules::load("breach")?.build(&Options::default().with("aces"))?;
 //! let mut play = game.start(7);
-//! while play.to_move().is_some() {
-//!     let moves = play.legal_moves();
+//! while let Some(seat) = play.seat() {
+//!     let moves = seat.legal_moves();
 //!     play.play(&moves[0])?;
 //! }
 //! assert!(play.result().is_some());
 //! assert_eq!(game.simulate(&Simulation::new(100, 7))?["games"], 100);
 //! # Ok::<(), houserule::Problems>(())
 //! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | read a rule file, or find what is wrong with it | [`Rules`], [`Problems`] |
+//! | choose house rules and settings | [`Options`], and [`Rules::build`] for a [`Game`] |
+//! | play one game | [`Game::start`], [`Play`] |
+//! | see what one player knows | [`Seat`] |
+//! | play many games, or compare variants | [`Simulation`], [`Game::simulate`], [`Game::compare`] |
+//! | write a bot, or use a built-in one | [`Bot`], [`Game::bot`] |
+//!
+//! Moves are texts, such as `attack 7H b3`. States and reports are [`Json`] in the shapes that the `houserule` command
+//! prints, which the crate's `docs/` folder describes along with the rule language. Fields may be added to them.
+//!
+//! The default features `cli` and `web` build the command. The library needs neither, so set `default-features = false`.
 
 #![warn(missing_docs)]
 // What only the command uses is idle without it.
@@ -43,6 +57,7 @@ mod model;
 mod protocol;
 mod record;
 mod source;
+mod stack;
 mod syntax;
 mod tell;
 #[cfg(feature = "web")]
@@ -51,3 +66,4 @@ mod web;
 pub use api::{Bot, Game, Options, Play, Rules, Seat, Simulation};
 pub use diagnostic::Problems;
 pub use load::store::shipped_games;
+pub use serde_json::Value as Json;

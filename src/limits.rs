@@ -74,6 +74,9 @@ pub const COMBINED_RULES: usize = 7;
 pub const SHARDS: u64 = 100_000;
 pub const SHARD_BYTES: usize = 256 << 20;
 
+/// A seed that nobody gave is below this, so that it survives any JSON reader.
+pub const CHOSEN_SEEDS: u64 = 1 << 53;
+
 pub const DEFAULT_GAMES: u64 = 10_000;
 pub const DEFAULT_BOT_GAMES: u64 = 200;
 pub const DEFAULT_SAMPLE: u64 = 2_000;

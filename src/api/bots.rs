@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
-use super::{Game, Play};
-use crate::bots::{Seated, Spec};
+use super::{Game, Seat};
+use crate::bots::{Chooser, Seated, Spec};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::engine::chance::Stream;
+use crate::game;
 
 /// Something that chooses moves. It is given a [`Seat`], so it cannot see what its player cannot.
 ///
 /// ```
-/// use houserule::{Bot, Options, Problems, Rules, Seat};
+/// use houserule::{Bot, Options, Problems, Rules, Seat, Simulation};
 ///
 /// /// Takes a move that wins at once in one imagined deal, or else the first.
 /// struct Greedy;
@@ -22,12 +21,13 @@ use crate::engine::chance::Stream;
 ///         let moves = seat.legal_moves();
 ///         let wins = |text: &&String| {
 ///             let mut imagined = seat.imagine(1);
-///             imagined.play(text).is_ok() && imagined.result().is_some_and(|end| end["outcome"] == "won")
+///             imagined.play(text).is_ok() && imagined.winners().contains(&seat.player())
 ///         };
-///         Ok(moves.iter().find(wins).unwrap_or(&moves[0]).clone())
+///         moves.iter().find(wins).or(moves.first()).cloned().ok_or_else(|| Problems::error("it is not my move"))
 ///     }
 /// }
 ///
+/// // One game, move by move.
 /// let game = Rules::load("connect-four")?.build(&Options::default())?;
 /// let mut bots = [Box::new(Greedy), game.bot("ismcts:500", 7)?];
 /// let mut play = game.start(7);
@@ -35,46 +35,22 @@ use crate::engine::chance::Stream;
 ///     let text = bots[seat.player()].choose(&seat)?;
 ///     play.play(&text)?;
 /// }
-/// assert_eq!(play.result().unwrap()["winners"][0], "yellow");
+/// assert_eq!(play.winners(), [1]);
+///
+/// // Many games, on all cores.
+/// let simulation = Simulation::new(100, 7).define_bot("greedy", |_seed| Greedy).bots(&["greedy", "random"]);
+/// let report = game.simulate(&simulation.swap_seats())?;
+/// assert!(report["bot_wins"]["greedy"].as_u64() > report["bot_wins"]["random"].as_u64());
 /// # Ok::<(), Problems>(())
 /// ```
-pub trait Bot {
+pub trait Bot: Send {
     /// The text of one of the seat's legal moves.
     fn choose(&mut self, seat: &Seat) -> Result<String, Problems>;
 }
 
-/// One player's side of a decision.
-pub struct Seat<'a> {
-    play: &'a Play,
-    player: usize,
-}
-
-impl Play {
-    /// The seat of whoever must choose a move.
-    pub fn seat(&self) -> Option<Seat<'_>> {
-        self.to_move().map(|player| Seat { play: self, player })
-    }
-}
-
-impl Seat<'_> {
-    /// The player, as an index into [`Game::players`].
-    pub fn player(&self) -> usize {
-        self.player
-    }
-
-    /// The cards and variables as the player knows them.
-    pub fn view(&self) -> Json {
-        self.play.view(Some(self.player))
-    }
-
-    /// The texts of the legal moves, sorted.
-    pub fn legal_moves(&self) -> Vec<String> {
-        self.play.legal_moves()
-    }
-
-    /// A game to try moves in, with all that the player cannot know dealt afresh. See [`Play::redealt`].
-    pub fn imagine(&self, seed: u64) -> Play {
-        self.play.redealt(self.player, seed)
+impl<B: Bot + ?Sized> Bot for Box<B> {
+    fn choose(&mut self, seat: &Seat) -> Result<String, Problems> {
+        (**self).choose(seat)
     }
 }
 
@@ -86,31 +62,52 @@ pub(super) fn parse_bot(name: &str) -> Result<Spec, Problems> {
     Ok(spec)
 }
 
+/// A user's bot, as the lab seats it.
+pub(super) fn chooser(name: &str, game: &game::Game, mut bot: impl Bot + 'static) -> Chooser {
+    let (name, game) = (name.to_string(), game.clone());
+    Box::new(move |table| {
+        let player = table.to_move().ok_or_else(|| Diagnostic::unplaced("there is no move to choose"))?;
+        let fault = |what: String| {
+            Diagnostic::unplaced(format!("{}'s bot `{name}` {what}", game.model().world.players[player].name))
+        };
+        let text = bot.choose(&Seat { game: &game, table, player }).map_err(|problems| Diagnostic {
+            details: problems.to_string().lines().map(String::from).collect(),
+            ..fault("failed".to_string())
+        })?;
+        table.find_move(&text).ok_or_else(|| fault(format!("played `{text}`, which is not legal")))
+    })
+}
+
 impl Game {
-    /// A bot for this game, named as for `--bots`, other than `cmd:`. One seed gives one sequence of choices, unless its budget is a time.
+    /// A built-in bot for this game: `random`, `flat:N` or `ismcts:N`.
+    ///
+    /// One seed gives one sequence of choices, unless `N` is a time such as `50ms`.
     pub fn bot(&self, name: &str, seed: u64) -> Result<Box<dyn Bot>, Problems> {
         let stream = Stream::for_player(seed, 1, 0);
-        let seated = Seated::new(&parse_bot(name)?, &self.0, stream.clone())?;
-        Ok(Box::new(BuiltIn { game: self.0.clone(), seated, stream }))
+        let seated = Seated::new(&parse_bot(name)?, &self.built, stream.clone())?;
+        Ok(Box::new(BuiltIn { game: self.built.clone(), seated, stream }))
     }
 }
 
 struct BuiltIn {
-    game: crate::game::Game,
+    game: game::Game,
     seated: Seated,
     stream: Stream,
 }
 
 impl Bot for BuiltIn {
     fn choose(&mut self, seat: &Seat) -> Result<String, Problems> {
-        if !Arc::ptr_eq(&self.game.program, &seat.play.game.program) {
-            return Err(Diagnostic::unplaced("this bot was made for another game").into());
+        if !Arc::ptr_eq(&self.game.program, &seat.game.program) {
+            return Err(Problems::error("this bot was made for another game"));
+        }
+        if !seat.is_to_move() {
+            return Err(Problems::error("this seat has no move to choose"));
         }
         if self.seated.is_random() {
             // The table's order of moves can depend on hidden cards. The sorted texts cannot.
-            return Ok(seat.legal_moves().swap_remove(self.stream.below(seat.play.table.move_count() as u64) as usize));
+            return Ok(seat.legal_moves().swap_remove(self.stream.below(seat.table.move_count() as u64) as usize));
         }
-        let index = self.seated.decide(&seat.play.table)?.index;
-        Ok(seat.play.table.move_texts().swap_remove(index))
+        let index = self.seated.decide(seat.table)?.index;
+        Ok(seat.table.move_texts().swap_remove(index))
     }
 }

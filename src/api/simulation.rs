@@ -1,11 +1,13 @@
 //! Many games at once.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use serde_json::Value as Json;
 
-use super::Game;
-use super::bots::parse_bot;
+use super::bots::{chooser, parse_bot};
+use super::{Bot, Game};
+use crate::bots::{Guest, Spec};
 use crate::diagnostic::Problems;
 use crate::lab::{Arm, Plan, Progress, Study, Variant};
 use crate::limits;
@@ -21,52 +23,101 @@ use crate::limits;
 /// # Ok::<(), houserule::Problems>(())
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Simulation {
     plan: Plan,
     bots: Vec<String>,
+    guests: Vec<Guest>,
 }
 
 impl Simulation {
     /// Random games, as `houserule sim --games GAMES --seed SEED` plays them.
     pub fn new(games: u64, seed: u64) -> Self {
-        Self { plan: Plan { games: Some(games.min(limits::GAMES)), ..Plan::new(seed) }, bots: Vec::new() }
+        Self { plan: Plan { games: Some(games), ..Plan::new(seed) }, bots: Vec::new(), guests: Vec::new() }
     }
 
-    /// One bot for each player or one for all, named as for `--bots`.
+    /// One bot for each player, or one for all: named as for [`Game::bot`], or by [`Self::define_bot`].
     pub fn bots(mut self, bots: &[&str]) -> Self {
         self.bots = bots.iter().map(|bot| bot.to_string()).collect();
         self
     }
 
-    /// Moves the bots round the table from game to game.
+    /// Gives a name to a [`Bot`] of your own. It comes before a built-in bot of that name.
+    ///
+    /// Each seat of each game gets a new one from `make`, with a seed for any luck that it needs. A bot's error ends the
+    /// simulation. The commands in a report's findings cannot seat it.
+    pub fn define_bot<B: Bot + 'static>(mut self, name: &str, make: impl Fn(u64) -> B + Send + Sync + 'static) -> Self {
+        let own_name = name.to_string();
+        let make = Arc::new(move |game: &_, seed| chooser(&own_name, game, make(seed)));
+        self.guests.push(Guest { name: name.to_string(), make });
+        self
+    }
+
+    /// Moves the bots round the table from game to game, as a comparison always does.
     pub fn swap_seats(mut self) -> Self {
         self.plan.swap_seats = true;
         self
     }
 
-    /// How many random games to follow move by move for the findings, which is several times slower.
+    /// How many random games to follow move by move for the findings, which is several times slower. It is 2,000 by default.
     pub fn sample(mut self, games: u64) -> Self {
         self.plan.sample = games;
         self
     }
+
+    fn arm(&self, name: &str, game: &Game) -> Result<Arm, Problems> {
+        let spec = |bot: &String| match self.guests.iter().rfind(|guest| guest.name == *bot) {
+            Some(guest) => Ok(Spec::Guest(guest.clone())),
+            None => parse_bot(bot),
+        };
+        let variant = Variant {
+            name: name.to_string(),
+            game: game.name.clone(),
+            options: game.options.rules.clone(),
+            bots: self.bots.iter().map(spec).collect::<Result<_, _>>()?,
+        };
+        Ok(Arm::new(variant, game.built.clone())?)
+    }
+
+    fn run(&self, base: &Game, others: &[(&str, &Game)]) -> Result<Json, Problems> {
+        if !self.plan.games.is_some_and(|games| (1..=limits::GAMES).contains(&games)) {
+            return Err(Problems::error(format!("a simulation has from 1 to {} games", limits::GAMES)));
+        }
+        let swap_seats = self.plan.swap_seats || !others.is_empty();
+        let plan = Plan { swap_seats, limits: base.options.limits, ..self.plan.clone() };
+        let mut study = Study::new(self.arm(&base.name, base)?, plan);
+        for (name, other) in others {
+            if other.options.limits != base.options.limits {
+                return Err(Problems::error(format!("`{name}` must have the `max_turns` and `max_moves` of the base")));
+            }
+            study.push(self.arm(name, other)?)?;
+        }
+        Ok(study.run(&Progress::default(), &AtomicBool::new(false))?.to_json())
+    }
 }
 
 impl Game {
-    /// Plays on the current rayon pool, and gives what `houserule sim --json` prints but for `timing`.
+    /// Plays on all cores, or on the current rayon pool. Gives what `houserule sim --json` prints, but for `timing`.
     pub fn simulate(&self, simulation: &Simulation) -> Result<Json, Problems> {
-        self.compare(&[], simulation)
+        simulation.run(self, &[])
     }
 
-    /// Plays this game and each named other on the same deals, and gives what `houserule compare --json` prints but for `timing`.
+    /// Plays this game and each named other on the same deals. Gives what `houserule compare --json` prints, but for `timing`.
+    ///
+    /// ```
+    /// use houserule::{Options, Rules, Simulation};
+    ///
+    /// let rules = Rules::load("breach")?;
+    /// let (base, aces) = (rules.build(&Options::default())?, rules.build(&Options::default().with("aces"))?);
+    /// let report = base.compare(&[("aces", &aces)], &Simulation::new(500, 7).sample(0))?;
+    /// let turns = &report["arms"][1]["differences"]["turns"];
+    /// assert!(turns["changed"] == true && turns["high"].as_f64() < Some(0.0));
+    /// # Ok::<(), houserule::Problems>(())
+    /// ```
     pub fn compare(&self, others: &[(&str, &Game)], simulation: &Simulation) -> Result<Json, Problems> {
-        let bots = simulation.bots.iter().map(|bot| parse_bot(bot)).collect::<Result<Vec<_>, _>>()?;
-        let arm = |name: &str, Game(game, variant): &Game| {
-            Arm::new(Variant { bots: bots.clone(), ..variant.named(name) }, game.clone())
-        };
-        let mut study = Study::new(arm(&self.1.name, self)?, simulation.plan.clone());
-        for (name, other) in others {
-            study.arms.push(arm(name, other)?);
+        if others.is_empty() {
+            return Err(Problems::error("there is no other game to compare this one with"));
         }
-        Ok(study.run(&Progress::default(), &AtomicBool::new(false))?.to_json())
+        simulation.run(self, others)
     }
 }

@@ -2,6 +2,7 @@
 
 mod command;
 mod flat;
+mod guest;
 mod ismcts;
 mod judge;
 mod process;
@@ -9,6 +10,7 @@ mod search;
 mod spec;
 mod trials;
 
+pub use guest::{Chooser, Guest};
 pub use process::end_outside_programs;
 pub use spec::{Budget, Spec};
 
@@ -46,6 +48,12 @@ enum Kind {
     Random,
     BuiltIn(Box<dyn Bot>),
     Outside(Box<command::Outside>),
+    /// It is made at its first move of each game.
+    Guest {
+        guest: Guest,
+        game: Game,
+        chooser: Option<Chooser>,
+    },
 }
 
 impl Seated {
@@ -55,6 +63,7 @@ impl Seated {
             Spec::Flat(budget) => Kind::BuiltIn(Box::new(flat::Flat::new(game, *budget))),
             Spec::Ismcts(budget) => Kind::BuiltIn(Box::new(ismcts::Ismcts::new(game, *budget))),
             Spec::Command(line) => Kind::Outside(Box::new(command::Outside::start(line, game)?)),
+            Spec::Guest(guest) => Kind::Guest { guest: guest.clone(), game: game.clone(), chooser: None },
         };
         Ok(Self { kind, stream })
     }
@@ -66,8 +75,10 @@ impl Seated {
     /// Readies it for another game.
     pub fn begin(&mut self, stream: Stream) {
         self.stream = stream;
-        if let Kind::Outside(bot) = &mut self.kind {
-            bot.begin();
+        match &mut self.kind {
+            Kind::Outside(bot) => bot.begin(),
+            Kind::Guest { chooser, .. } => *chooser = None,
+            Kind::Random | Kind::BuiltIn(_) => {}
         }
     }
 
@@ -91,6 +102,10 @@ impl Seated {
             }
             Kind::BuiltIn(bot) => at_seat(&mut |seat| bot.choose(seat, &mut self.stream)),
             Kind::Outside(bot) => at_seat(&mut |seat| bot.choose(seat)),
+            Kind::Guest { guest, game, chooser } => {
+                let choose = chooser.get_or_insert_with(|| (guest.make)(game, self.stream.below(u64::MAX)));
+                Ok(Decision { index: choose(table)?, chances: None })
+            }
         }
     }
 }

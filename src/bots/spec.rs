@@ -5,16 +5,18 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::command::CommandLine;
+use super::guest::Guest;
 use crate::diagnostic::nearest;
 use crate::limits::{BOT_ITERATIONS, BOT_SECONDS};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Spec {
     #[default]
     Random,
     Flat(Budget),
     Ismcts(Budget),
     Command(CommandLine),
+    Guest(Guest),
 }
 
 /// How long a bot thinks about one move.
@@ -26,6 +28,10 @@ pub enum Budget {
 }
 
 impl Spec {
+    pub fn is_random(&self) -> bool {
+        *self == Spec::Random
+    }
+
     /// Whether it says what it thinks of each player's chances.
     pub fn has_estimates(&self) -> bool {
         matches!(self, Spec::Flat(_) | Spec::Ismcts(_))
@@ -87,6 +93,7 @@ impl fmt::Display for Spec {
             Spec::Flat(budget) => write!(f, "flat:{budget}"),
             Spec::Ismcts(budget) => write!(f, "ismcts:{budget}"),
             Spec::Command(line) => line.fmt(f),
+            Spec::Guest(guest) => guest.name.fmt(f),
         }
     }
 }

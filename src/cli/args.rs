@@ -46,18 +46,10 @@ fn pass_names() -> Vec<&'static str> {
 
 impl RuleFlags {
     pub fn options(&self) -> Options {
-        let mut passes = Passes::default();
-        passes
-            .switches()
-            .into_iter()
-            .for_each(|(name, on)| *on = !self.no_pass.iter().any(|off| off == name || off == "all"));
-        Options {
-            with: names(&self.with),
-            without: names(&self.without),
-            settings: self.set.clone(),
-            example: None,
-            passes,
-        }
+        let (with, without) = (names(&self.with), names(&self.without));
+        let mut options = Options { with, without, settings: self.set.clone(), ..Options::default() };
+        options.keep_passes(|name| !self.no_pass.iter().any(|off| off == name || off == "all"));
+        options
     }
 }
 
@@ -131,9 +123,8 @@ impl PlayFlags {
     }
 }
 
-/// A chosen seed is below 2^53, so that it survives any JSON reader.
 pub fn seed_or_any(seed: Option<u64>) -> anyhow::Result<u64> {
-    Ok(seed.map_or_else(|| rand::rngs::SysRng.try_next_u64().map(|bits| bits >> 11), Ok)?)
+    Ok(seed.map_or_else(|| rand::rngs::SysRng.try_next_u64().map(|bits| bits % limits::CHOSEN_SEEDS), Ok)?)
 }
 
 /// The game's title, with the house rules that are on.

@@ -21,9 +21,8 @@ pub fn list(args: &ListArgs, out: Output) -> anyhow::Result<bool> {
     let mut games = Vec::new();
     for name in names {
         let rules = Rules::load(&Disk, name)?;
-        let Some(header) = rules.bundle.units.last().and_then(|unit| unit.file.header.as_ref()) else { continue };
-        let (title, summary) = (&header.title.text, header.summary.as_ref().map(|summary| &summary.text));
-        let houses: Vec<&String> = rules.houses().all.iter().map(|(house, _)| &house.name.text).collect();
+        let Some(header) = rules.header() else { continue };
+        let (title, summary, houses) = (&header.title.text, rules.summary(), rules.house_names());
         games.push(json!({ "name": name, "title": title, "summary": summary, "house_rules": houses }));
         if !args.json {
             writeln!(

@@ -12,6 +12,7 @@ use crate::bots::{self, Seated, Spec};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::engine::Outcome;
 use crate::engine::chance::Stream;
+use crate::limits;
 use crate::record::Sitting;
 
 #[derive(Args)]
@@ -19,10 +20,10 @@ pub struct RunArgs {
     #[command(flatten)]
     play: PlayFlags,
     /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..1 << 53))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=limits::GAMES))]
     games: u64,
     /// Begin with game K of the seed, the very one that `sim` played
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 53))]
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u64).range(1..=limits::GAMES))]
     game: u64,
     #[command(flatten)]
     show: ShowFlags,

@@ -47,9 +47,7 @@ fn overview(args: &ShowArgs, rules: &Rules, out: Output) -> anyhow::Result<()> {
     let options = args.rules.options();
     let game = rules.build(&options)?;
     let book = compose(&rules.bundle, &options.with, &options.without).map_err(|errors| rules.problems(errors))?;
-    let header = rules.bundle.units.last().and_then(|unit| unit.file.header.as_ref());
-    let summary = header.and_then(|header| Some(header.summary.as_ref()?.text.as_str()));
-    let overview = Overview { game: &game, book: &book, houses: rules.houses(), summary };
+    let overview = Overview { game: &game, book: &book, houses: rules.houses(), summary: rules.summary() };
     if args.json {
         write_json(out, &overview.to_json())?;
     } else {

@@ -223,3 +223,14 @@ impl Table {
         self.watch.as_mut().map(|watch| std::mem::take(&mut watch.history)).unwrap_or_default()
     }
 }
+
+/// The copy has the same luck to come, but no history or census so far.
+impl Clone for Table {
+    fn clone(&self) -> Self {
+        let mut copy = if self.watch.is_some() { Self::watched(&self.program) } else { Self::quiet(&self.program) };
+        copy.limits = self.limits;
+        copy.restore(&self.state());
+        copy.chance.clone_from(&self.chance);
+        copy
+    }
+}

@@ -28,7 +28,7 @@ impl<'a> Fixture<'a> {
     }
 
     pub fn is_random(&self) -> bool {
-        self.seatings.iter().flatten().all(|bot| *bot == Spec::Random)
+        self.seatings.iter().flatten().all(Spec::is_random)
     }
 
     pub fn no_games(&self) -> Totals {

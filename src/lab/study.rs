@@ -124,19 +124,22 @@ impl Study {
     }
 
     pub fn add(&mut self, store: &dyn Store, variant: Variant) -> Result<(), Problems> {
+        self.push(Arm::load(store, variant)?)
+    }
+
+    pub fn push(&mut self, arm: Arm) -> Result<(), Problems> {
         if self.arms.len() >= limits::ARMS {
-            return Err(Diagnostic::unplaced(format!("a study may have at most {} arms", limits::ARMS)).into());
+            return Err(Problems::error(format!("a study may have at most {} arms", limits::ARMS)));
         }
-        self.arms.push(Arm::load(store, variant)?);
+        self.arms.push(arm);
         Ok(())
     }
 
     /// Adds an arm for each house rule of the base game, switched the other way. One that cannot be switched alone is left out.
     pub fn add_each_house_rule(&mut self, store: &dyn Store) -> Result<(), Problems> {
         let rules = Rules::load(store, &self.base().game)?;
-        for (house, _) in &rules.houses().all {
-            let name = &house.name.text;
-            let prefix = if self.arms[0].game.model().houses.contains(name) { "no:" } else { "" };
+        for name in rules.house_names() {
+            let prefix = if self.arms[0].game.model().houses.iter().any(|on| on == name) { "no:" } else { "" };
             let variant = self.base().tried(&format!("{prefix}{name}"));
             if crate::compose::compose(&rules.bundle, &variant.options.with, &variant.options.without).is_ok() {
                 self.add(store, variant)?;
@@ -147,7 +150,7 @@ impl Study {
 
     /// Adds an arm for every combination of these house rules, and has each rule's own effect worked out.
     pub fn add_combinations(&mut self, store: &dyn Store, names: &[String]) -> Result<(), Problems> {
-        let refuse = |message: String| Err(Diagnostic::unplaced(message).into());
+        let refuse = |message: String| Err(Problems::error(message));
         if names.len() > limits::COMBINED_RULES {
             return refuse(format!("at most {} house rules can be tried in every combination", limits::COMBINED_RULES));
         }
@@ -179,7 +182,7 @@ impl Study {
 
     /// The most games that each arm will play.
     pub fn games(&self) -> u64 {
-        let is_random = self.arms.iter().flat_map(|arm| &arm.bots).all(|bot| *bot == Spec::Random);
+        let is_random = self.arms.iter().flat_map(|arm| &arm.bots).all(Spec::is_random);
         self.plan.games.unwrap_or(match self.plan.precision {
             Some(_) => limits::GAMES,
             None if is_random => limits::DEFAULT_GAMES,

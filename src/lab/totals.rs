@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::details::Details;
 use super::measures::{Family, Measure};
-use super::stats::{Estimate, Merge, Sums};
+use super::stats::{Estimate, Merge, Sums, Wide};
 
 /// Longer games are counted with those of this length, so that memory stays bounded.
 const LONGEST_COUNTED: u64 = 1 << 16;
@@ -16,7 +16,7 @@ pub struct Totals {
     pub games: u64,
     pub measures: Vec<(Measure, Sums)>,
     /// The legal moves of all decisions together.
-    pub offered: Sums,
+    pub offered: Wide,
     /// Games by their number of turns.
     pub lengths: Vec<u64>,
     /// A game that was unfinished, one that was stuck, and one that failed.
@@ -59,7 +59,7 @@ pub fn round_sizes() -> impl Iterator<Item = usize> {
 impl Totals {
     pub fn new(measures: &[Measure], details: Details) -> Self {
         let measures = measures.iter().map(|measure| (measure.clone(), Sums::default())).collect();
-        Self { games: 0, measures, offered: Sums::default(), lengths: Vec::new(), witnesses: BTreeMap::new(), details }
+        Self { games: 0, measures, offered: Wide(0), lengths: Vec::new(), witnesses: BTreeMap::new(), details }
     }
 
     /// Counts a game, with the values of its last measures. The others are added in bulk.
@@ -67,7 +67,7 @@ impl Totals {
     pub fn add(&mut self, values: &[i64], turns: u64, offered: u64) {
         self.games += 1;
         self.measures.iter_mut().rev().zip(values.iter().rev()).for_each(|((_, sums), &value)| sums.add(value));
-        self.offered.add(offered as i64);
+        self.offered.0 += i128::from(offered);
         let turns = turns.min(LONGEST_COUNTED) as usize;
         if self.lengths.len() <= turns {
             self.lengths.resize(turns + 1, 0);
@@ -86,7 +86,7 @@ impl Totals {
 
     /// Legal moves for each decision.
     pub fn branching(&self) -> f64 {
-        self.offered.sum.0 as f64 / self.sums(Family::Moves).sum.0.max(1) as f64
+        self.offered.0 as f64 / self.sums(Family::Moves).sum.0.max(1) as f64
     }
 
     /// `None` if this arm has no such measure. An ending that it lacks is one that it never reaches.

@@ -30,26 +30,14 @@ impl Variant {
         Self { name: name.into(), ..self.clone() }
     }
 
-    pub fn switch(&mut self, house: &str, on: bool) {
-        let Options { with, without, .. } = &mut self.options;
-        let (into, out_of) = if on { (with, without) } else { (without, with) };
-        out_of.retain(|other| other != house);
-        into.extend((!into.iter().any(|other| other == house)).then(|| house.to_string()));
-    }
-
-    pub fn set(&mut self, setting: &str, value: &str) {
-        self.options.settings.retain(|(other, _)| other != setting);
-        self.options.settings.push((setting.to_string(), value.to_string()));
-    }
-
     /// With changes such as `aces,no:twos,hand_size=3`, and named after them.
     pub fn tried(&self, changes: &str) -> Self {
         let mut variant = self.named(changes);
         for change in normalise(changes).split(',').map(str::trim).filter(|change| !change.is_empty()) {
             match (change.split_once('='), change.strip_prefix("no:")) {
-                (Some((setting, value)), _) => variant.set(setting.trim(), value.trim()),
-                (None, Some(house)) => variant.switch(house, false),
-                (None, None) => variant.switch(change, true),
+                (Some((setting, value)), _) => variant.options.set(setting.trim(), value.trim()),
+                (None, Some(house)) => variant.options.switch(house, false),
+                (None, None) => variant.options.switch(change, true),
             }
         }
         variant
@@ -58,7 +46,7 @@ impl Variant {
     pub fn swept(&self, sweep: &Sweep) -> Vec<Self> {
         let with_value = |value: &String| {
             let mut variant = self.named(format!("{}={value}", sweep.setting));
-            variant.set(&sweep.setting, value);
+            variant.options.set(&sweep.setting, value);
             variant
         };
         sweep.values.iter().map(with_value).collect()

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 use crate::compose;
 use crate::diagnostic::{Diagnostic, Problems, Severity};
-use crate::game::{Options, Rules, with_deep_stack};
+use crate::game::{Options, Rules};
 use crate::model::Model;
 use crate::source::Span;
 use lineups::{Lineup, Lineups};
@@ -24,7 +24,7 @@ const SIZE_IN_FULL: usize = 2_000_000;
 
 /// Checks the game as `options` has it, and then with other house rules and with each example.
 pub fn check(rules: &Rules, options: &Options) -> Problems {
-    with_deep_stack(|| {
+    crate::stack::for_compiling(|| {
         if let Err(problems) = rules.read_examples() {
             return problems;
         }
@@ -46,6 +46,7 @@ pub fn check(rules: &Rules, options: &Options) -> Problems {
         }
         rules.problems(found)
     })
+    .unwrap_or_else(Problems::from)
 }
 
 struct Survey<'a> {

@@ -3,17 +3,18 @@
 mod request;
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 
 use serde_json::{Map, Value as Json, json};
 
 use crate::diagnostic::{Diagnostic, Problems, counted};
-use crate::engine::chance::{Chance, Stream};
+use crate::engine::chance::Stream;
 use crate::engine::view::move_as_seen;
-use crate::engine::{Outcome, Status};
+use crate::engine::{Outcome, Status, Table};
 use crate::game::{Game, Options, Rules};
-use crate::limits::{ENGINE_TABLES, LINE_BYTES};
+use crate::limits::{CHOSEN_SEEDS, ENGINE_TABLES, LINE_BYTES};
 use crate::load::store::Store;
-use crate::record::{Sitting, chance_options};
+use crate::record::{Sitting, luck};
 use crate::tell;
 use request::{Load, Request, Start};
 
@@ -82,7 +83,9 @@ impl<'a> Engine<'a> {
                 sitting.go_to(sitting.moves_made().checked_sub(moves.unwrap_or(1)).ok_or_else(too_many)?);
                 Ok(json!({}))
             }),
-            Request::Result { table } => self.at(table, |sitting| Ok(json!({ "result": result(sitting) }))),
+            Request::Result { table } => {
+                self.at(table, |sitting| Ok(json!({ "result": result(sitting.game(), sitting.table()) })))
+            }
             Request::Save { table } => self.at(table, |sitting| Ok(json!({ "record": sitting.to_record()? }))),
             Request::Restore { record, seed, chance } => {
                 let mut sitting = Sitting::from_record("record", record.as_bytes())?;
@@ -100,11 +103,10 @@ impl<'a> Engine<'a> {
     }
 
     fn load(&mut self, load: &Load) -> Answer {
-        const NAME: &str = "text.rules";
         let rules = match (&load.game, &load.text) {
             (Some(name), None) => Rules::load(self.store, name),
-            (None, Some(text)) => Rules::load(&BTreeMap::from([(NAME.to_string(), text.clone())]), NAME),
-            _ => Err(Diagnostic::unplaced("`load` takes either `game` or `text`").into()),
+            (None, Some(text)) => Rules::from_text(text),
+            _ => Err(Problems::error("`load` takes either `game` or `text`")),
         };
         let options = load.options();
         let game = rules?.build(&options)?;
@@ -118,18 +120,17 @@ impl<'a> Engine<'a> {
         let (game, options) =
             self.loaded.as_ref().ok_or(Diagnostic::unplaced("no game is loaded: send `load` first"))?;
         let begin = if start.chance == request::Chance::Manual { Sitting::start_by_hand } else { Sitting::start };
-        let sitting = begin(game, options, start.limits(), seed, start.number.map_or(1, u64::from))?;
+        let sitting = begin(game, options, start.limits(), seed, start.number.map_or(1, NonZeroU64::get))?;
         Ok(joined(self.open_as_usual(sitting)?, json!({ "seed": seed })))
     }
 
-    /// Below 2^53, so that it survives any JSON reader.
     fn seed_or_any(&mut self, seed: Option<u64>) -> u64 {
-        seed.unwrap_or_else(|| self.seeds.below(1 << 53))
+        seed.unwrap_or_else(|| self.seeds.below(CHOSEN_SEEDS))
     }
 
     fn open(&mut self, sitting: Sitting) -> Answer {
         if self.tables.len() >= ENGINE_TABLES {
-            return Err(Diagnostic::unplaced(format!("{ENGINE_TABLES} tables are open: `close` one first")).into());
+            return Err(Problems::error(format!("{ENGINE_TABLES} tables are open: `close` one first")));
         }
         self.opened += 1;
         let standing = standing(self.opened, &sitting);
@@ -180,15 +181,9 @@ fn without_type(mut line: Json) -> Json {
 /// What the table waits for.
 fn standing(number: u64, sitting: &Sitting) -> Json {
     let world = &sitting.game().model().world;
-    let options = || chance_options(world, sitting.table());
-    let chance = |event: Json| json!({ "status": "chance", "chance": event });
     let status = match *sitting.table().status() {
         Status::Decision(player) => json!({ "status": "move", "player": world.players[player].name }),
-        Status::Chance(Chance::Shuffle { zone }) => {
-            chance(json!({ "kind": "shuffle", "zone": world.zones[zone].name, "cards": options() }))
-        }
-        Status::Chance(Chance::Pick { .. }) => chance(json!({ "kind": "pick", "options": options() })),
-        Status::Chance(Chance::Roll { least, most }) => chance(json!({ "kind": "roll", "least": least, "most": most })),
+        Status::Chance(_) => json!({ "status": "chance", "chance": luck::event(world, sitting.table()) }),
         Status::Over(_) => json!({ "status": "over" }),
     };
     joined(json!({ "table": number, "moves": sitting.moves_made() }), status)
@@ -204,9 +199,10 @@ fn last_move(sitting: &Sitting) -> Json {
     json!({ "move": step.text, "seen": seen.collect::<Map<_, _>>() })
 }
 
-fn result(sitting: &Sitting) -> Option<Json> {
-    let (game, outcome) = (sitting.game(), sitting.table().outcome()?);
-    let mut result = without_type(tell::json::end(game, sitting.table(), outcome, None));
+/// How the game ended, if it has.
+pub fn result(game: &Game, table: &Table) -> Option<Json> {
+    let outcome = table.outcome()?;
+    let mut result = without_type(tell::json::end(game, table, outcome, None));
     if let Outcome::Failed(failure) = outcome {
         result["failure"] = failure.explain(&game.program, &game.sources).to_json(&game.sources);
     }

@@ -73,7 +73,7 @@ pub struct Load {
 #[serde(deny_unknown_fields)]
 pub struct Start {
     pub seed: Option<u64>,
-    pub number: Option<u32>,
+    pub number: Option<std::num::NonZeroU64>,
     #[serde(default)]
     pub chance: Chance,
     max_turns: Option<u32>,

@@ -1,5 +1,7 @@
 //! Chance outcomes as text, which replays without the generator that drew them.
 
+use serde_json::{Value as Json, json};
+
 use crate::diagnostic::{Diagnostic, counted, quoted};
 use crate::engine::chance::{self, Chance, Stream};
 use crate::engine::{Status, Table};
@@ -65,7 +67,7 @@ fn option(world: &World, kind: Kind, index: usize) -> String {
 }
 
 /// The words that an outcome is made of: all of them in some order for a shuffle, or one for a pick.
-pub fn options(world: &World, table: &Table) -> Vec<String> {
+fn options(world: &World, table: &Table) -> Vec<String> {
     match table.status() {
         Status::Chance(Chance::Shuffle { zone }) => {
             table.position().piles[world.zone_place(*zone)].iter().map(|&card| world.copy_name(card)).collect()
@@ -77,8 +79,24 @@ pub fn options(world: &World, table: &Table) -> Vec<String> {
     }
 }
 
-/// Why the table would not settle that way.
-pub fn impossible(game: &Game, table: &Table, words: &[&str]) -> Diagnostic {
+/// The chance event that the table waits at, as `docs/protocol.md` describes it.
+pub fn event(world: &World, table: &Table) -> Option<Json> {
+    let Status::Chance(chance) = table.status() else { return None };
+    Some(match *chance {
+        Chance::Shuffle { zone } => {
+            json!({ "kind": "shuffle", "zone": world.zones[zone].name, "cards": options(world, table) })
+        }
+        Chance::Pick { .. } => json!({ "kind": "pick", "options": options(world, table) }),
+        Chance::Roll { least, most } => json!({ "kind": "roll", "least": least, "most": most }),
+    })
+}
+
+/// Settles the event that the table waits at, or says why not and changes nothing.
+pub fn settle_or_refuse(game: &Game, table: &mut Table, words: &[&str]) -> Result<(), Diagnostic> {
+    if table.settle(words) { Ok(()) } else { Err(impossible(game, table, words)) }
+}
+
+fn impossible(game: &Game, table: &Table, words: &[&str]) -> Diagnostic {
     let world = &game.model().world;
     let (options, said) = (options(world, table), words.join(" "));
     Diagnostic::unplaced(match table.status() {

@@ -2,10 +2,9 @@
 
 mod example;
 mod format;
-mod luck;
+pub mod luck;
 pub mod seats;
 mod sitting;
 mod snapshot;
 
-pub use luck::options as chance_options;
 pub use sitting::{Sitting, Step};

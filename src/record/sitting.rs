@@ -15,6 +15,7 @@ use super::luck::Luck;
 const MOVES_BETWEEN_STATES: usize = 16;
 
 /// A watched table, and how it came to be as it is.
+#[derive(Clone)]
 pub struct Sitting {
     pub(super) game: Game,
     pub(super) options: Options,
@@ -141,9 +142,7 @@ impl Sitting {
     /// Settles the chance event that the game waits at: a shuffle by its cards from bottom to top, a pick by the thing picked.
     pub fn settle(&mut self, outcome: &str) -> Result<(), Diagnostic> {
         let words: Vec<&str> = outcome.split_whitespace().collect();
-        if !self.table.settle(&words) {
-            return Err(super::luck::impossible(&self.game, &self.table, &words));
-        }
+        super::luck::settle_or_refuse(&self.game, &mut self.table, &words)?;
         self.extend_last_step().chosen.push(words.join(" "));
         Ok(())
     }
@@ -206,23 +205,5 @@ impl Sitting {
     pub fn undo_for(&mut self, is_theirs: impl Fn(usize) -> bool) -> bool {
         let last = self.steps.iter().rposition(|step| !step.was_forced && step.player.is_some_and(&is_theirs));
         last.map(|step| self.go_to(step - 1)).is_some()
-    }
-}
-
-impl Clone for Sitting {
-    fn clone(&self) -> Self {
-        let mut table = Table::watched(&self.game.program);
-        table.limits = self.table.limits;
-        table.restore(&self.table.state());
-        table.chance.clone_from(&self.table.chance);
-        Self {
-            game: self.game.clone(),
-            options: self.options.clone(),
-            seats: self.seats.clone(),
-            origin: self.origin,
-            layout: self.layout.clone(),
-            table,
-            steps: self.steps.clone(),
-        }
     }
 }

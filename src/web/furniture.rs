@@ -30,10 +30,9 @@ pub fn describe(rules: &Rules, game: &Game) -> Json {
             "truth": setting.ty == Type::TRUTH, "value": world.describe(setting.ty, &setting.value),
         })
     });
-    let header = rules.bundle.units.last().and_then(|unit| unit.file.header.as_ref());
     let pieces = world.faces.iter().filter(|face| face.is_piece).count();
     json!({
-        "title": world.title, "summary": header.and_then(|header| Some(&header.summary.as_ref()?.text)),
+        "title": world.title, "summary": rules.summary(),
         "players": players.collect::<Json>(), "board": board(world),
         "zones": zones.collect::<Json>(), "houses": houses.collect::<Json>(), "settings": settings.collect::<Json>(),
         "phases": model.phases.iter().map(|phase| json!(phase.name)).collect::<Json>(),

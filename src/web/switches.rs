@@ -35,8 +35,8 @@ pub fn switched(rules: &Rules, mut options: Options, name: &str, on: bool) -> Op
 
 /// Builds edited rules with those of the old switches that they still have.
 pub fn build_with_what_is_left(rules: &Rules, old: &Options) -> Result<(Options, Game), Problems> {
-    let (mut options, houses) = (old.clone(), rules.houses());
-    let is_known = |name: &String| houses.all.iter().any(|(house, _)| house.name.text == *name);
+    let (mut options, houses) = (old.clone(), rules.house_names());
+    let is_known = |name: &String| houses.contains(&name.as_str());
     options.with.retain(is_known);
     options.without.retain(is_known);
     drop_lost_settings(rules, &mut options);

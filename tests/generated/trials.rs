@@ -36,7 +36,7 @@ fn followed(game: &Game, seed: u64) -> Vec<Json> {
     let (mut play, mut dice, mut story) = (game.start(seed), Dice::new(seed), Vec::new());
     for number in 0..MOVES_FOLLOWED {
         let legal = play.legal_moves();
-        let views = [None, Some(number % game.players().len())].map(|player| play.view(player));
+        let views = [play.state(), play.seat_of(number % game.players().len()).unwrap().view()];
         story.push(json!({ "mover": play.to_move(), "legal": legal, "views": views, "result": play.result() }));
         if !(1..=MOST_MOVES).contains(&legal.len()) {
             break;

@@ -24,13 +24,13 @@ fn games_that_look_the_same_get_the_same_move() {
                 ["ismcts:12", "flat:12", "random"].map(|bot| [(); 2].map(|()| game.bot(bot, seed).unwrap()));
             for step in 0..if seed == 0 { 100 } else { 30 } {
                 let Some(seat) = play.seat() else { break };
-                let mut other = play.redealt(seat.player(), step);
+                let mut other = seat.imagine(step);
                 // Those who have chosen in secret choose again.
                 while let Some(earlier) = other.seat().filter(|earlier| earlier.player() != seat.player()) {
                     other.play(&random.choose(&earlier).unwrap()).unwrap();
                 }
                 assert_eq!(other.seat().unwrap().view(), seat.view(), "{name} {options:?}, move {step}");
-                differing += u32::from(other.view(None) != play.view(None));
+                differing += u32::from(other.state() != play.state());
                 for [first, second] in pairs.iter_mut().filter(|_| step % 3 == 0) {
                     let moves = (first.choose(&seat).unwrap(), second.choose(&other.seat().unwrap()).unwrap());
                     assert_eq!(moves.0, moves.1, "{name} {options:?}, move {step}");
@@ -50,7 +50,7 @@ fn other_deals_of_the_hidden_cards_get_the_same_move() {
         let mut compared = 0;
         for seed in 0..60 {
             let play = game.start(seed);
-            let (seat, truth) = (play.seat().unwrap(), play.view(None).to_string());
+            let (seat, truth) = (play.seat().unwrap(), play.state().to_string());
             let chosen = choice(&game, "ismcts:30", &play, 5);
             let first =
                 by_view.entry(format!("{} {}", seat.player(), seat.view())).or_insert((truth.clone(), chosen.clone()));
@@ -87,7 +87,7 @@ fn a_deal_keeps_decks_apart_and_knows_what_was_reshuffled() {
     let game = game("two-decks");
     let mut play = game.start(1);
     play.play("wait").unwrap();
-    let (truth, mut seen) = (play.view(None), BTreeMap::<String, u32>::new());
+    let (truth, mut seen) = (play.state(), BTreeMap::<String, u32>::new());
     let sorted = |view: &serde_json::Value, zone: &str| {
         let mut cards: Vec<String> =
             view["zones"][zone].as_array().unwrap().iter().map(|card| card.to_string()).collect();
@@ -95,7 +95,7 @@ fn a_deal_keeps_decks_apart_and_knows_what_was_reshuffled() {
         cards
     };
     for seed in 0..900 {
-        let dealt = play.redealt(0, seed).view(None);
+        let dealt = play.seat_of(0).unwrap().imagine(seed).state();
         assert_eq!(sorted(&dealt, "reshuffled"), sorted(&truth, "reshuffled"));
         assert!(
             sorted(&dealt, "from_hearts")[0].contains('H') && sorted(&dealt, "from_spades")[0].contains('S'),

@@ -21,7 +21,7 @@ fn pick(moves: &[String], random: &mut Xoshiro256PlusPlus) -> String {
 }
 
 fn all_cards(play: &Play) -> Vec<String> {
-    let view = play.view(None);
+    let view = play.state();
     let piles = |part: &str| view[part].as_object().unwrap().values().flat_map(|pile| pile.as_array().unwrap().clone());
     let mut cards: Vec<String> =
         piles("cells").map(|card| card["card"].clone()).chain(piles("zones")).map(|name| name.to_string()).collect();
@@ -57,7 +57,7 @@ fn random_games_are_never_stuck_or_failed() {
 #[test]
 fn the_optimiser_changes_no_game() {
     let mut passes = Vec::new();
-    Options::default().passes(|name| {
+    let _ = Options::default().passes(|name| {
         passes.push(name.to_string());
         true
     });
@@ -91,14 +91,18 @@ fn walk(game: &Game, seed: u64, most_moves: u64, label: &str) {
         assert!(legal.windows(2).all(|pair| pair[0] < pair[1]), "{label}: texts repeat or are unsorted: {legal:?}");
         assert_eq!(all_cards(&play), cards, "{label}: a card was lost or doubled");
         assert_eq!(
-            (twin.view(None), twin.legal_moves()),
-            (play.view(None), legal.clone()),
+            (twin.state(), twin.legal_moves()),
+            (play.state(), legal.clone()),
             "{label}: a clone went its own way"
         );
 
         let viewer = if step % 2 == 0 { mover } else { step as usize / 2 % game.players().len() };
-        let mut other = play.redealt(viewer, step);
-        assert_eq!(other.view(Some(viewer)), play.view(Some(viewer)), "{label}: hidden cards changed a view");
+        let mut other = play.seat_of(viewer).unwrap().imagine(step);
+        assert_eq!(
+            other.seat_of(viewer).unwrap().view(),
+            play.seat_of(viewer).unwrap().view(),
+            "{label}: hidden cards changed a view"
+        );
         assert_eq!(all_cards(&other), cards, "{label}: dealing afresh lost or doubled a card");
         let chosen = pick(&legal, &mut random);
         if viewer == mover {

@@ -18,7 +18,7 @@ struct Tree {
 
 impl Tree {
     fn explore(&mut self, play: &Play, seen: [String; 2], chance: f64) {
-        let seen = [0, 1].map(|player| format!("{}{}", seen[player], play.view(Some(player))));
+        let seen = [0, 1].map(|player| format!("{}{}", seen[player], play.seat_of(player).unwrap().view()));
         let Some(mover) = play.to_move() else {
             let score =
                 play.result().unwrap()["scores"].as_object().unwrap().values().next().unwrap().as_i64().unwrap();
@@ -51,8 +51,8 @@ fn orders<'a>(cards: &[&'a str]) -> Vec<Vec<&'a str>> {
 
 /// Terminal histories, each player's information states, and the first player's mean return.
 fn measure(name: &str) -> (usize, [usize; 2], f64) {
-    let unshuffled = build(name, &Options::default()).start_without_chance();
-    let view = unshuffled.view(None);
+    let unshuffled = build(name, &Options::default()).start_with_manual_chance();
+    let view = unshuffled.state();
     let deck: Vec<&str> = view["zones"]["deck"].as_array().unwrap().iter().map(|card| card.as_str().unwrap()).collect();
     let (mut tree, orders) = (Tree::default(), orders(&deck));
     for order in &orders {

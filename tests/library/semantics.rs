@@ -32,7 +32,7 @@ fn the_optimiser_changes_none_of_them() {
 fn copies_of_a_card_keep_their_own_variables_in_a_view() {
     let mut play = build("tests/language/shorthand.rules", &Options::default()).start(1);
     play.play("drop b1").unwrap();
-    let variables = &play.view(Some(0))["variables"];
+    let variables = &play.seat_of(0).unwrap().view()["variables"];
     let wear = ["pawn@b1.wear", "pawn@supply/1.wear", "pawn@supply/2.wear"].map(|key| variables[key].as_i64());
     assert_eq!(wear, [Some(1), Some(0), Some(0)], "{variables}");
 }

@@ -45,7 +45,7 @@ pub struct PlayArgs {
     #[command(flatten)]
     rules: RuleFlags,
     /// Start at the position of the example with these words in its title
-    #[arg(long, value_name = "EXAMPLE")]
+    #[arg(long, value_name = "WORDS")]
     from: Option<String>,
     /// One seed always gives the same deal [default: chosen at random]
     #[arg(long)]

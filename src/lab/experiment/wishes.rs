@@ -35,8 +35,8 @@ impl Wishes {
             match wish {
                 Wish::Game(game) => variant.game.clone_from(game),
                 _ if at >= count => {}
-                Wish::Switch(house, on) => variant.switch(house, *on),
-                Wish::Set(setting, value) => variant.set(setting, value),
+                Wish::Switch(house, on) => variant.options.switch(house, *on),
+                Wish::Set(setting, value) => variant.options.set(setting, value),
                 Wish::From(example) => variant.options.example = Some(example.clone()),
                 Wish::Bots(bots) => variant.bots.clone_from(bots),
             }

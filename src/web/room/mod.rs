@@ -112,7 +112,7 @@ impl Room {
             Command::House { name, on } => {
                 self.deal(switched(&self.rules, self.sitting.options().clone(), &name, on))?
             }
-            Command::Set { name, value } => self.set(name, value)?,
+            Command::Set { name, value } => self.set(&name, &value)?,
         }
         (self.version, self.notice) = (self.version + 1, None);
         if self.review.is_none() {
@@ -139,10 +139,9 @@ impl Room {
         Ok(self.sitting.to_move().filter(has_screen).filter(|_| self.review.is_none()).ok_or("it is not your move")?)
     }
 
-    fn set(&mut self, name: String, value: String) -> Result<(), Problems> {
+    fn set(&mut self, name: &str, value: &str) -> Result<(), Problems> {
         let mut options = self.sitting.options().clone();
-        options.settings.retain(|(other, _)| *other != name);
-        options.settings.push((name, value));
+        options.set(name, value);
         self.deal(options)
     }
 

@@ -1,0 +1,188 @@
+//! One game in progress, as its referee has it and as one player does.
+
+use std::fmt;
+
+use serde_json::Value as Json;
+
+use super::Game;
+use crate::diagnostic::Problems;
+use crate::engine::Table;
+use crate::engine::chance::Stream;
+use crate::engine::view::move_as_seen;
+use crate::{game, record, tell};
+
+/// One game in progress, with nothing hidden. Pass a player only their [`Seat`].
+///
+/// A clone has the same luck to come, so keep one to undo a move.
+///
+/// ```
+/// use houserule::{Options, Rules};
+///
+/// let mut play = Rules::load("tic-tac-toe")?.build(&Options::default())?.start(1);
+/// for cell in ["a1", "a2", "b1", "b2"] {
+///     play.play(&format!("mark {cell}"))?;
+/// }
+/// assert!(play.play("mark a1").is_err());
+/// play.play("mark c1")?;
+/// assert_eq!(play.winners(), [0]);
+/// assert_eq!(play.result().unwrap()["winners"][0], "x");
+/// # Ok::<(), houserule::Problems>(())
+/// ```
+#[derive(Clone)]
+pub struct Play {
+    game: game::Game,
+    table: Table,
+}
+
+/// One player's side of a game. It has no way to anything that they cannot know.
+///
+/// ```
+/// use houserule::{Options, Rules};
+///
+/// let play = Rules::load("kuhn-poker")?.build(&Options::default())?.start(1);
+/// let seat = play.seat_of(1).unwrap();
+/// assert_eq!(seat.view()["zones"]["p1.hand"][0], "?");
+/// assert_eq!(seat.view()["zones"]["p2.hand"], play.state()["zones"]["p2.hand"]);
+/// assert!(seat.legal_moves().is_empty());
+/// assert_eq!(seat.imagine(5).seat_of(1).unwrap().view(), seat.view());
+/// # Ok::<(), houserule::Problems>(())
+/// ```
+pub struct Seat<'a> {
+    pub(super) game: &'a game::Game,
+    pub(super) table: &'a Table,
+    pub(super) player: usize,
+}
+
+impl Game {
+    /// Sets up a game with the deal that `houserule run --seed SEED` has.
+    pub fn start(&self, seed: u64) -> Play {
+        self.begin(Some(Stream::for_chance(seed, 1)))
+    }
+
+    /// Sets up a game that waits at each shuffle, pick or roll for [`Play::settle`].
+    ///
+    /// ```
+    /// use houserule::{Options, Rules};
+    ///
+    /// let mut play = Rules::load("kuhn-poker")?.build(&Options::default())?.start_with_manual_chance();
+    /// assert_eq!(play.chance().unwrap()["kind"], "shuffle");
+    /// play.settle(&["JS", "QS", "KS"])?;
+    /// assert_eq!(play.state()["zones"]["p1.hand"][0], "KS");
+    /// # Ok::<(), houserule::Problems>(())
+    /// ```
+    pub fn start_with_manual_chance(&self) -> Play {
+        self.begin(None)
+    }
+
+    fn begin(&self, chance: Option<Stream>) -> Play {
+        let mut table = Table::watched(&self.built.program);
+        table.limits = self.options.limits;
+        table.begin(chance);
+        Play { game: self.built.clone(), table }
+    }
+}
+
+impl Play {
+    /// The player who must choose a move, unless the game is over or waits for chance.
+    pub fn to_move(&self) -> Option<usize> {
+        self.table.to_move()
+    }
+
+    /// The texts of that player's legal moves, sorted.
+    pub fn legal_moves(&self) -> Vec<String> {
+        self.table.sorted_move_texts()
+    }
+
+    /// Makes a move, and gives its text as each player saw it. An illegal move changes nothing, and the error says why not.
+    pub fn play(&mut self, text: &str) -> Result<Vec<String>, Problems> {
+        let refusal = || self.game.problems(vec![tell::refusal(&self.game, &self.table, text).reason]);
+        let index = self.table.find_move(text).ok_or_else(refusal)?;
+        self.table.take_history();
+        self.table.play(index);
+        let (model, history) = (self.game.model(), self.table.take_history());
+        Ok((0..model.world.players.len()).map(|player| move_as_seen(model, &history, Some(player), None)).collect())
+    }
+
+    /// The chance event that the game waits at, as `houserule engine` describes one.
+    pub fn chance(&self) -> Option<Json> {
+        record::luck::event(&self.game.model().world, &self.table)
+    }
+
+    /// Settles that event: a shuffle by its cards from bottom to top, a pick or a roll by the one thing that comes up.
+    pub fn settle(&mut self, outcome: &[&str]) -> Result<(), Problems> {
+        Ok(record::luck::settle_or_refuse(&self.game, &mut self.table, outcome)?)
+    }
+
+    /// The cards and variables, as in `houserule run --json`.
+    pub fn state(&self) -> Json {
+        tell::json::state(&self.game.model().world, &self.table.view(None))
+    }
+
+    /// The players who have won. There are none until the game is over, and none in a draw.
+    pub fn winners(&self) -> Vec<usize> {
+        self.table.outcome().map_or(Vec::new(), |outcome| outcome.winners().iter().collect())
+    }
+
+    /// Once the game is over, its `outcome`, `winners`, `reason`, `scores` and so on, as `houserule engine` gives them.
+    pub fn result(&self) -> Option<Json> {
+        crate::protocol::result(&self.game, &self.table)
+    }
+
+    /// The seat of whoever must choose a move.
+    pub fn seat(&self) -> Option<Seat<'_>> {
+        self.seat_of(self.to_move()?)
+    }
+
+    /// That player's seat, if the game has such a player.
+    pub fn seat_of(&self, player: usize) -> Option<Seat<'_>> {
+        (player < self.game.model().world.players.len()).then_some(Seat {
+            game: &self.game,
+            table: &self.table,
+            player,
+        })
+    }
+}
+
+impl Seat<'_> {
+    /// The player, as an index into [`Game::players`].
+    pub fn player(&self) -> usize {
+        self.player
+    }
+
+    /// The cards and variables as the player knows them, with `?` for any other card.
+    pub fn view(&self) -> Json {
+        tell::json::state(&self.game.model().world, &self.table.view(Some(self.player)))
+    }
+
+    /// The texts of the player's legal moves, sorted. There are none unless they are to move.
+    pub fn legal_moves(&self) -> Vec<String> {
+        if self.is_to_move() { self.table.sorted_move_texts() } else { Vec::new() }
+    }
+
+    /// A game to try moves in, which the player could not tell from the true one.
+    ///
+    /// All that they cannot know is dealt afresh from the seed, and so is all luck to come. Others who have chosen in
+    /// secret choose again, so the player may not be the first to move in it.
+    pub fn imagine(&self, seed: u64) -> Play {
+        let mut table = self.table.clone();
+        table.chance = Some(Stream::for_chance(seed, 0));
+        table.redeal(self.player, &mut Stream::for_player(seed, 0, self.player));
+        Play { game: self.game.clone(), table }
+    }
+
+    pub(super) fn is_to_move(&self) -> bool {
+        self.table.to_move() == Some(self.player)
+    }
+}
+
+impl fmt::Debug for Play {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Play").field("status", &tell::status(&self.game, &self.table)).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Seat<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Seat").field("player", &self.player).finish_non_exhaustive()
+    }
+}
