@@ -152,7 +152,7 @@ impl Problems {
         Self { sources, diagnostics }
     }
 
-    /// One error with no place in a file, as for a [`Bot`](crate::Bot) that cannot go on.
+    /// One error with no place in a file, as for a bot that cannot go on.
     pub fn error(message: impl Into<String>) -> Self {
         Diagnostic::unplaced(message).into()
     }

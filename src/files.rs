@@ -33,16 +33,43 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let written = draft(path).and_then(|draft| match draft {
         Draft::Device => File::options().append(true).open(path)?.write_all(bytes),
         Draft::Beside { mut file, target } => {
-            file.as_file_mut().write_all(bytes)?;
-            file.as_file().sync_all()?;
+            fill(&mut file, bytes)?;
             file.persist(target).map(drop).map_err(|failure| failure.error)
         }
     });
     written.map_err(|error| unwritable(path, &error))
 }
 
-/// Finds out whether [`write`] could begin, before the work whose result it is to keep. Changes nothing.
-pub fn check_writable(path: &Path) -> Result<(), Diagnostic> {
+/// Writes a file that gets its name only once it is whole, and only if nothing has that name.
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = scratch_beside(path)?;
+    fill(&mut file, bytes)?;
+    file.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+}
+
+fn fill(file: &mut NamedTempFile, bytes: &[u8]) -> io::Result<()> {
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_all()
+}
+
+/// Whether writing to one path would replace what is, or will be, at the other.
+pub fn are_one(path: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let target = links(path).last()?;
+        Some(folder_of(&target).canonicalize().ok()?.join(target.file_name()?))
+    };
+    let existing = |path: &Path| path.canonicalize().ok().or_else(|| place(path));
+    !is_device(path) && existing(path).is_some_and(|found| Some(found) == existing(other))
+}
+
+/// Finds out whether [`write()`] could begin, and would spare rule files and the `inputs`. Changes nothing.
+pub fn check_destination(path: &Path, inputs: &[&Path]) -> Result<(), Diagnostic> {
+    let is_rules = path.extension().is_some_and(|end| end == "rules") && path.is_file();
+    if is_rules || inputs.iter().any(|input| are_one(path, input)) {
+        let what = if is_rules { "a rule file" } else { "a file that this command reads" };
+        return Err(Diagnostic::unplaced(format!("writing `{}` would destroy {what}", path.display()))
+            .hint("choose another name"));
+    }
     let tried = draft(path).and_then(|draft| match draft {
         // Opening a pipe would wait for its reader, and closing it would send the reader away.
         Draft::Device if !fs::metadata(path).is_ok_and(|found| is_character_device(&found)) => Ok(()),
@@ -98,11 +125,18 @@ fn draft(path: &Path) -> io::Result<Draft> {
         return Err(io::Error::other("that is not the name of a file"));
     }
     let target = links(path).last().unwrap_or_default();
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Made like any other file, since the library's own would be for its owner's eyes only.
-    let file = tempfile::Builder::new().prefix(".houserule-").make_in(folder, |path| File::create_new(path))?;
+    let file = scratch_beside(&target)?;
     permissions.map_or(Ok(()), |permissions| file.as_file().set_permissions(permissions))?;
     Ok(Draft::Beside { file, target })
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Made like any other file, since the library's own would be for its owner's eyes only.
+fn scratch_beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(".houserule-").make_in(folder_of(path), |path| File::create_new(path))
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {

@@ -1,6 +1,7 @@
 //! The whole compiler in two steps: read a game's files, then build it with some house rules.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::compose::{self, Houses};
@@ -163,6 +164,11 @@ impl Rules {
 impl Game {
     pub fn model(&self) -> &Model {
         &self.program.model
+    }
+
+    /// Those of its rule files, libraries and card tables.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.sources.files.iter().map(|file| Path::new(&file.path))
     }
 
     pub fn problems(&self, diagnostics: Vec<Diagnostic>) -> Problems {

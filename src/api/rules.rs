@@ -55,7 +55,7 @@ pub struct Game {
 }
 
 impl Rules {
-    /// Reads the rule file at a path, or the [shipped game](crate::shipped_games) of that name.
+    /// Reads the rule file at a path, or the shipped game of that name.
     pub fn load(game: &str) -> Result<Self, Problems> {
         game::Rules::load(&Disk, game).map(Self)
     }

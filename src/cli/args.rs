@@ -12,6 +12,8 @@ use crate::limits;
 use crate::load::store::Disk;
 use crate::load::text::normalise;
 use crate::lower::Passes;
+use crate::tell;
+use crate::tell::style::{BOLD, styled};
 
 #[derive(Args)]
 pub struct RuleFlags {
@@ -127,13 +129,6 @@ pub fn seed_or_any(seed: Option<u64>) -> anyhow::Result<u64> {
     Ok(seed.map_or_else(|| rand::rngs::SysRng.try_next_u64().map(|bits| bits % limits::CHOSEN_SEEDS), Ok)?)
 }
 
-/// The game's title, with the house rules that are on.
 pub fn heading(game: &Game) -> String {
-    let model = game.model();
-    let title = crate::tell::style::styled(crate::tell::style::BOLD, &model.world.title);
-    if model.houses.is_empty() {
-        title
-    } else {
-        format!("{title} with {}", crate::diagnostic::listed(&model.houses, "and"))
-    }
+    tell::heading(&styled(BOLD, &game.model().world.title), &game.model().houses)
 }

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::Output;
 use super::args::{PlayFlags, names};
-use super::study::{PlanFlags, ReportFlags, RunFlags, carry_out};
+use super::study::{PlanFlags, RunFlags, carry_out};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::lab::{Arm, Plan, Study, Sweep, Variant};
 use crate::load::store::Disk;
@@ -29,13 +29,11 @@ pub struct CompareArgs {
     plan: PlanFlags,
     #[command(flatten)]
     running: RunFlags,
-    #[command(flatten)]
-    reports: ReportFlags,
 }
 
 pub fn compare(args: &CompareArgs, out: Output) -> anyhow::Result<bool> {
     let plan = Plan { swap_seats: true, ..args.plan.plan(&args.play, &args.running)? };
-    carry_out(&study(args, plan)?, &args.running, &args.reports, args.play.json, out)
+    carry_out(&study(args, plan)?, None, &args.running, args.play.json, out)
 }
 
 fn study(args: &CompareArgs, plan: Plan) -> Result<Study, Problems> {

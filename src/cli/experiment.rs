@@ -6,7 +6,7 @@ use clap::{Args, value_parser};
 
 use super::Output;
 use super::args::seed_or_any;
-use super::study::{ReportFlags, RunFlags, carry_out};
+use super::study::{RunFlags, carry_out};
 use crate::lab::experiment::{self, Orders};
 use crate::limits;
 use crate::load::store::Disk;
@@ -31,13 +31,11 @@ pub struct ExperimentArgs {
     json: bool,
     #[command(flatten)]
     running: RunFlags,
-    #[command(flatten)]
-    reports: ReportFlags,
 }
 
 pub fn experiment(args: &ExperimentArgs, out: Output) -> anyhow::Result<bool> {
     let ExperimentArgs { games, seed, allow_commands, .. } = *args;
     let orders = Orders { games, seed, spare_seed: seed_or_any(None)?, shard: args.running.shard, allow_commands };
     let study = experiment::read(&Disk, &Document::read(&args.file, limits::FILE_BYTES)?, &orders)?;
-    carry_out(&study, &args.running, &args.reports, args.json, out)
+    carry_out(&study, Some(&args.file), &args.running, args.json, out)
 }

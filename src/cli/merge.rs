@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Output;
-use super::study::ReportFlags;
+use super::reports::{ReportFlags, with_timing};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::lab::Results;
 use crate::lab::shards::{Joining, Piece};
@@ -24,13 +24,9 @@ pub struct MergeArgs {
 }
 
 pub fn merge(args: &MergeArgs, out: Output) -> anyhow::Result<bool> {
-    args.reports.check()?;
+    args.reports.check(&args.shards.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
     let (results, seconds) = join(&args.shards).map_err(Problems::from)?;
-    let report = args.json.then(|| {
-        let mut report = results.to_json();
-        report["timing"] = serde_json::json!({ "seconds": seconds });
-        report
-    });
+    let report = args.json.then(|| with_timing(results.to_json(), seconds));
     args.reports.hand_over(&results, report, out)
 }
 

@@ -10,10 +10,12 @@ mod interrupt;
 mod list;
 mod merge;
 mod new;
+mod output;
 mod perft;
 mod play;
 mod progress;
 mod replay;
+mod reports;
 mod run;
 #[cfg(feature = "web")]
 mod serve;
@@ -30,10 +32,9 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::diagnostic::Problems;
-use crate::source::{printable, steers};
+use crate::source::printable;
 use commands::{Cli, Command};
-
-type Output<'a> = &'a mut dyn Write;
+use output::{Output, remark, write_json, write_lines};
 
 /// Runs the command line of this process. The status is 0 for success, 1 for wrong input and 2 for a wrong call.
 pub fn main() -> ExitCode {
@@ -83,29 +84,4 @@ pub fn main() -> ExitCode {
             .map_or_else(|| format!("error: {}", printable(&format!("{error:#}"))), |problems| problems.render(true)),
     );
     ExitCode::FAILURE
-}
-
-/// Finds out, as far as writing nothing can, whether standard output will take the report of a long run.
-fn check_output() -> io::Result<()> {
-    #[cfg(unix)]
-    rustix::io::write(io::stdout(), &[])?;
-    Ok(())
-}
-
-/// Writes to standard error. If that fails too, there is nobody left to tell.
-fn remark(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{text}");
-}
-
-fn write_lines(out: Output, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
-    lines.into_iter().try_for_each(|line| writeln!(out, "{line}"))
-}
-
-/// Writes one line of JSON, with an escape for any character that a terminal would obey.
-fn write_json(out: Output, value: &serde_json::Value) -> io::Result<()> {
-    let mut line = String::new();
-    for c in value.to_string().chars() {
-        if steers(c) { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
-    }
-    writeln!(out, "{line}")
 }

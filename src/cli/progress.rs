@@ -13,21 +13,23 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 const FIRST_LINE: Duration = Duration::from_secs(5);
 const MOST_BETWEEN_LINES: Duration = Duration::from_secs(60);
 
-/// Does `work` while showing its progress. A short run shows nothing.
-pub fn shown<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+/// Does `work` while showing its progress, and calls `meanwhile` at each look. A short run shows nothing.
+pub fn shown<T>(progress: &Progress, meanwhile: impl Fn() + Send, work: impl FnOnce() -> T) -> T {
     let (finished, waiting) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
-        scope.spawn(move || watch(progress, &waiting));
+        // The work can do without it.
+        let _ = std::thread::Builder::new().spawn_scoped(scope, move || watch(progress, meanwhile, &waiting));
         let result = work();
         drop(finished);
         result
     })
 }
 
-fn watch(progress: &Progress, waiting: &mpsc::Receiver<()>) {
+fn watch(progress: &Progress, meanwhile: impl Fn(), waiting: &mpsc::Receiver<()>) {
     let style = ProgressStyle::with_template("{bar:30} {msg}").expect("the template is right");
     let (bar, started, mut next_line) = (ProgressBar::no_length().with_style(style), Instant::now(), FIRST_LINE);
     while waiting.recv_timeout(BETWEEN_LOOKS) == Err(RecvTimeoutError::Timeout) {
+        meanwhile();
         let (done, expected, elapsed) =
             (progress.done.load(Relaxed), progress.expected.load(Relaxed), started.elapsed());
         let left =

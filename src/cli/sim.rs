@@ -4,25 +4,25 @@ use clap::Args;
 
 use super::Output;
 use super::args::PlayFlags;
-use super::study::{PlanFlags, ReportFlags, RunFlags, carry_out};
-use crate::lab::{Arm, Study};
+use super::study::{PlanFlags, RunFlags, carry_out};
+use crate::lab::{Arm, Plan, Study};
 use crate::load::store::Disk;
 
 #[derive(Args)]
 pub struct SimArgs {
     #[command(flatten)]
     play: PlayFlags,
-
+    /// Move bots that differ round the table from game to game, as a comparison always does
+    #[arg(long)]
+    swap_seats: bool,
     #[command(flatten)]
     plan: PlanFlags,
     #[command(flatten)]
     running: RunFlags,
-    #[command(flatten)]
-    reports: ReportFlags,
 }
 
 pub fn sim(args: &SimArgs, out: Output) -> anyhow::Result<bool> {
-    let plan = args.plan.plan(&args.play, &args.running)?;
+    let plan = Plan { swap_seats: args.swap_seats, ..args.plan.plan(&args.play, &args.running)? };
     let study = Study::new(Arm::load(&Disk, args.play.variant())?, plan);
-    carry_out(&study, &args.running, &args.reports, args.play.json, out)
+    carry_out(&study, None, &args.running, args.play.json, out)
 }

@@ -3,6 +3,7 @@
 use clap::Args;
 use serde_json::json;
 
+use super::args::RuleFlags;
 use super::{Output, remark, write_json, write_lines};
 use crate::diagnostic::{Diagnostic, Problems, counted};
 use crate::engine::Table;
@@ -20,6 +21,8 @@ pub struct TestArgs {
     /// Rule files, or names of shipped games
     #[arg(value_name = "GAME", required = true)]
     games: Vec<String>,
+    #[command(flatten)]
+    rules: RuleFlags,
     /// Run only the examples with these words in their title
     #[arg(long, value_name = "WORDS")]
     only: Option<String>,
@@ -67,8 +70,8 @@ pub fn test(args: &TestArgs, out: Output) -> anyhow::Result<bool> {
 }
 
 fn verdicts(args: &TestArgs, game: &str) -> Result<Vec<Verdict>, Problems> {
-    let rules = Rules::load(&Disk, game)?;
-    rules.build(&Options::default())?;
+    let (rules, options) = (Rules::load(&Disk, game)?, args.rules.options());
+    rules.build(&options)?;
     let mut examples = rules.examples()?;
     if let Some(words) = &args.only {
         let wanted = normalise(words).to_lowercase();
@@ -80,7 +83,8 @@ fn verdicts(args: &TestArgs, game: &str) -> Result<Vec<Verdict>, Problems> {
     }
     let verdicts = examples.into_iter().map(|(title, lines)| {
         let mut trace = Vec::new();
-        let mut problems = play(&rules, title, args.trace.then_some(&mut trace)).err();
+        let options = Options { example: Some(title.to_string()), ..options.clone() };
+        let mut problems = play(&rules, &options, args.trace.then_some(&mut trace)).err();
         let is_inherited = lines.first().is_some_and(|line| line.span.file != ROOT);
         if let Some(first) = problems.as_mut().and_then(|problems| problems.diagnostics.first_mut())
             && is_inherited
@@ -92,8 +96,8 @@ fn verdicts(args: &TestArgs, game: &str) -> Result<Vec<Verdict>, Problems> {
     Ok(verdicts.collect())
 }
 
-fn play(rules: &Rules, title: &str, trace: Option<&mut Vec<String>>) -> Result<(), Problems> {
-    let game = rules.build(&Options { example: Some(title.to_string()), ..Options::default() })?;
+fn play(rules: &Rules, options: &Options, trace: Option<&mut Vec<String>>) -> Result<(), Problems> {
+    let game = rules.build(options)?;
     let mut table = Table::watched(&game.program);
     let outcome = examples::run_on(&game, &mut table);
     if let Some(trace) = trace {

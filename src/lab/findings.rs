@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::details::{Association, Associations, Details};
 use super::measures::Family;
-use super::report::figures::{count, percent, percent_range};
+use super::report::figures::{count, games_text, percent, percent_range};
 use super::results::{ArmResult, Rung, seating_of};
 use super::stats::Estimate;
 use crate::diagnostic::listed;
@@ -54,7 +54,7 @@ impl Kind {
 impl ArmResult {
     pub fn findings(&self) -> Vec<Finding> {
         let details = &self.totals.details;
-        let mut all = self.faults();
+        let mut all = [self.troubles(), self.idle_rules()].concat();
         all.extend(self.skill.iter().filter(|rung| rung.games > 0).map(|rung| self.skill_finding(rung)));
         all.extend(self.comebacks());
         all.extend(self.with_winning(Kind::CardsDealt, &details.dealt, "Players who start with"));
@@ -62,10 +62,6 @@ impl ArmResult {
         all.extend(self.with_winning(Kind::Openings, &details.openings, "Players who open with"));
         all.extend(self.busy_cells());
         all
-    }
-
-    pub fn faults(&self) -> Vec<Finding> {
-        [self.troubles(), self.idle_rules()].concat()
     }
 
     fn finding(&self, kind: Kind, text: String, number: u64) -> Finding {
@@ -103,7 +99,7 @@ impl ArmResult {
 
     fn idle_rules(&self) -> Vec<Finding> {
         let (details, mut all) = (&self.totals.details, Vec::new());
-        let in_games = |games: u64| format!("in {} game{}", count(games), if games == 1 { "" } else { "s" });
+        let in_games = |games: u64| format!("in {}", games_text(games));
         let followed = in_games(details.games);
         for action in details.actions.iter().filter(|action| details.games > 0 && action.chosen == 0) {
             let name = format!("The action `{}` ({})", action.name, action.place);

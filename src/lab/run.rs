@@ -14,6 +14,7 @@ use super::study::{Arm, Shard, Study};
 use super::totals::Totals;
 use crate::bots::{Budget, Spec};
 use crate::diagnostic::Problems;
+use crate::tell;
 
 /// The iterations of the bots that set skill against luck. Each plays the one before, and the first plays `random`.
 const STRENGTHS: [u32; 3] = [10, 50, 250];
@@ -118,15 +119,11 @@ impl Run<'_> {
 
     fn no_games(&self, arm: &Arm, fixture: &Fixture) -> ArmResult {
         let (model, plan) = (arm.game.model(), &self.study.plan);
-        let settings = model.world.settings.iter().map(|setting| {
-            let text = model.world.describe(setting.ty, &setting.value);
-            (setting.name.clone(), text.parse().unwrap_or(text.into()))
-        });
         ArmResult {
             name: arm.variant.name.clone(),
             title: model.world.title.clone(),
             with: model.houses.clone(),
-            settings: settings.collect(),
+            settings: tell::json::settings(&model.world),
             seatings: names(&fixture.seatings),
             replay: Replay::new(&arm.variant.game, &arm.variant.options, plan.limits, plan.seed),
             totals: fixture.no_games(),

@@ -79,6 +79,14 @@ impl Totals {
         self.measures.iter().filter(move |(measure, _)| measure.family == family)
     }
 
+    /// The measure that says most about who wins: first-mover advantage, or in a game with one side its wins.
+    pub fn fairness(&self) -> Option<Measure> {
+        self.family(Family::FirstMoverAdvantage)
+            .chain(self.family(Family::Wins))
+            .next()
+            .map(|(measure, _)| measure.clone())
+    }
+
     /// The sums of a family that has one member.
     pub fn sums(&self, family: Family) -> Sums {
         self.family(family).next().map(|(_, sums)| *sums).unwrap_or_default()

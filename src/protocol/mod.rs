@@ -3,7 +3,6 @@
 mod request;
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU64;
 
 use serde_json::{Map, Value as Json, json};
 
@@ -120,7 +119,7 @@ impl<'a> Engine<'a> {
         let (game, options) =
             self.loaded.as_ref().ok_or(Diagnostic::unplaced("no game is loaded: send `load` first"))?;
         let begin = if start.chance == request::Chance::Manual { Sitting::start_by_hand } else { Sitting::start };
-        let sitting = begin(game, options, start.limits(), seed, start.number.map_or(1, NonZeroU64::get))?;
+        let sitting = begin(game, options, start.limits(), seed, start.number()?)?;
         Ok(joined(self.open_as_usual(sitting)?, json!({ "seed": seed })))
     }
 

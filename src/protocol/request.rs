@@ -1,7 +1,7 @@
 //! What a client can ask for.
 
 use serde::Deserialize;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::Limits;
@@ -73,7 +73,7 @@ pub struct Load {
 #[serde(deny_unknown_fields)]
 pub struct Start {
     pub seed: Option<u64>,
-    pub number: Option<std::num::NonZeroU64>,
+    number: Option<u64>,
     #[serde(default)]
     pub chance: Chance,
     max_turns: Option<u32>,
@@ -103,7 +103,23 @@ impl Request {
         if !fields.get("type").is_some_and(Json::is_string) {
             return Err(Diagnostic::unplaced("a request needs a `type`, such as \"load\""));
         }
-        serde_json::from_value(fields.into()).map_err(|error| reworded(&error.to_string()))
+        let fields = Json::from(fields);
+        Self::deserialize(&fields).map_err(|error| {
+            let mut refusal = reworded(&error.to_string());
+            if let Some(key) = Self::field_with_wrong_value(&fields, &error.to_string()) {
+                refusal.message = format!("in `{key}`, {}", refusal.message);
+            }
+            refusal
+        })
+    }
+
+    /// Serde does not say which it is, so each is tried alone.
+    fn field_with_wrong_value<'a>(fields: &'a Json, fault: &str) -> Option<&'a String> {
+        let has_that_fault = |(key, value): &(&String, &Json)| {
+            Self::deserialize(json!({ "type": fields["type"], key.as_str(): value }))
+                .is_err_and(|error| error.to_string() == fault)
+        };
+        fields.as_object().filter(|_| fault.starts_with("invalid"))?.iter().find(has_that_fault).map(|(key, _)| key)
     }
 }
 
@@ -122,6 +138,11 @@ impl Load {
 }
 
 impl Start {
+    pub fn number(&self) -> Result<u64, Diagnostic> {
+        let wrong = || Diagnostic::unplaced(format!("`number` goes from 1 to {}", limits::GAMES));
+        Some(self.number.unwrap_or(1)).filter(|number| (1..=limits::GAMES).contains(number)).ok_or_else(wrong)
+    }
+
     pub fn limits(&self) -> Limits {
         Limits {
             turns: self.max_turns.map_or(limits::DEFAULT_MAX_TURNS, u64::from),

@@ -15,7 +15,7 @@ use crate::engine::chance::Stream;
 use crate::engine::{Limits, Outcome, Status, Table};
 use crate::game::{Game, Options, Rules};
 use crate::load::toml::Document;
-use crate::source::{SourceFile, Span, printable};
+use crate::source::{Span, printable};
 use crate::{examples, files, limits, tell};
 
 const FORMAT: u32 = 1;
@@ -55,15 +55,7 @@ impl Sitting {
 
     /// Whether the game could be saved there, and without destroying its own rules.
     pub fn check_destination(&self, path: &Path) -> Result<(), Diagnostic> {
-        let target = path.canonicalize().ok();
-        let is_target = |file: &SourceFile| Path::new(&file.path).canonicalize().ok() == target;
-        if target.is_some()
-            && (path.extension().is_some_and(|it| it == "rules") || self.game.sources.files.iter().any(is_target))
-        {
-            return Err(Diagnostic::unplaced(format!("saving the game as `{}` would destroy rules", path.display()))
-                .hint("choose another name, such as `game.toml`"));
-        }
-        files::check_writable(path)
+        files::check_destination(path, &self.game.paths().collect::<Vec<_>>())
     }
 
     /// `breach-1.toml`, or the first number after that which is free.

@@ -49,7 +49,16 @@ pub fn state(world: &World, view: &View) -> Json {
 pub fn start(game: &Game) -> Json {
     let (model, world) = (game.model(), &game.model().world);
     let players: Vec<&String> = world.players.iter().map(|player| &player.name).collect();
-    json!({ "type": "start", "format": FORMAT, "game": world.title, "with": model.houses, "players": players })
+    json!({
+        "type": "start", "format": FORMAT, "game": world.title, "with": model.houses, "settings": settings(world),
+        "players": players,
+    })
+}
+
+/// The value of each, by name.
+pub fn settings(world: &World) -> Map<String, Json> {
+    let value = |text: String| text.parse().unwrap_or(text.into());
+    world.settings.iter().map(|one| (one.name.clone(), value(world.describe(one.ty, &one.value)))).collect()
 }
 
 /// The last line of a game.

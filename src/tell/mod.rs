@@ -10,7 +10,7 @@ pub mod style;
 
 pub use refusal::{Refusal, refusal};
 
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::{Diagnostic, counted, listed};
 use crate::engine::{Outcome, Status, Table};
 use crate::game::Game;
 use crate::load::text::normalise;
@@ -22,6 +22,11 @@ pub fn find_player(game: &Game, name: &str) -> Result<usize, Diagnostic> {
     names().position(|known| *known == name).ok_or_else(|| {
         Diagnostic::unplaced(format!("there is no player called `{name}`")).suggest_or_list(&name, "players", names())
     })
+}
+
+/// A game's title, with the house rules that are on.
+pub fn heading(title: &str, houses: &[String]) -> String {
+    if houses.is_empty() { title.to_string() } else { format!("{title} with {}", listed(houses, "and")) }
 }
 
 /// The last sentence of a game.

@@ -106,3 +106,10 @@ fn a_move_with_any_choice_in_it_must_still_be_spelt_right() {
         assert_says(&failing(format!("{TAKING}example \"e\" {{\n{line}\n}}")), words);
     }
 }
+
+#[test]
+fn examples_can_be_run_under_a_house_rule() {
+    let desk = Desk::with("g.rules", SKIRMISH.replace("[10H]", "[10H, 9S]").replace("strike 10H", "strike 9S"));
+    assert_says(&desk.ok("test g.rules"), "1 example passed");
+    assert_says(&desk.call("test g.rules --with red_only").out, "`red(card)` does not hold");
+}

@@ -1,4 +1,4 @@
-//! Every command that writes, with no room to write in.
+//! Commands with no room to write in or to work in, or nobody to write to.
 
 use std::fs::File;
 use std::process::Command;
@@ -10,7 +10,11 @@ const LONG_RUN: &str = "sim breach --games 1000000000000";
 
 /// Calls with no file allowed to grow past that many blocks.
 fn cramped(desk: &Desk, blocks: u32, line: &str) -> Reply {
-    let script = format!("ulimit -f {blocks}; exec \"$0\" {line}");
+    limited(desk, &format!("-f {blocks}"), line)
+}
+
+fn limited(desk: &Desk, limit: &str, line: &str) -> Reply {
+    let script = format!("ulimit {limit}; exec \"$0\" {line}");
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_houserule")]).current_dir(desk.path("")).output().unwrap().into()
 }
@@ -53,5 +57,22 @@ fn a_full_standard_output_is_an_error() {
             (1, "error: cannot write the output: the disk is full\n"),
             "{line}"
         );
+    }
+}
+
+#[test]
+fn a_long_run_ends_when_its_reader_has_gone() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let reply: Reply = Desk::new().command(LONG_RUN).stdout(writer).output().unwrap().into();
+    assert_eq!(reply.status, 0, "{}", reply.err);
+}
+
+#[test]
+fn too_little_address_space_is_an_error() {
+    for line in ["sim breach", "check breach"] {
+        let reply = limited(&Desk::new(), "-v 250000", line);
+        assert_eq!(reply.status, 1, "{line}: {}", reply.err);
+        assert_says(&reply.err, "counts against `ulimit -v`");
     }
 }

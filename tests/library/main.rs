@@ -1,6 +1,7 @@
 //! What every game in `rules/` must do just by being there, and the outside figures that some reproduce.
 
 mod docs;
+mod facade;
 mod figures;
 mod harness;
 mod layout;

@@ -14,7 +14,7 @@ fn a_place_that_cannot_be_written_is_refused_before_the_game() {
         ("folder", "it is a folder"),
         ("nowhere/saved.toml", "its folder does not exist"),
         ("locked.toml", "read-only"),
-        ("folder/mine.rules", "would destroy rules"),
+        ("folder/mine.rules", "would destroy a rule file"),
     ] {
         let reply = desk.call(&format!("run folder/mine.rules --record {path}"));
         assert_eq!((reply.status, reply.out.as_str()), (1, ""));

@@ -92,6 +92,17 @@ fn a_switch_brings_the_others_into_line() {
 }
 
 #[test]
+fn undo_brings_back_a_game_that_a_new_deal_replaced() {
+    let (_desk, server) = tolls();
+    assert_eq!(server.act("deal")["canUndo"], false);
+    let left = server.play("buy silk");
+    assert_says(server.act("deal")["notice"].as_str().unwrap(), "Undo goes back");
+    server.ask(json!({ "do": "house", "name": "fair", "on": true }));
+    let back = server.act("undo");
+    assert_eq!((&back["piles"], &back["movesMade"], houses_on(&back)), (&left["piles"], &json!(1), json!([])));
+}
+
+#[test]
 fn an_edit_to_any_file_keeps_the_moves_that_are_still_legal() {
     let (desk, server) = tolls();
     server.play("buy salt");

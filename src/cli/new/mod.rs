@@ -2,18 +2,17 @@
 
 mod draft;
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use clap::Args;
 
 use super::Output;
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::files;
 use crate::game::Rules;
 use crate::load::store::Disk;
-use crate::source::printable;
-use crate::source::shell_word;
+use crate::source::{printable, shell_word};
 use draft::Draft;
 
 #[derive(Args)]
@@ -53,26 +52,16 @@ pub fn new(args: &NewArgs, out: Output) -> anyhow::Result<bool> {
 }
 
 fn folder_of(path: &str) -> &Path {
-    Path::new(path).parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    files::folder_of(Path::new(path))
 }
 
 fn write_all_or_none(draft: &Draft) -> Result<(), Problems> {
     for (done, (path, text)) in draft.files.iter().enumerate() {
-        if let Err(error) = write_new(path, text) {
+        if let Err(error) = files::create(Path::new(path), text.as_bytes()) {
             draft.files[..done].iter().for_each(|(written, _)| _ = fs::remove_file(written));
             return Err(cannot_write(path, &error));
         }
     }
-    Ok(())
-}
-
-/// The file gets its name only once it is whole, and only if nothing has that name.
-fn write_new(path: &str, text: &str) -> io::Result<()> {
-    // Made by hand, because a temporary file would be readable by its owner alone.
-    let mut file = tempfile::Builder::new().make_in(folder_of(path), |scratch| File::create_new(scratch))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist_noclobber(path)?;
     Ok(())
 }
 
@@ -81,7 +70,7 @@ fn cannot_write(path: &str, error: &io::Error) -> Problems {
         io::ErrorKind::AlreadyExists => Diagnostic::unplaced(format!("`{path}` already exists"))
             .hint("nothing was written: choose another name, or move that file away"),
         io::ErrorKind::NotFound => Diagnostic::unplaced(format!("there is no folder `{}`", folder_of(path).display())),
-        _ => Diagnostic::unplaced(format!("cannot write `{path}`: {}", crate::files::cause(error))),
+        _ => Diagnostic::unplaced(format!("cannot write `{path}`: {}", files::cause(error))),
     }
     .into()
 }

@@ -37,7 +37,9 @@ pub struct Orders {
 /// The study in an experiment file. Paths start from the folder in the document's name.
 pub fn read(store: &dyn Store, document: &Document, orders: &Orders) -> Result<Study, Problems> {
     document.check_format(FORMAT, "experiment")?;
-    let written = document.parse()?;
+    let written = document
+        .parse()
+        .map_err(|problems| written::key_lost_in_arm(document).map_or(problems, |lost| document.problems(lost)))?;
     Reader { store, document, orders }.study(&written)
 }
 

@@ -7,6 +7,9 @@ use serde::de::{self, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
+use crate::diagnostic::Diagnostic;
+use crate::load::toml::Document;
+
 pub type Text = Spanned<String>;
 pub type Settings = BTreeMap<Text, Spanned<Value>>;
 
@@ -45,6 +48,36 @@ pub struct Arm {
     pub without: Option<Spanned<Names>>,
     pub set: Option<Settings>,
     pub bots: Option<Spanned<Names>>,
+}
+
+/// The keys of [`Experiment`] that an [`Arm`] lacks.
+const KEYS_OF_THE_WHOLE: [&str; 13] = [
+    "format",
+    "title",
+    "from",
+    "games",
+    "precision",
+    "seed",
+    "max_turns",
+    "max_moves",
+    "sample",
+    "skill",
+    "swap_seats",
+    "combinations",
+    "sweep",
+];
+
+/// A key that is written last falls into the last arm, which is easy to miss.
+pub fn key_lost_in_arm(document: &Document) -> Option<Diagnostic> {
+    #[derive(Deserialize)]
+    struct Keys {
+        arm: Vec<BTreeMap<Text, IgnoredAny>>,
+    }
+    let mut keys = document.parse::<Keys>().ok()?.arm.into_iter().flat_map(BTreeMap::into_keys);
+    let key = keys.find(|key| KEYS_OF_THE_WHOLE.contains(&key.get_ref().as_str()))?;
+    let error =
+        Diagnostic::error(document.span(&key), format!("`{}` is for the whole study, not for one arm", key.get_ref()));
+    Some(error.hint("move it above the first `[[arm]]`, since every key below one belongs to it"))
 }
 
 /// A list, or one text with commas as on the command line.

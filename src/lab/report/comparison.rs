@@ -1,10 +1,8 @@
 //! Arms side by side, as text.
 
 use super::{bullet, finding_lines, section};
-
 use crate::lab::contrast::Question;
-use crate::lab::findings::{Finding, Kind};
-use crate::lab::measures::{Family, Measure, Unit};
+use crate::lab::measures::{Family, Measure};
 use crate::lab::results::{Answer, ArmResult, Difference, Results};
 use crate::source::printable;
 use crate::tell::style::{BOLD, DIM, padded, styled, width_of};
@@ -23,7 +21,7 @@ pub fn lines(results: &Results) -> Vec<String> {
         ..=MOST_ARMS_IN_COLUMNS => {
             arms.chunks(ARMS_ABREAST).flat_map(|arms| in_columns(&results.arms[0], arms, &measures)).collect()
         }
-        _ => in_rows(&results.arms[0], &arms, &measures),
+        _ => in_rows(&results.arms[0], &arms),
     };
     lines.extend([String::new(), styled(DIM, KEY), styled(DIM, STAR)]);
     let sentences = |wanted: fn(&Answer) -> bool| -> Vec<String> {
@@ -39,102 +37,10 @@ pub fn lines(results: &Results) -> Vec<String> {
         let pairs = if pairs.is_empty() { bullet("The data show none.") } else { pairs };
         lines.extend(section("Pairs that interact: what both do together, beyond the sum of each alone", pairs));
     }
-    for (number, arm) in results.arms.iter().enumerate() {
-        let findings = results.findings_to_show(number);
+    for (arm, findings) in results.arms.iter().zip(results.findings_to_show()) {
         lines.extend(section(&format!("Findings in {}", arm.name), findings.iter().flat_map(finding_lines).collect()));
     }
     lines
-}
-
-impl Answer<'_> {
-    pub fn has_changes(&self) -> bool {
-        self.differences.iter().any(|difference| difference.changed)
-    }
-
-    pub fn difference(&self, measure: &Measure) -> Option<&Difference> {
-        self.differences.iter().find(|difference| difference.measure == *measure)
-    }
-}
-
-impl Results {
-    /// Leaves out the measures that would only be rows of zeros, or repeat another.
-    pub fn measures_to_show(&self) -> Vec<Measure> {
-        let is_solo = self.arms.iter().all(|arm| arm.totals.family(Family::Wins).count() == 1);
-        let occurs = |measure: &Measure| {
-            self.arms.iter().filter_map(|arm| arm.totals.estimate(measure)).any(|rate| rate.value > 0.0)
-        };
-        let mut measures = self.measures();
-        let endings = measures.iter().filter(|measure| measure.family == Family::Endings).count();
-        measures.retain(|measure| match measure.family {
-            Family::FirstPlayerWins => !is_solo,
-            Family::Endings => endings > 1 && occurs(measure),
-            Family::AllWin | Family::Stuck | Family::Failed => occurs(measure),
-            _ => true,
-        });
-        measures
-    }
-
-    /// All of the base's findings. For another arm, its skill and the faults that no earlier arm has shown.
-    pub fn findings_to_show(&self, arm: usize) -> Vec<Finding> {
-        let known: Vec<Finding> = self.arms[..arm].iter().flat_map(ArmResult::faults).collect();
-        let is_new = |finding: &Finding| known.iter().all(|known| known.text != finding.text);
-        let mut findings = self.arms[arm].findings();
-        findings
-            .retain(|finding| arm == 0 || finding.kind == Kind::Skill || (finding.kind.is_fault() && is_new(finding)));
-        findings
-    }
-
-    /// What the question is about: an arm, a house rule or a pair.
-    pub fn subject(&self, question: &Question) -> String {
-        match question {
-            Question::Arm(arm) => self.arms.get(*arm).map_or(String::new(), |arm| arm.name.clone()),
-            Question::Effect(rule) => rule.clone(),
-            Question::Interaction(first, second) => format!("{first} with {second}"),
-        }
-    }
-
-    /// The changes in one answer, as a sentence.
-    pub fn in_words(&self, answer: &Answer) -> String {
-        let (subject, shown) = (self.subject(answer.question), self.measures_to_show());
-        let changed = |family: Family| {
-            answer
-                .differences
-                .iter()
-                .filter(move |difference| difference.changed && difference.measure.family == family)
-        };
-        let is_side_effect = |difference: &Difference| match difference.measure.family {
-            Family::Moves => changed(Family::Turns).next().is_some(),
-            // When fewer games are won, every seat wins fewer.
-            Family::Wins | Family::FirstPlayerWins => {
-                let rises = |difference: &Difference| difference.estimate.value > 0.0;
-                changed(Family::Wins).count() > 1
-                    && changed(Family::Wins).all(|seat| rises(seat) == rises(difference))
-                    && changed(Family::Draws)
-                        .chain(changed(Family::Unfinished))
-                        .any(|unwon| rises(unwon) != rises(difference))
-            }
-            _ => false,
-        };
-        let changes = (answer.differences.iter()).filter(|difference| {
-            difference.changed && shown.contains(&difference.measure) && !is_side_effect(difference)
-        });
-        let change = |Difference { measure, estimate, .. }: &Difference| {
-            let ends = |arm: usize| {
-                let [from, to] = [0, arm]
-                    .map(|arm| self.arms.get(arm)?.totals.estimate(measure).map(|one| measure.value_text(one.value)));
-                Some(format!("{} from {} to {}", if estimate.value > 0.0 { "up" } else { "down" }, from?, to?))
-            };
-            let points = if measure.unit() == Unit::Mean { "" } else { " points" };
-            let size =
-                || format!("{} {}{points}", measure.difference_text(estimate.value), measure.reach_text(*estimate));
-            let how = if let Question::Arm(arm) = answer.question { ends(*arm) } else { None };
-            format!("{} {}", measure.label(), how.unwrap_or_else(size))
-        };
-        match changes.map(change).collect::<Vec<_>>() {
-            changes if changes.is_empty() => format!("{subject}: no change that these games can show."),
-            changes => format!("{subject}: {}.", changes.join("; ")),
-        }
-    }
 }
 
 /// A figure, its difference from the base, and the interval of that difference or of the base's own figure.
@@ -161,10 +67,9 @@ fn in_columns(base: &ArmResult, arms: &[(&ArmResult, &Answer)], measures: &[Meas
     table(measures.iter().map(Measure::label).collect(), columns.collect())
 }
 
-fn in_rows(base: &ArmResult, arms: &[(&ArmResult, &Answer)], measures: &[Measure]) -> Vec<String> {
+fn in_rows(base: &ArmResult, arms: &[(&ArmResult, &Answer)]) -> Vec<String> {
     let all = || std::iter::once((base, None)).chain(arms.iter().map(|&(arm, answer)| (arm, Some(answer))));
-    let first = measures.iter().find(|measure| matches!(measure.family, Family::FirstMoverAdvantage | Family::Wins));
-    let main = first.cloned().into_iter().chain([Family::Unfinished, Family::Turns].map(Measure::of));
+    let main = base.totals.fairness().into_iter().chain([Family::Unfinished, Family::Turns].map(Measure::of));
     let columns =
         main.map(|measure| (measure.label(), all().map(|(arm, answer)| cells(arm, answer, &measure)).collect()));
     table(all().map(|(arm, _)| arm.name.clone()).collect(), columns.collect())

@@ -10,6 +10,11 @@ pub fn count(number: u64) -> String {
     groups.join(",")
 }
 
+/// `1 game`, `12,345 games`.
+pub fn games_text(games: u64) -> String {
+    format!("{} game{}", count(games), if games == 1 { "" } else { "s" })
+}
+
 /// A rare thing keeps enough digits not to look like none, and likewise a near certainty.
 pub fn percent(share: f64) -> String {
     let nearest_end = share.min(1.0 - share) * 100.0;

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod csv;
+mod digest;
 pub mod figures;
 #[cfg(feature = "cli")]
 mod html;
@@ -12,8 +13,9 @@ use super::findings::Finding;
 use super::results::{ArmResult, Results};
 use crate::diagnostic::listed;
 use crate::source::printable;
+use crate::tell;
 use crate::tell::style::{BOLD, DIM, styled};
-use figures::count;
+use figures::games_text;
 
 /// Sentences are wrapped to this many columns.
 const TEXT_WIDTH: usize = 100;
@@ -44,10 +46,7 @@ impl Results {
 
     /// The study's title, or else the base game's with its house rules.
     pub fn heading(&self) -> String {
-        self.title.clone().unwrap_or_else(|| match &self.arms[0] {
-            ArmResult { title, with, .. } if with.is_empty() => title.clone(),
-            ArmResult { title, with, .. } => format!("{title} with {}", listed(with, "and")),
-        })
+        self.title.clone().unwrap_or_else(|| tell::heading(&self.arms[0].title, &self.arms[0].with))
     }
 
     /// How many games, played by whom, from which seed.
@@ -64,7 +63,7 @@ impl Results {
             }
         };
         let is_mixed = self.arms.iter().any(|arm| arm.seatings.concat().iter().any(|bot| !bots.contains(&bot)));
-        let games = format!("{} game{}", count(self.games()), if self.games() == 1 { "" } else { "s" });
+        let games = games_text(self.games());
         let each = if self.is_comparison() { " an arm on the same deals," } else { "" };
         format!("{games}{each} {}{by}, seed {}", if is_mixed { "the base " } else { "" }, self.seed)
     }

@@ -32,12 +32,15 @@ pub struct Room {
     shelf: Option<Shelf>,
     rules: Rules,
     opening: Opening,
-    /// Which game of the seed this is.
+    /// Which game of the seed this is, and how many have been dealt.
     number: u64,
+    deals: u64,
     saved_as: Option<PathBuf>,
     is_saved: bool,
     furniture: Json,
     sitting: Sitting,
+    /// An unfinished game that a new deal has replaced, with its number. Undo brings it back.
+    dropped: Option<(Sitting, u64)>,
     /// The same game at an earlier move.
     review: Option<Sitting>,
     seats: Seats,
@@ -45,7 +48,7 @@ pub struct Room {
     remember: bool,
     /// Why the files on disk are not the rules in play.
     fault: Option<String>,
-    /// What became of the game when its files last changed.
+    /// What has just become of the game, after a change to its files or a new deal.
     notice: Option<String>,
     comparison: Option<Comparison>,
     version: u64,
@@ -68,9 +71,11 @@ impl Room {
             rules,
             opening,
             number: 1,
+            deals: 1,
             saved_as: None,
             is_saved: true,
             sitting,
+            dropped: None,
             review: None,
             seats,
             remember,
@@ -90,7 +95,7 @@ impl Room {
         if request.version.is_some_and(|version| version != self.version) {
             return Err(Refusal::Stale);
         }
-        let mut news_from = None;
+        let (mut news_from, deals) = (None, self.deals);
         match request.command {
             Command::Look {} => return Ok(self.reply(None)),
             Command::Poll {} => return Ok(self.pulse()),
@@ -114,7 +119,9 @@ impl Room {
             }
             Command::Set { name, value } => self.set(&name, &value)?,
         }
-        (self.version, self.notice) = (self.version + 1, None);
+        self.version += 1;
+        let has_left_a_game = self.deals > deals && self.dropped.is_some();
+        self.notice = has_left_a_game.then(|| "Undo goes back to the game that you left.".to_string());
         if self.review.is_none() {
             self.screen.follow(&self.sitting, self.seats.people());
         }
@@ -147,8 +154,12 @@ impl Room {
 
     fn deal(&mut self, options: Options) -> Result<(), Problems> {
         let game = self.rules.build(&options)?;
-        let sitting = Sitting::start(&game, &options, self.sitting.table().limits, self.opening.seed, self.number + 1)?;
-        (self.number, self.saved_as, self.is_saved) = (self.number + 1, None, true);
+        let sitting = Sitting::start(&game, &options, self.sitting.table().limits, self.opening.seed, self.deals + 1)?;
+        if self.is_under_way() {
+            self.dropped = Some((self.sitting.clone(), self.number));
+        }
+        self.deals += 1;
+        (self.number, self.saved_as, self.is_saved) = (self.deals, None, true);
         self.sit_down(sitting);
         Ok(())
     }
@@ -175,7 +186,7 @@ impl Room {
         let steps = self.sitting.steps()[1..].iter();
         let kept =
             steps.take_while(|step| sitting.to_move() == step.player && sitting.play(&step.text).is_ok()).count();
-        self.rules = rules;
+        (self.rules, self.dropped) = (rules, None);
         self.sit_down(sitting);
         Ok(match made - kept {
             0 => "The rules are reloaded.".to_string(),
@@ -197,11 +208,19 @@ impl Room {
         Ok(path)
     }
 
+    fn has_a_person_moved(&self) -> bool {
+        let people = self.seats.people();
+        self.sitting.steps().iter().any(|step| step.player.is_some_and(|mover| people.contains(mover)))
+    }
+
+    /// Whether people are in the middle of it.
+    fn is_under_way(&self) -> bool {
+        self.has_a_person_moved() && self.sitting.to_move().is_some()
+    }
+
     /// Saves a game that people have left in the middle, or any game if a file was named for it.
     pub fn close(&mut self) -> Result<Option<PathBuf>, Problems> {
-        let people = self.seats.people();
-        let is_begun = self.sitting.steps().iter().any(|step| step.player.is_some_and(|mover| people.contains(mover)));
-        let is_wanted = self.opening.record.is_some() || (is_begun && self.sitting.to_move().is_some());
+        let is_wanted = self.opening.record.is_some() || self.is_under_way();
         (is_wanted && !self.is_saved).then(|| self.save()).transpose()
     }
 }

@@ -38,14 +38,14 @@ impl Room {
             Some(_) if self.screen.reader().is_none() => "handover",
             Some(_) => "cover",
         };
-        let is_personal = |player: usize| people.contains(player);
+
         json!({
             "version": self.version, "game": self.furniture, "seats": self.seats.to_json(),
             "viewer": self.screen.reader().flatten(), "nearest": self.screen.nearest, "remember": self.remember,
             "waiting": waiting, "toMove": sitting.to_move(), "status": tell::status(game, table),
             "winners": table.outcome().map(|outcome| outcome.winners().iter().collect::<Json>()),
             "movesShown": sitting.moves_made(), "movesMade": self.sitting.moves_made(),
-            "canUndo": self.sitting.steps().iter().any(|step| step.player.is_some_and(is_personal)),
+            "canUndo": self.has_a_person_moved() || self.dropped.is_some(),
             "before": before, "log": log, "piles": scene.piles(&view.piles, None), "facts": scene.facts(&view),
             "moves": self.mover().map_or(Vec::new(), |player| offers(game, table, player, self.remember)),
             "moveCount": self.mover().map_or(0, |_| table.move_count()),

@@ -15,7 +15,9 @@ impl Room {
     pub(super) fn undo(&mut self) -> Result<(), Refusal> {
         let people = self.seats.people();
         if !self.sitting.undo_for(|player| people.contains(player)) {
-            return Err("there is no move of yours to take back".into());
+            let (sitting, number) = self.dropped.take().ok_or("there is no move of yours to take back")?;
+            (self.number, self.saved_as) = (number, None);
+            self.sit_down(sitting);
         }
         self.went_back();
         Ok(())

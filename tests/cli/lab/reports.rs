@@ -112,6 +112,29 @@ fn a_report_that_cannot_be_written_is_refused_before_the_run() {
     assert_eq!(desk.files(), ["e.toml"]);
 }
 
+#[test]
+fn a_report_is_never_written_over_what_was_read() {
+    let rules =
+        "game \"G\"\nplayers a\ncards goods from \"goods.csv\"\nzone box open, holds goods\nturn: win me \"done\"\n";
+    let desk = Desk::with("g.rules", rules);
+    desk.write("goods.csv", "name,price\nsalt,1\n");
+    desk.write("e.toml", "game = 'g.rules'");
+    desk.write("shard.json", desk.ok("sim g.rules --games 2 --seed 1 --shard 1/1"));
+    let contents = || desk.files().iter().map(|name| desk.read(name)).collect::<Vec<_>>();
+    let before = contents();
+    for (line, words) in [
+        ("sim g.rules --csv ./goods.csv", "a file that this command reads"),
+        ("compare pig g.rules --csv goods.csv", "a file that this command reads"),
+        ("sim pig --html g.rules", "a rule file"),
+        ("experiment e.toml --html e.toml", "a file that this command reads"),
+        ("merge shard.json --csv shard.json", "a file that this command reads"),
+        ("sim pig --csv out --html ./out", "both name `out`"),
+    ] {
+        assert_says(&desk.refused(line), words);
+    }
+    assert_eq!(contents(), before);
+}
+
 /// Presses Ctrl-C once the run has shown its progress, and gives what it then prints.
 #[cfg(unix)]
 fn interrupted(desk: &Desk, line: &str) -> String {

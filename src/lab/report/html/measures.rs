@@ -14,13 +14,8 @@ const MOST_ARMS_IN_COLUMNS: usize = 7;
 
 /// The few figures that a designer asks for first.
 pub fn headline(totals: &Totals) -> Markup {
-    let first = totals
-        .measures
-        .iter()
-        .map(|(measure, _)| measure)
-        .find(|measure| matches!(measure.family, Family::FirstMoverAdvantage | Family::Wins));
     let main =
-        first.cloned().into_iter().chain([Family::Turns, Family::Branching, Family::Unfinished].map(Measure::of));
+        totals.fairness().into_iter().chain([Family::Turns, Family::Branching, Family::Unfinished].map(Measure::of));
     let tile = |measure: Measure| {
         let estimate = totals.estimate(&measure)?;
         let points = if measure.unit() == Unit::Margin { " points" } else { "" };

@@ -30,11 +30,12 @@ fn for_each_arm(
 }
 
 pub fn findings(results: &Results) -> Markup {
-    let of_arm = |number, arm: &ArmResult| {
+    let by_arm = results.findings_to_show();
+    let of_arm = |number: usize, arm: &ArmResult| {
         // The board has a chart instead.
-        let findings = results.findings_to_show(number).into_iter().filter(|finding| finding.kind != Kind::Board);
+        let findings = by_arm[number].iter().filter(|finding| finding.kind != Kind::Board);
         let name = if results.is_comparison() { text(&arm.name).within("h3") } else { Markup::default() };
-        findings.map(|one| finding(&one)).collect::<Markup>().within("ul class=findings").under(name)
+        findings.map(finding).collect::<Markup>().within("ul class=findings").under(name)
     };
     let note = "Each comes with the command that plays a game showing it.";
     section("Findings", note, for_each_arm(results, of_arm, Markup::from_iter))

@@ -1,0 +1,103 @@
+//! What is worth telling of a comparison, and its changes in words. The text and the page both say this.
+
+use std::collections::HashSet;
+
+use crate::lab::contrast::Question;
+use crate::lab::findings::{Finding, Kind};
+use crate::lab::measures::{Family, Measure, Unit};
+use crate::lab::results::{Answer, ArmResult, Difference, Results};
+
+impl Answer<'_> {
+    pub fn has_changes(&self) -> bool {
+        self.differences.iter().any(|difference| difference.changed)
+    }
+
+    pub fn difference(&self, measure: &Measure) -> Option<&Difference> {
+        self.differences.iter().find(|difference| difference.measure == *measure)
+    }
+}
+
+impl Results {
+    /// Leaves out the measures that would only be rows of zeros, or repeat another.
+    pub fn measures_to_show(&self) -> Vec<Measure> {
+        let is_solo = self.arms.iter().all(|arm| arm.totals.family(Family::Wins).count() == 1);
+        let occurs = |measure: &Measure| {
+            self.arms.iter().filter_map(|arm| arm.totals.estimate(measure)).any(|rate| rate.value > 0.0)
+        };
+        let mut measures = self.measures();
+        let endings = measures.iter().filter(|measure| measure.family == Family::Endings).count();
+        measures.retain(|measure| match measure.family {
+            Family::FirstPlayerWins => !is_solo,
+            Family::Endings => endings > 1 && occurs(measure),
+            Family::AllWin | Family::Stuck | Family::Failed => occurs(measure),
+            _ => true,
+        });
+        measures
+    }
+
+    /// By arm: all of the base's findings, and for another its skill and the faults that no earlier arm has shown.
+    pub fn findings_to_show(&self) -> Vec<Vec<Finding>> {
+        let mut told = HashSet::new();
+        let of_arm = |(number, arm): (usize, &ArmResult)| {
+            let mut findings = arm.findings();
+            findings.retain(|finding| {
+                let is_new_fault = finding.kind.is_fault() && told.insert(finding.text.clone());
+                number == 0 || finding.kind == Kind::Skill || is_new_fault
+            });
+            findings
+        };
+        self.arms.iter().enumerate().map(of_arm).collect()
+    }
+
+    /// What the question is about: an arm, a house rule or a pair.
+    pub fn subject(&self, question: &Question) -> String {
+        match question {
+            Question::Arm(arm) => self.arms.get(*arm).map_or(String::new(), |arm| arm.name.clone()),
+            Question::Effect(rule) => rule.clone(),
+            Question::Interaction(first, second) => format!("{first} with {second}"),
+        }
+    }
+
+    /// The changes in one answer, as a sentence.
+    pub fn in_words(&self, answer: &Answer) -> String {
+        let (subject, shown) = (self.subject(answer.question), self.measures_to_show());
+        let changed = |family: Family| {
+            answer
+                .differences
+                .iter()
+                .filter(move |difference| difference.changed && difference.measure.family == family)
+        };
+        let is_side_effect = |difference: &Difference| match difference.measure.family {
+            Family::Moves => changed(Family::Turns).next().is_some(),
+            // When fewer games are won, every seat wins fewer.
+            Family::Wins | Family::FirstPlayerWins => {
+                let rises = |difference: &Difference| difference.estimate.value > 0.0;
+                changed(Family::Wins).count() > 1
+                    && changed(Family::Wins).all(|seat| rises(seat) == rises(difference))
+                    && changed(Family::Draws)
+                        .chain(changed(Family::Unfinished))
+                        .any(|unwon| rises(unwon) != rises(difference))
+            }
+            _ => false,
+        };
+        let changes = (answer.differences.iter()).filter(|difference| {
+            difference.changed && shown.contains(&difference.measure) && !is_side_effect(difference)
+        });
+        let change = |Difference { measure, estimate, .. }: &Difference| {
+            let ends = |arm: usize| {
+                let [from, to] = [0, arm]
+                    .map(|arm| self.arms.get(arm)?.totals.estimate(measure).map(|one| measure.value_text(one.value)));
+                Some(format!("{} from {} to {}", if estimate.value > 0.0 { "up" } else { "down" }, from?, to?))
+            };
+            let points = if measure.unit() == Unit::Mean { "" } else { " points" };
+            let size =
+                || format!("{} {}{points}", measure.difference_text(estimate.value), measure.reach_text(*estimate));
+            let how = if let Question::Arm(arm) = answer.question { ends(*arm) } else { None };
+            format!("{} {}", measure.label(), how.unwrap_or_else(size))
+        };
+        match changes.map(change).collect::<Vec<_>>() {
+            changes if changes.is_empty() => format!("{subject}: no change that these games can show."),
+            changes => format!("{subject}: {}.", changes.join("; ")),
+        }
+    }
+}
