@@ -59,6 +59,11 @@ impl Diagnostic {
         self
     }
 
+    /// Points at a place, if there is one.
+    pub fn at(self, span: Option<Span>) -> Self {
+        span.into_iter().fold(self, |error, span| error.also(span, ""))
+    }
+
     pub fn hint(mut self, text: impl Into<String>) -> Self {
         self.hints.push(text.into());
         self

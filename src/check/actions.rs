@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
             .collect()
     }
 
-    /// Checks the names that restrictions, allowances, timings and added steps attach themselves to.
+    /// Checks the names that restrictions, allowances and timings attach themselves to.
     pub fn check_references(&mut self) {
         let book = self.book;
         book.schedule.timings.iter().for_each(|names| drop(self.actions_named(names)));
@@ -68,28 +68,6 @@ impl<'a> Checker<'a> {
             if let ItemKind::Proviso { actions, .. } = &entry.item.kind {
                 self.actions_named(actions);
             }
-            let anchor = book.step_anchor(entry).filter(|_| entry.item.namespace == Namespace::Step);
-            if let Some(target) = anchor.map(|anchor| &anchor.target)
-                && book.lookup(Namespace::Step, &target.text).is_none()
-                && !book.is_inactive(Namespace::Step, &target.text)
-            {
-                self.report(book.unknown(Namespace::Step, target));
-            }
-        }
-        let mut top_level =
-            self.bundle.units.iter().flat_map(|unit| {
-                unit.file.changes.iter().chain(unit.file.houses.iter().flat_map(|house| &house.changes))
-            });
-        let adrift = top_level.find_map(|change| match change {
-            ast::Change::Add(ast::Item { name, kind: ItemKind::Step { anchor: None, .. }, .. }) => Some(name),
-            _ => None,
-        });
-        if let Some(name) = adrift {
-            let error = Diagnostic::error(name.span, format!("when does the step `{}` happen?", name.text));
-            self.report(error.hint(format!(
-                "place it against another, as in `step {} after OTHER`, or write it inside `setup` or `turn`",
-                name.text
-            )));
         }
     }
 

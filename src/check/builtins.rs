@@ -1,7 +1,6 @@
 //! The names that every game has. An author's own names come first.
 
 use super::Checker;
-use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
 use crate::model::world::{ACTIVE, CANCELLED, NEXT_PLAYER, TURN_NUMBER};
 use crate::model::{Area, Expr, Fold, Kind, Prim, Type, Value, World};
@@ -192,34 +191,6 @@ impl Checker<'_> {
         Expr::lookup(table, subject, ty, span)
     }
 
-    pub fn team_of(&self, player: Expr) -> Expr {
-        let span = player.span;
-        self.tabled(Kind::Player, player, Type::TEAM, span, World::team_of)
-    }
-
-    fn of_player(&mut self, function: &str, player: Expr, span: Span) -> Expr {
-        let count = self.world.players.len();
-        let opponents = |world: &World, player| Bits::below(count) - world.side_of(player);
-        let edge = |turns: usize| {
-            move |world: &World, player: usize| world.board.back_edge((world.players[player].facing + turns) % 4)
-        };
-        match function {
-            "opponents" => self.tabled(Kind::Player, player, Type::PLAYERS, span, opponents),
-            "opponent" if count != 2 => {
-                let error =
-                    Diagnostic::error(span, format!("`opponent` is for two players, but this game has {count}"));
-                self.fail_in_use(error.hint("use `opponents` for all of them, or `me.left` for the next in turn"))
-            }
-            "opponent" | "left" => {
-                self.tabled(Kind::Player, player, Type::PLAYER, span, |_, player| (player + 1) % count)
-            }
-            "right" => self.tabled(Kind::Player, player, Type::PLAYER, span, |_, player| (player + count - 1) % count),
-            "back_edge" => self.tabled(Kind::Player, player, Type::CELLS, span, edge(0)),
-            "far_edge" => self.tabled(Kind::Player, player, Type::CELLS, span, edge(2)),
-            _ => self.team_of(player).at(span),
-        }
-    }
-
     /// The built-ins that apply to more than one kind of thing.
     fn of_subject(&mut self, function: &str, subject: Expr, span: Span) -> Expr {
         let is_players = self.converts(subject.ty, Type::PLAYERS) && subject.ty != Type::Nothing;
@@ -264,7 +235,7 @@ impl Checker<'_> {
     fn absolute(&mut self, number: &ast::Expr, span: Span) -> Expr {
         let (number, mut bindings) = (self.present(number, Type::NUMBER), Vec::new());
         let number = self.share("it", number, &mut bindings);
-        let negative = Expr::call(Prim::Less, [number.clone(), Expr::number(0, span)], Type::TRUTH, span);
+        let negative = Expr::less(number.clone(), Expr::number(0, span), span);
         let negated = Expr::call(Prim::Subtract, [Expr::number(0, span), number.clone()], Type::NUMBER, span);
         Expr::choose(negative, negated, number, span).within(bindings)
     }

@@ -1,10 +1,11 @@
-//! Properties, and the faces that cards can have.
+//! Properties, the faces that cards can have, and the inks that they are printed in.
 
 use super::Checker;
 use super::names::Meaning;
+use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::model::world::{Face, Property, PropertyValue};
+use crate::model::world::{Face, Ink, Property, PropertyValue};
 use crate::model::{Kind, Type, Value};
 use crate::syntax::ast::{self, CardList, Name, Namespace};
 
@@ -148,6 +149,20 @@ impl Checker<'_> {
             listed.push((self.add_face(face, name)?, 1));
         }
         Ok(())
+    }
+
+    pub fn declare_ink(&mut self, name: &Name, cards: &ast::Expr) {
+        let cards = self.fixed(cards, Type::CARDS).map_or(Bits::EMPTY, |cards| cards.set());
+        match Ink::NAMED.iter().find(|(known, _)| *known == name.text) {
+            Some(&(_, ink)) => self.world.inks.push((ink, cards)),
+            None => self.report(
+                Diagnostic::error(name.span, format!("there is no ink called `{}`", name.text)).suggest_or_list(
+                    &name.text,
+                    "inks",
+                    Ink::NAMED.map(|ink| ink.0),
+                ),
+            ),
+        }
     }
 }
 

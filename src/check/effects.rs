@@ -113,10 +113,7 @@ impl<'a> Checker<'a> {
     fn find_phase(&mut self, name: &Name) -> Option<usize> {
         let book = self.book;
         let found = book.schedule.phases.iter().position(|(phase, _)| phase.text == name.text);
-        if found.is_none()
-            && book.lookup(Namespace::Timing, &name.text).is_none()
-            && !book.is_inactive(Namespace::Timing, &name.text)
-        {
+        if found.is_none() && !book.has_heard_of(Namespace::Timing, &name.text) {
             let known = book.schedule.phases.iter().map(|(phase, _)| &phase.text);
             let how = if book.schedule.phases.is_empty() {
                 format!("timing after each ACTION: {}", name.text)

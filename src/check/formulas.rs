@@ -130,13 +130,12 @@ impl Checker<'_> {
                 let ordered = left.ty == right.ty && matches!(left.ty, Type::One(Kind::Value(_)));
                 let [left, right] =
                     [left, right].map(|side| if ordered { side } else { self.convert(side, Type::NUMBER) }.required());
-                let sides = if matches!(operator, Operator::Less | Operator::GreaterOrEqual) {
-                    [left, right]
-                } else {
-                    [right, left]
-                };
-                let less = Expr::call(Prim::Less, sides, Type::TRUTH, span);
-                if matches!(operator, Operator::Less | Operator::Greater) { less } else { less.negated() }
+                match operator {
+                    Operator::Less => Expr::less(left, right, span),
+                    Operator::Greater => Expr::less(right, left, span),
+                    Operator::GreaterOrEqual => Expr::less(left, right, span).negated(),
+                    _ => Expr::less(right, left, span).negated(),
+                }
             }
             _ => {
                 let (left, right) = self.pair(left, right, wanted);
@@ -258,7 +257,7 @@ impl Checker<'_> {
         let test = match things.node {
             Node::Call(Prim::Range, ends) => {
                 let member = self.share("it", member.required(), &mut bindings);
-                let less = |a: &Expr, b: &Expr| Expr::call(Prim::Less, [a.clone(), b.clone()], Type::TRUTH, span);
+                let less = |a: &Expr, b: &Expr| Expr::less(a.clone(), b.clone(), span);
                 less(&member, &ends[0]).negated().and(less(&ends[1], &member).negated())
             }
             // The condition takes it for granted that its member is never `none`.

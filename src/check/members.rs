@@ -3,7 +3,7 @@
 use super::Checker;
 use super::builtins::BUILT_INS;
 use super::collections::Binder;
-use super::names::parameters;
+use super::definitions::parameters;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Expr, Type};
 use crate::syntax::ast::{self, ExprKind, Name, Operator};

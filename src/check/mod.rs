@@ -4,11 +4,15 @@
 
 mod actions;
 mod aliases;
+mod assignments;
+mod board;
 mod builtins;
 mod cards;
 mod collections;
 mod components;
+mod constants;
 mod convert;
+mod definitions;
 mod effects;
 mod examples;
 mod formulas;
@@ -16,8 +20,15 @@ mod geometry;
 mod members;
 mod names;
 mod order;
+mod patterns;
+mod players;
+mod scope;
+mod settings;
 mod statements;
+mod steps;
 mod table;
+mod unresolved;
+mod variables;
 mod zones;
 
 use std::collections::{HashMap, HashSet};
@@ -26,12 +37,12 @@ use crate::compose::{Entry, Rulebook};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::load::Bundle;
-use crate::model::eval::{Evaluator, Fault};
 use crate::model::rules::{Event, LocalInfo, Phase, Turn, any_statement};
-use crate::model::{Block, Expr, Local, Model, Node, Stmt, StmtKind, Type, Value, World};
+use crate::model::{Block, Expr, Local, Model, Stmt, StmtKind, Type, World};
 use crate::source::Span;
-use crate::syntax::ast::{ExampleLine, Item, ItemKind, Namespace};
+use crate::syntax::ast::{ExampleLine, Item, Name, Namespace};
 use names::Global;
+use scope::Scope;
 
 /// `settings` override the files' values. With an example, its own `set` lines do as well.
 pub fn check(
@@ -63,19 +74,10 @@ pub fn check(
         errors: Vec::new(),
         warnings: Vec::new(),
     };
-    checker.components(settings, example.unwrap_or_default());
-    // Without players or cells, most rules would give a second, misleading error.
-    if checker.world.players.is_empty()
-        || (book.get(Namespace::Board, "board").is_some() && checker.world.board.cells.is_empty())
-    {
-        return Err(checker.errors);
+    match checker.components(settings, example.unwrap_or_default()) {
+        Some(()) => checker.rules(example),
+        None => Err(checker.errors),
     }
-    // So would any rule that names a card or a column of a table that could not be read.
-    let is_in_table = |span: Span| bundle.tables.values().any(|table| table.file == span.file);
-    if checker.errors.iter().filter_map(Diagnostic::span).any(is_in_table) {
-        return Err(checker.errors);
-    }
-    checker.rules(example)
 }
 
 struct Checker<'a> {
@@ -107,18 +109,6 @@ struct Checker<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-/// What the rule at hand can see.
-#[derive(Clone, Default)]
-struct Scope<'a> {
-    names: Vec<(String, Expr)>,
-    me: Option<Expr>,
-    /// The version of the rule, and the values that a bare `previous` passes on.
-    entry: Option<&'a Entry<'a>>,
-    arguments: Vec<Expr>,
-    loops: usize,
-    aliases: Vec<aliases::Alias<'a>>,
-}
-
 struct Use<'a> {
     item: &'a Item,
     at: Span,
@@ -130,10 +120,11 @@ impl<'a> Checker<'a> {
         let book = self.book;
         self.declare_events();
         self.check_references();
+        self.check_step_places();
         let actions: Vec<_> = (0..self.actions.len()).map(|index| self.action(index)).collect();
         let effects = self.effects(&actions);
         let setup = self.sequence(Namespace::Setup, None).unwrap_or_default();
-        let span = book.get(Namespace::Turn, "turn").map_or(self.title_span(), |entry| entry.name.span);
+        let span = book.get(Namespace::Turn, "turn").map_or(self.title().span, |entry| entry.name.span);
         let (me, mover) = self.new_local("me", Type::PLAYER, false, span);
         let body = self.sequence(Namespace::Turn, Some(mover));
         self.may_take_turns = true;
@@ -184,13 +175,9 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn title_span(&self) -> Span {
-        self.bundle
-            .units
-            .last()
-            .and_then(|unit| unit.file.header.as_ref())
-            .map(|header| header.title.span)
-            .unwrap_or_default()
+    fn title(&self) -> &'a Name {
+        let header = self.bundle.units.last().and_then(|unit| unit.file.header.as_ref());
+        &header.expect("only a file with a `game` line is loaded as a game").title
     }
 
     fn sequence(&mut self, namespace: Namespace, me: Option<Expr>) -> Option<Block> {
@@ -198,27 +185,6 @@ impl<'a> Checker<'a> {
         Some(self.in_scope(Scope { me, entry: Some(entry), ..Scope::default() }, |checker| {
             checker.block(entry.item.body().map_or(&[], Vec::as_slice))
         }))
-    }
-
-    /// A definition is checked where it is used. One that never is can still have wrong names in it.
-    fn check_unused_definitions(&mut self) {
-        for entry in self.book.all(Namespace::Define).filter(|entry| !entry.origin.in_library) {
-            let (ItemKind::Formula { parameters, .. } | ItemKind::Procedure { parameters, .. }) = &entry.item.kind
-            else {
-                continue;
-            };
-            if self.used.contains(&entry.name.span) {
-                continue;
-            }
-            let span = entry.name.span;
-            let arguments = vec![Expr::unknown(span); parameters.len()];
-            self.scope.me = Some(Expr::unknown(span));
-            self.hoisted = Some(Block::new());
-            match entry.item.kind {
-                ItemKind::Formula { .. } => drop(self.expand_formula(entry, arguments, None, span)),
-                _ => drop(self.expand_procedure(entry, arguments, span)),
-            }
-        }
     }
 
     fn report(&mut self, error: Diagnostic) {
@@ -245,30 +211,6 @@ impl<'a> Checker<'a> {
 
     fn text(&self, span: Span) -> &'a str {
         self.bundle.sources.text(span)
-    }
-
-    fn in_scope<T>(&mut self, scope: Scope<'a>, check: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.scope, scope);
-        let result = check(self);
-        self.scope = outer;
-        result
-    }
-
-    /// Forgets the names that `check` introduces.
-    fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let known = self.scope.names.len();
-        let result = check(self);
-        self.scope.names.truncate(known);
-        self.scope.aliases.retain(|alias| alias.index < known);
-        result
-    }
-
-    /// For parts that may run never or many times, where a random pick cannot be made up front.
-    fn without_chance<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let hoisted = self.hoisted.take();
-        let result = check(self);
-        self.hoisted = hoisted;
-        result
     }
 
     /// Counts a formula or statement against the limits. Past them it gives `None`.
@@ -300,45 +242,5 @@ impl<'a> Checker<'a> {
             self.size = (self.size + expr.size()).min(limits::EXPANDED_SIZE);
         }
         self.budgeted(expr.span, |_| expr.clone()).unwrap_or_else(|| Expr::unknown(expr.span))
-    }
-
-    fn new_local(&mut self, name: &str, ty: Type, optional: bool, span: Span) -> (Local, Expr) {
-        let local = Local(self.locals.len());
-        self.locals.push(LocalInfo { name: name.to_string(), ty });
-        (local, Expr { optional, ..Expr::new(Node::Local(local), ty, span) })
-    }
-
-    /// Gives something that can stand for `value` many times, adding to `bindings` if it must.
-    fn share(&mut self, name: &str, value: Expr, bindings: &mut Vec<(Local, Expr)>) -> Expr {
-        if matches!(value.node, Node::Const(_) | Node::Local(_)) || value.ty.is_list() {
-            return value;
-        }
-        let (local, reference) = self.new_local(name, value.ty, value.optional, value.span);
-        if let Some(values) = self.possible_values(&value) {
-            self.possible.insert(local, values);
-        }
-        let reordered = value.reordered;
-        bindings.push((local, value));
-        Expr { reordered, ..reference }
-    }
-
-    /// The value of a formula that must be known before play begins.
-    fn constant(&mut self, expr: &Expr) -> Option<Value> {
-        if expr.any(&mut |part| part.ty == Type::Unknown) {
-            return None;
-        }
-        self.reordered.extend(self.scope.entry.map(|entry| entry.name.span).zip(expr.reordered));
-        let (fault, span) = match Evaluator::new(&self.world, None).eval(expr) {
-            Ok(value) => return Some(value),
-            Err(trouble) => trouble,
-        };
-        let error = match fault {
-            Fault::NotConstant => Diagnostic::error(expr.span, "this must be known before the game starts")
-                .also(span, "but this depends on how the game goes")
-                .hint("use numbers, settings and the names of cards, cells and players"),
-            _ => Diagnostic::error(span, fault.explain(self.text(span))),
-        };
-        self.report(error);
-        None
     }
 }

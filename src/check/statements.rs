@@ -1,14 +1,13 @@
 //! Types of statements. Shorthands become a few plain kinds.
 
-use super::names::parameters;
-use super::{Checker, Scope};
-use crate::compose::Entry;
+use super::Checker;
+use super::definitions::parameters;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::model::rules::Ask;
-use crate::model::world::{ACTIVE, CANCELLED, NEXT_PLAYER};
+use crate::model::world::{ACTIVE, CANCELLED};
 use crate::model::{Block, Expr, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Value};
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind, Name, Namespace, Operator, StmtKind as Written};
+use crate::syntax::ast::{self, ExprKind, Name, StmtKind as Written};
 
 impl<'a> Checker<'a> {
     pub fn block(&mut self, written: &'a [ast::Stmt]) -> Block {
@@ -26,7 +25,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a value that will be kept for later.
-    fn storable(&mut self, formula: &ast::Expr) -> Expr {
+    pub fn storable(&mut self, formula: &ast::Expr) -> Expr {
         let value = self.formula(formula, None);
         if value.ty.is_list() && value.reads_position() {
             let error = Diagnostic::error(
@@ -156,7 +155,7 @@ impl<'a> Checker<'a> {
         vec![Stmt { kind, span }]
     }
 
-    fn refuse(&mut self, error: Diagnostic) -> Block {
+    pub fn refuse(&mut self, error: Diagnostic) -> Block {
         self.report(error);
         Block::new()
     }
@@ -173,7 +172,7 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn card_or_cards(&mut self, formula: &ast::Expr) -> Expr {
+    pub fn card_or_cards(&mut self, formula: &ast::Expr) -> Expr {
         let cards = self.formula(formula, Some(Type::CARDS));
         self.as_card_or_cards(cards)
     }
@@ -194,7 +193,7 @@ impl<'a> Checker<'a> {
     }
 
     /// One statement for a single thing, or a loop of it for a set.
-    fn for_each_of(&mut self, things: Expr, span: Span, each: impl FnOnce(&mut Self, Expr) -> StmtKind) -> Stmt {
+    pub fn for_each_of(&mut self, things: Expr, span: Span, each: impl FnOnce(&mut Self, Expr) -> StmtKind) -> Stmt {
         let Type::Set(kind) = things.ty else { return Stmt { kind: each(self, things), span } };
         let (local, member) = self.new_local("it", Type::One(kind), false, things.span);
         Stmt { kind: StmtKind::For(local, things, vec![Stmt { kind: each(self, member), span }]), span }
@@ -256,55 +255,6 @@ impl<'a> Checker<'a> {
             .collect()
     }
 
-    /// A step where it is written, unless it has been moved.
-    fn written_step(&mut self, step: &'a ast::Item) -> Block {
-        match self
-            .book
-            .lookup(Namespace::Step, &step.name.text)
-            .filter(|entry| std::ptr::eq(entry.original().item, step))
-        {
-            Some(entry) if self.book.step_anchor(entry).is_some() => Block::new(),
-            Some(entry) => self.step(entry),
-            // A later layer has given this name to a step of its own.
-            None => self.block(step.body().map_or(&[], Vec::as_slice)),
-        }
-    }
-
-    /// A step, between those that were added before and after it. A removed step keeps its place.
-    fn step(&mut self, entry: &'a Entry<'a>) -> Block {
-        let book = self.book;
-        let mut neighbours: Vec<(bool, &'a Entry<'a>)> = book
-            .known(Namespace::Step)
-            .filter_map(|other| {
-                Some((book.step_anchor(other).filter(|anchor| anchor.target.text == entry.name.text)?.after, other))
-            })
-            .collect();
-        neighbours.sort_by_key(|(after, other)| (*after, other.original().origin.layer, &other.name.text));
-        let mut block = Block::new();
-        let beside = |checker: &mut Self, side: bool| -> Block {
-            neighbours
-                .iter()
-                .filter(|(after, _)| *after == side)
-                .flat_map(|(_, other)| {
-                    checker.budgeted(other.name.span, |checker| checker.step(other)).unwrap_or_default()
-                })
-                .collect()
-        };
-        block.extend(beside(self, false));
-        if let Some(body) = entry.item.body().filter(|_| !entry.removed) {
-            self.used.extend(entry.versions().map(|version| version.name.span));
-            // `previous` in a step as first written still means the rule around it.
-            let scope = Scope {
-                entry: entry.previous.as_ref().map_or(self.scope.entry, |_| Some(entry)),
-                ..self.scope.clone()
-            };
-            let body = self.in_scope(scope, |checker| checker.block(body));
-            block.push(Stmt { kind: StmtKind::Step(entry.name.text.clone(), body), span: entry.name.span });
-        }
-        block.extend(beside(self, true));
-        block
-    }
-
     fn procedure(&mut self, call: &ast::Expr) -> Block {
         let (name, written) = match &call.kind {
             ExprKind::Name(name) => (name, &[][..]),
@@ -334,86 +284,6 @@ impl<'a> Checker<'a> {
             written.iter().map(|argument| self.storable(argument)).collect()
         };
         self.expand_procedure(entry, arguments, call.span)
-    }
-
-    fn assignment(&mut self, target: &ast::Expr, operator: Option<Operator>, value: &ast::Expr, span: Span) -> Block {
-        let (name, subject) = match &target.kind {
-            ExprKind::Name(name) => (name, None),
-            ExprKind::Call(name, arguments) if arguments.len() == 1 => (name, Some(&arguments[0])),
-            _ => return self.refuse(Diagnostic::error(target.span, "only a variable can be changed")),
-        };
-        let is_local = subject.is_none() && self.local(&name.text).is_some();
-        let found = self
-            .find_variable(&name.text, subject.is_some())
-            .or((name.text == "next_player" && subject.is_none()).then_some(NEXT_PLAYER));
-        let Some(variable) = found.filter(|_| !is_local) else {
-            if let (Some(cards), "owner", None) = (subject, name.text.as_str(), operator) {
-                let (cards, owner, mut bindings) =
-                    (self.card_or_cards(cards), self.typed(value, Type::PLAYER), Vec::new());
-                let owner = self.share("owner", owner, &mut bindings);
-                return lets(bindings)
-                    .into_iter()
-                    .chain([self.for_each_of(cards, span, |_, card| StmtKind::SetOwner { card, owner })])
-                    .collect();
-            }
-            return self.unassignable(target, name, is_local);
-        };
-        let (ty, optional, per) = {
-            let declared = &self.world.variables[variable];
-            (declared.ty, declared.optional, declared.per)
-        };
-        let (value, mut bindings) = (self.formula(value, Some(ty)), Vec::new());
-        if value.ty == Type::Nothing && !optional && !ty.is_set() {
-            let hint = format!("to allow it, declare the variable by its kind, as in `variable {}: player`", name.text);
-            return self.refuse(Diagnostic::error(value.span, format!("`{}` cannot be `none`", name.text)).hint(hint));
-        }
-        let assign = |checker: &mut Self, index: Option<Expr>, mut value: Expr| {
-            if let Some(operator) = operator {
-                let current = checker.variable(variable, index.clone(), target.span);
-                value = checker.arithmetic(operator, current, value, span);
-            }
-            let value = checker.convert(value, ty);
-            StmtKind::Assign { variable, index, value: if optional { value } else { value.required() } }
-        };
-        let Some((subject, per)) = subject.zip(per) else {
-            return vec![Stmt { kind: assign(self, None, value), span }];
-        };
-        let mut subjects = self.formula(subject, Some(Type::One(per)));
-        if (subjects.ty, per) == (Type::PLAYER, Kind::Team) {
-            subjects = self.team_of(subjects.required());
-        }
-        let value = if subjects.ty.is_set() { self.share("value", value, &mut bindings) } else { value };
-        let statement = self.for_each_of(subjects, span, |checker, index| {
-            let index = checker.convert(index, Type::One(per)).required();
-            assign(checker, Some(index), value)
-        });
-        lets(bindings).into_iter().chain([statement]).collect()
-    }
-
-    fn unassignable(&mut self, target: &ast::Expr, name: &Name, is_local: bool) -> Block {
-        let errors = self.errors.len();
-        let ty = self.formula(target, None).ty;
-        let declare = format!(
-            "declare it at the top level with `variable {} = ...`, or name a passing value with `let`",
-            name.text
-        );
-        if let Some(unknown) = self.errors.get_mut(errors).filter(|error| error.hints.is_empty()) {
-            unknown.hints.push(declare);
-            return Block::new();
-        }
-        let hint = match ty {
-            Type::Unknown => return Block::new(),
-            _ if is_local => format!(
-                "a name given by `let`, `for` or a choice keeps its value; for one that changes, declare `variable {} = ...`",
-                name.text
-            ),
-            _ if self.book.get(Namespace::Setting, &name.text).is_some() => {
-                "a setting is fixed for the whole game; declare it as a `variable` to change it in play".to_string()
-            }
-            Type::CARD | Type::ZONE | Type::CELL => "cards move with `put CARD on PLACE`".to_string(),
-            _ => "only a `variable`, a `score`, `next_player` and a card's `owner` can change".to_string(),
-        };
-        self.refuse(Diagnostic::error(target.span, format!("`{}` cannot be changed", name.text)).hint(hint))
     }
 
     fn reveal(&mut self, formula: &ast::Expr, span: Span) -> Block {

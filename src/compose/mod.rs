@@ -143,6 +143,11 @@ impl<'a> Rulebook<'a> {
         self.inactive().any(|entry| entry.item.namespace == namespace && entry.name.text == name)
     }
 
+    /// Whether the name is declared anywhere, in play or not.
+    pub fn has_heard_of(&self, namespace: Namespace, name: &str) -> bool {
+        self.lookup(namespace, name).is_some() || self.is_inactive(namespace, name)
+    }
+
     pub fn unknown(&self, namespace: Namespace, name: &Name) -> Diagnostic {
         let every = || self.entries.iter().chain(&self.dormant);
         let error = Diagnostic::error(name.span, format!("there is no {} called `{}`", namespace.noun(), name.text));

@@ -14,8 +14,8 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::limits;
 use crate::source::{SourceFile, Sources, Span};
+use crate::syntax;
 use crate::syntax::ast::{CardList, Change, File, ItemKind, Name, Reference};
-use crate::syntax::{self};
 use store::{SHIPPED_ROOT, Store};
 
 /// The parsed files of one game.
@@ -120,7 +120,7 @@ impl Loader<'_> {
                 Err(error) => error.to_string(),
             };
             let error = Diagnostic::unplaced(format!("cannot read `{path}`: {cause}"));
-            return Err(named_at.into_iter().fold(error, |error, span| error.also(span, "")));
+            return Err(error.at(named_at));
         }
         Ok(None)
     }
@@ -155,7 +155,7 @@ impl Loader<'_> {
             (None, true) => {}
         }
         file.uses.iter().try_for_each(|library| self.follow(library, true))?;
-        for change in file.changes.iter().chain(file.houses.iter().flat_map(|house| &house.changes)) {
+        for change in file.all_changes() {
             if let Change::Add(item) | Change::Replace(item) = change
                 && let ItemKind::Cards(CardList::File(name)) = &item.kind
             {

@@ -5,8 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use super::expr::{Area, Expr, Fold, Local, Node, Prim};
+use super::expr::{Expr, Local, Node};
 use super::position::Position;
+use super::prim::{Area, Fold, Prim};
 use super::types::{NONE, Value};
 use super::world::World;
 use crate::bits::Bits;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::prim::{Fold, Prim};
 use super::types::{Type, Value};
 use crate::source::Span;
 
@@ -43,96 +44,6 @@ pub enum Node {
     Call(Prim, Vec<Expr>),
     /// Works out the last formula for each member of the first.
     Each(Fold, Local, Box<Expr>, Box<Expr>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Area {
-    Cell,
-    Zone,
-}
-
-/// The built-in operations, with their arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Prim {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Modulo,
-    /// Two single things, or two sets.
-    Equal,
-    Less,
-
-    Union,
-    Intersect,
-    Difference,
-    /// Set, a number to add to each member. Only the optimiser makes it.
-    Shift,
-    /// The set of one thing, or the empty set for `none`.
-    Single,
-    /// Set, thing.
-    Contains,
-    IsEmpty,
-    Count,
-    /// Set, number from 1. Missing if there is no such member.
-    Nth,
-    /// The same for cards, in the order in which they lie.
-    NthCard,
-
-    /// Lowest, highest.
-    Range,
-    List,
-    Concat,
-    /// Cards, least size, greatest size.
-    Subsets,
-
-    CardsIn(Area),
-    CardsInAll(Area),
-    Top(Area),
-    Bottom(Area),
-    /// A card's cell or zone, or `none`.
-    PlaceOf(Area),
-    Above,
-    FaceUp,
-    Owner,
-    OwnedCards,
-    /// The cells whose top card is the player's.
-    OwnedCells,
-    /// The cells whose top card is one of these.
-    Topped,
-
-    /// Pattern, cell.
-    Around,
-    /// Pattern, cells.
-    AroundAll,
-    /// Pattern, a player's facing: the cells from which it lands behind that player's edge.
-    Overshooting,
-    /// Pattern, cell, open cells.
-    Slide,
-    /// Pattern, starting cells, cells to stay within.
-    Connected,
-    /// Cell, cells.
-    Line,
-    /// Column, row: the cell, or `none`.
-    CellAt,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fold {
-    Filter,
-    Any,
-    Sum,
-    /// Missing over nothing, like `Min`.
-    Max,
-    Min,
-    /// Unites sets.
-    Gather,
-    /// Joins lists.
-    Flatten,
-    /// Splits cards by a key.
-    Groups,
-    /// The cards of each unbroken stretch of keys.
-    Runs,
 }
 
 impl Node {
@@ -214,6 +125,10 @@ impl Expr {
     pub fn negated(self) -> Self {
         let span = self.span;
         Self::new(Node::Not(Box::new(self)), Type::TRUTH, span)
+    }
+
+    pub fn less(a: Expr, b: Expr, span: Span) -> Self {
+        Self::call(Prim::Less, [a, b], Type::TRUTH, span)
     }
 
     pub fn and(self, other: Expr) -> Self {
@@ -306,26 +221,9 @@ impl Expr {
     }
 
     pub fn reads_position(&self) -> bool {
-        use Prim::*;
         self.any(&mut |part| match part.node {
             Node::Variable(..) => true,
-            Node::Call(prim, _) => {
-                matches!(
-                    prim,
-                    CardsIn(_)
-                        | CardsInAll(_)
-                        | Top(_)
-                        | Bottom(_)
-                        | PlaceOf(_)
-                        | Above
-                        | FaceUp
-                        | Owner
-                        | OwnedCards
-                        | OwnedCells
-                        | Topped
-                        | NthCard
-                )
-            }
+            Node::Call(prim, _) => prim.reads_position(),
             _ => false,
         })
     }

@@ -3,15 +3,17 @@
 pub mod board;
 pub mod eval;
 pub mod example;
-pub mod expr;
-pub mod position;
+mod expr;
+mod position;
+mod prim;
 pub mod rules;
 pub mod types;
 pub mod world;
 
 pub use board::Board;
-pub use expr::{Area, Expr, Fold, Local, Node, Prim};
+pub use expr::{Expr, Local, Node};
 pub use position::Position;
+pub use prim::{Area, Fold, Prim};
 pub use rules::{Block, Model, Stmt, StmtKind};
 pub use types::{Kind, NONE, Type, Value};
 pub use world::World;

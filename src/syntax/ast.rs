@@ -20,6 +20,13 @@ pub struct File {
     pub switches: Vec<Switch>,
 }
 
+impl File {
+    /// Its own changes, and then those of its house rules.
+    pub fn all_changes(&self) -> impl Iterator<Item = &Change> {
+        self.changes.iter().chain(self.houses.iter().flat_map(|house| &house.changes))
+    }
+}
+
 #[derive(Debug)]
 pub struct Header {
     pub title: Name,

@@ -1,0 +1,173 @@
+//! Patterns. Every one that a game can come to use is worked out before play, and is then known by its number.
+
+use super::Checker;
+use super::collections::Binder;
+use super::names::Meaning;
+use crate::diagnostic::Diagnostic;
+use crate::limits;
+use crate::model::board::Offset;
+use crate::model::{Expr, Node, Prim, Type, Value};
+use crate::source::Span;
+use crate::syntax::ast::{Drawing, Name};
+
+impl Checker<'_> {
+    pub fn declare_pattern(&mut self, name: &Name, drawing: &Drawing) {
+        let offsets = self.offsets(name, drawing).unwrap_or_default();
+        let pattern = self.intern_pattern(&offsets, name.span);
+        self.world.pattern_names.push((name.text.clone(), pattern));
+        self.declare(name, Meaning::Constant(pattern.into(), Type::PATTERN));
+    }
+
+    fn offsets(&mut self, name: &Name, drawing: &Drawing) -> Option<Vec<Offset>> {
+        let (width, height) = self.measure(drawing)?;
+        if width.max(height) > 2 * limits::COLUMNS {
+            self.report(Diagnostic::error(
+                name.span,
+                format!("a pattern can be at most {} marks across", 2 * limits::COLUMNS),
+            ));
+            return None;
+        }
+        let (mut centres, mut hits) = (Vec::new(), Vec::new());
+        for (index, mark) in drawing.rows.iter().rev().flatten().enumerate() {
+            let at = ((index % width) as i32, (index / width) as i32);
+            match mark.text.as_str() {
+                "." | "-" => {}
+                "x" | "X" => hits.push(at),
+                "@" => centres.push((at, mark.span)),
+                other => {
+                    let error = Diagnostic::error(mark.span, format!("`{other}` is not a mark for a pattern"));
+                    self.report(error.hint("write `@` for the starting cell, `x` for a cell that is reached, `.` for one that is not, and a space between marks"));
+                    return None;
+                }
+            }
+        }
+        match centres[..] {
+            [((x, y), _)] => return Some(hits.iter().map(|hit| (hit.0 - x, hit.1 - y)).collect()),
+            [] => self.report(
+                Diagnostic::error(name.span, format!("the pattern `{}` has no starting cell", name.text))
+                    .hint("mark it with `@`"),
+            ),
+            [(_, first), (_, second), ..] => {
+                self.report(Diagnostic::error(second, "a pattern has one starting cell").also(first, "this is another"))
+            }
+        }
+        None
+    }
+
+    pub fn intern_pattern(&mut self, offsets: &[Offset], span: Span) -> usize {
+        let turned: Vec<Vec<Offset>> = (0..4).map(|facing| self.world.board.turn_pattern(offsets, facing)).collect();
+        let patterns = &mut self.world.patterns;
+        if let Some(known) = patterns.chunks(4).position(|known| known[0] == turned[0]) {
+            return known * 4;
+        }
+        if patterns.len() == 4 * limits::PATTERNS || turned[0].len() > 8 * limits::SET_SIZE {
+            self.report(Diagnostic::error(
+                span,
+                format!(
+                    "a game can have at most {} patterns, stretched and joined ones included, of {} cells each",
+                    limits::PATTERNS,
+                    8 * limits::SET_SIZE
+                ),
+            ));
+            return 0;
+        }
+        patterns.extend(turned);
+        patterns.len() - 4
+    }
+
+    /// The values that a formula can have, if they are evidently few.
+    pub fn possible_values(&self, expr: &Expr) -> Option<Vec<i64>> {
+        let mut values = match &expr.node {
+            _ if !matches!(expr.ty, Type::NUMBER | Type::PATTERN) => return None,
+            Node::Const(value) => vec![value.one()],
+            Node::Local(local) => self.possible.get(local)?.clone(),
+            Node::Let(_, _, inner) => self.possible_values(inner)?,
+            Node::If(_, a, b) | Node::Otherwise(a, b) => [self.possible_values(a)?, self.possible_values(b)?].concat(),
+            Node::Lookup(table, _) => table.iter().map(Value::one).collect(),
+            _ => return None,
+        };
+        values.sort_unstable();
+        values.dedup();
+        Some(values)
+    }
+
+    /// Works out a new pattern for every pair of values that `pattern` and `other` can have.
+    fn derive_pattern(
+        &mut self,
+        pattern: Expr,
+        other: Expr,
+        others: Vec<i64>,
+        span: Span,
+        derive: impl Fn(&[Offset], usize, &Self) -> Vec<Offset>,
+    ) -> Expr {
+        let (Some(patterns), Some(&largest)) = (self.possible_values(&pattern), others.last()) else {
+            return Expr::unknown(span);
+        };
+        let stride = largest + 1;
+        let mut table = Vec::new();
+        for (&a, &b) in patterns.iter().flat_map(|a| others.iter().map(move |b| (a, b))) {
+            let offsets = derive(&self.world.patterns[a as usize], b as usize, self);
+            let errors = self.errors.len();
+            let derived = Value::from(self.intern_pattern(&offsets, span));
+            if self.errors.len() > errors {
+                return Expr::unknown(span);
+            }
+            table.resize((a * stride + b + 1) as usize, derived);
+        }
+        let row = Expr::call(Prim::Multiply, [pattern, Expr::number(stride, span)], Type::PATTERN, span);
+        Expr::lookup(table, Expr::call(Prim::Add, [row, other], Type::PATTERN, span), Type::PATTERN, span)
+    }
+
+    pub fn join_patterns(&mut self, a: Expr, b: Expr, span: Span) -> Expr {
+        let others = self.possible_values(&b).unwrap_or_default();
+        self.derive_pattern(a, b, others, span, |a, b, checker| [a, &checker.world.patterns[b]].concat())
+    }
+
+    /// Has `name` go through the one-step patterns that make up `pattern`, as a list of their numbers.
+    pub fn bind_step(&mut self, name: &Name, pattern: &Expr) -> Binder {
+        let (span, errors) = (pattern.span, self.errors.len());
+        let whole = match self.possible_values(pattern).as_deref() {
+            Some(&[only]) => Some(only as usize),
+            _ => self.constant(pattern).map(|value| value.index()),
+        };
+        let mut steps = Vec::new();
+        for offset in whole.and_then(|whole| self.world.patterns.get(whole)).cloned().unwrap_or_default() {
+            if self.errors.len() == errors {
+                steps.push(self.intern_pattern(&[offset], span) as i64);
+            }
+        }
+        let ty = if self.errors.len() == errors { Type::PATTERN } else { Type::Unknown };
+        let (local, step) = self.new_local(&name.text, ty, false, name.span);
+        self.bind(name, step);
+        let numbers = steps.iter().map(|&step| Expr::number(step, span)).collect();
+        self.possible.insert(
+            local,
+            if steps.is_empty() { whole.map(|whole| whole as i64).into_iter().collect() } else { steps },
+        );
+        Binder { name: name.clone(), local, things: Expr::new(Node::Call(Prim::List, numbers), Type::Numbers, span) }
+    }
+
+    pub fn stretch(&mut self, pattern: Expr, distance: Expr, span: Span) -> Expr {
+        let longest = self.world.board.width.max(self.world.board.height) as i64;
+        let repeat = |offsets: &[Offset], distance: usize, _: &Self| {
+            let scaled =
+                |times: i32| offsets.iter().map(move |(x, y)| (x.saturating_mul(times), y.saturating_mul(times)));
+            (1..=distance as i32)
+                .flat_map(scaled)
+                .filter(|(x, y)| x.unsigned_abs().max(y.unsigned_abs()) <= 2 * limits::SET_SIZE as u32)
+                .collect()
+        };
+        if let Some(distances) =
+            self.possible_values(&distance).filter(|values| values.iter().all(|value| (0..=longest).contains(value)))
+        {
+            return self.derive_pattern(pattern, distance, distances, span, repeat);
+        }
+        let mut bindings = Vec::new();
+        let distance = self.share("distance", distance, &mut bindings);
+        let (least, most) = (Expr::number(0, span), Expr::number(longest, span));
+        let less = |a: &Expr, b: &Expr| Expr::less(a.clone(), b.clone(), span);
+        let capped = Expr::choose(less(&most, &distance), most, distance.clone(), span);
+        let clamped = Expr::choose(less(&distance, &least), least, capped, span);
+        self.derive_pattern(pattern, clamped, (0..=longest).collect(), span, repeat).within(bindings)
+    }
+}

@@ -1,0 +1,110 @@
+//! Says why a name means nothing where it stands.
+
+use super::Checker;
+use super::builtins::BUILT_INS;
+use super::definitions::parameters;
+use super::names::Meaning;
+use crate::compose::Entry;
+use crate::diagnostic::{Diagnostic, counted};
+use crate::model::{Expr, Kind};
+use crate::syntax::ast::{Name, Namespace};
+
+impl Checker<'_> {
+    /// Explains why a name means nothing with that many arguments.
+    pub fn unresolved(&mut self, name: &Name, given: usize) -> Expr {
+        let Name { text, span } = name;
+        let error = |message: String| Diagnostic::error(*span, message);
+        let built_in = BUILT_INS.iter().find(|built_in| built_in.name == text);
+        let declared = |entry: &&Entry| entry.name.text == *text;
+        let error = if let Some(entry) = self.definition(text) {
+            let wanted = parameters(entry);
+            let usage = wanted.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", ");
+            let error = error(format!("`{text}` takes {}, but is given {given}", counted(wanted.len(), "value")))
+                .also(entry.name.span, format!("it is defined as `{text}({usage})`"));
+            match self.scope.names.last().filter(|_| (wanted.len(), given) == (1, 0)) {
+                Some((nearest, _)) => error.hint(format!("say whose, as in `{nearest}.{text}`")),
+                None => error,
+            }
+        } else if let Some(global) = self.applied_global(text) {
+            let (whose, owner) = match global.meaning {
+                Meaning::Property(_) => ("card", "card"),
+                Meaning::Variable(variable) => self.world.variables[variable]
+                    .per
+                    .filter(|kind| *kind != Kind::Player)
+                    .map_or(("player", "me"), |kind| (self.world.kind_name(kind), self.world.kind_name(kind))),
+                Meaning::Constant(..) => ("cell", "cell"),
+                _ => ("player", "me"),
+            };
+            error(format!("which {whose}'s `{text}` is this?")).hint(format!("say which, as in `{owner}.{text}`"))
+        } else if let Some(built_in) = built_in.filter(|_| given == 0) {
+            // A word such as `cell` is more often a slip for a local name than a use of the built-in.
+            self.unknown_name(name, given).hint(format!("the built-in `{text}` is written {}", built_in.usage))
+        } else if text == "top" && given == 2 {
+            error("`top` is one card, and takes no number".to_string())
+                .hint("for the top three cards, write `deck where count(above) < 3`; to move them, use `deal`")
+        } else if let Some(built_in) = built_in {
+            error(format!("`{text}` cannot be used with {}", counted(given, "value")))
+                .hint(format!("write {}", built_in.usage))
+        } else if given > 0 && (self.local(text).is_some() || !self.globals_named(text).is_empty()) {
+            error(format!("`{text}` does not belong to anything"))
+                .hint(format!("write `{text}` on its own, or declare it `per player`"))
+        } else if text == "previous" {
+            error("`previous` means the rule that this one replaces, but it replaces none".to_string())
+                .hint("begin the rule with `replace`")
+        } else if let Some(entry) = self.book.inactive().find(declared) {
+            match entry.origin.house.filter(|_| !entry.removed) {
+                Some(house) => error(format!("`{text}` exists only with the house rule `{}`", house.text))
+                    .also(entry.name.span, "it is declared here")
+                    .hint(format!(
+                        "add `needs {}` to the house rule that uses it, or move it out of `{}`",
+                        house.text, house.text
+                    )),
+                None => error(format!("`{text}` has been removed from the game"))
+                    .also(entry.name.span, "it was declared here"),
+            }
+        } else if let Some(entry) = self.book.entries().find(declared) {
+            let noun = entry.item.namespace.noun();
+            let error =
+                error(format!("the {noun} `{text}` cannot be used here")).also(entry.name.span, "it is declared here");
+            match entry.item.namespace {
+                Namespace::Action => {
+                    error.hint(format!("offer it with `ask me to {text}`, or test it with `can({text})`"))
+                }
+                Namespace::Event => error.hint(format!("raise it with `announce {text}(...)`")),
+                _ => error,
+            }
+        } else {
+            self.unknown_name(name, given)
+        };
+        self.fail(error)
+    }
+
+    fn unknown_name(&self, Name { text, span }: &Name, given: usize) -> Diagnostic {
+        let board = &self.world.board;
+        let row = text.get(1..).is_some_and(|row| !row.is_empty() && row.bytes().all(|byte| byte.is_ascii_digit()));
+        if row
+            && given == 0
+            && text.starts_with(|c: char| c.is_ascii_alphabetic())
+            && board.size() > 0
+            && text[1..] != *"0"
+        {
+            let corner = board.name(board.size() - 1);
+            return Diagnostic::error(*span, format!("the board has no cell `{text}`"))
+                .hint(format!("its corners are a1, at the bottom left, and {corner}"));
+        }
+        let locals = self.scope.names.iter().map(|(name, _)| name.as_str()).filter(|_| given == 0);
+        let definitions = self.book.all(Namespace::Define).map(|entry| entry.name.text.as_str());
+        let globals = self.globals.keys().map(String::as_str);
+        let faces = self.world.faces.iter().map(|face| face.spellings[0].as_str()).filter(|_| text.len() > 3);
+        let built_ins = BUILT_INS
+            .iter()
+            .filter(|built_in| (built_in.arguments.0 == 0) == (given == 0))
+            .map(|built_in| built_in.name);
+        let error = Diagnostic::error(*span, format!("nothing is called `{text}` here"))
+            .suggest(text, locals.chain(definitions).chain(globals).chain(faces).chain(built_ins));
+        match crate::load::libraries::library_declaring(text) {
+            Some(library) => error.hint(format!("the library `{library}` has one: add the line `use {library}`")),
+            None => error,
+        }
+    }
+}
