@@ -34,10 +34,15 @@ fn answers_to(entry: &Entry, name: &str) -> bool {
 }
 
 impl<'a> Checker<'a> {
+    /// Whether an action or a group has that name, in play or not.
+    fn is_action(&self, name: &Name) -> bool {
+        self.actions.iter().copied().chain(self.book.inactive()).any(|entry| answers_to(entry, &name.text))
+    }
+
     /// The actions with these names or in these groups. One that is not in play is passed over.
     pub fn actions_named(&mut self, names: &[Name]) -> Vec<usize> {
         for name in names {
-            if !self.actions.iter().copied().chain(self.book.inactive()).any(|entry| answers_to(entry, &name.text)) {
+            if !self.is_action(name) {
                 let groups =
                     self.actions.iter().filter_map(|entry| declaration(entry)).flat_map(|action| &action.groups);
                 let mut known: Vec<&String> =
@@ -180,9 +185,7 @@ impl<'a> Checker<'a> {
 
     /// `can(action, first_choices...)`, with a player in front if it is not `me`.
     pub fn can(&mut self, arguments: &[ast::Expr], span: Span) -> Expr {
-        let is_action = |formula: &ast::Expr| {
-            formula.as_name().is_some_and(|name| self.actions.iter().any(|entry| answers_to(entry, &name.text)))
-        };
+        let is_action = |formula: &ast::Expr| formula.as_name().is_some_and(|name| self.is_action(name));
         let names_player = arguments.len() > 1 && !is_action(&arguments[0]) && is_action(&arguments[1]);
         let player = if names_player { self.present(&arguments[0], Type::PLAYER) } else { self.me(span).required() };
         let (group, given) = (&arguments[usize::from(names_player)], &arguments[usize::from(names_player) + 1..]);

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::world::NEXT_PLAYER;
 use crate::model::{Block, Expr, Kind, Stmt, StmtKind, Type};
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind, Name, Namespace, Operator};
+use crate::syntax::ast::{self, Name, Namespace, Operator};
 
 impl Checker<'_> {
     pub fn assignment(
@@ -16,14 +16,13 @@ impl Checker<'_> {
         value: &ast::Expr,
         span: Span,
     ) -> Block {
-        let (name, subject) = match &target.kind {
-            ExprKind::Name(name) => (name, None),
-            ExprKind::Call(name, arguments) if arguments.len() == 1 => (name, Some(&arguments[0])),
-            _ => return self.refuse(Diagnostic::error(target.span, "only a variable can be changed")),
+        let Some((name, subjects @ ([] | [_]))) = target.as_call() else {
+            return self.refuse(Diagnostic::error(target.span, "only a variable can be changed"));
         };
+        let subject = subjects.first();
         let is_local = subject.is_none() && self.local(&name.text).is_some();
         let found = self
-            .find_variable(&name.text, subject.is_some())
+            .find_variable(name, subject.is_some())
             .or((name.text == "next_player" && subject.is_none()).then_some(NEXT_PLAYER));
         let Some(variable) = found.filter(|_| !is_local) else {
             if let (Some(cards), "owner", None) = (subject, name.text.as_str(), operator) {

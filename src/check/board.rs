@@ -1,7 +1,7 @@
 //! The board and its regions.
 
 use super::Checker;
-use super::names::Meaning;
+use super::meanings::Meaning;
 use crate::bits::Bits;
 use crate::compose::Entry;
 use crate::diagnostic::{Diagnostic, counted};

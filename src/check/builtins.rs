@@ -14,10 +14,12 @@ pub struct BuiltIn {
     pub usage: &'static str,
 }
 
-impl BuiltIn {
-    pub fn is(&self, name: &str, arguments: usize) -> bool {
-        self.name == name && (self.arguments.0..=self.arguments.1).contains(&arguments)
-    }
+pub fn built_in_named(name: &str) -> Option<&'static BuiltIn> {
+    BUILT_INS.iter().find(|built_in| built_in.name == name)
+}
+
+pub fn is_built_in(name: &str, given: usize) -> bool {
+    built_in_named(name).is_some_and(|BuiltIn { arguments: (least, most), .. }| (*least..=*most).contains(&given))
 }
 
 macro_rules! built_ins {

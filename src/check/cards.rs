@@ -1,7 +1,7 @@
 //! Properties, the faces that cards can have, and the inks that they are printed in.
 
 use super::Checker;
-use super::names::Meaning;
+use super::meanings::Meaning;
 use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -112,8 +112,8 @@ impl Checker<'_> {
         if self.world.faces.len() == limits::SET_SIZE {
             return Err(too_many(declared));
         }
-        self.world.faces.push(face);
-        Ok(self.world.faces.len() - 1)
+        self.face_origins.push(self.origin());
+        Ok(self.world.add_face(face))
     }
 
     /// One face for each combination of values, named by joining their spellings.

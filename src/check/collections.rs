@@ -1,6 +1,7 @@
 //! Going through collections: `where`, `for`, `by`, and the built-ins that take them.
 
 use super::Checker;
+use super::meanings::Meaning;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::model::eval::Evaluator;
@@ -66,8 +67,11 @@ impl Checker<'_> {
             !things.any(&mut |part| matches!(part.node, Node::Each(Fold::Filter, ..) | Node::If(..)))
                 && Evaluator::new(&self.world, None).eval(&things).is_ok()
         };
-        let is_of_players = matches!(&formula.kind, ExprKind::Call(name, _) if self.is_per_player(&name.text));
-        if things.ty != Type::ZONES || !(is_of_players || is_fixed()) {
+        let is_of_players = || {
+            let ExprKind::Call(name, _) = &formula.kind else { return false };
+            self.meanings(name).applied().any(|(_, global)| matches!(global.meaning, Meaning::PerPlayer(..)))
+        };
+        if things.ty != Type::ZONES || !(is_of_players() || is_fixed()) {
             return things;
         }
         let text = self.text(formula.span);
@@ -197,7 +201,7 @@ impl Checker<'_> {
                 let errors = self.errors.len();
                 let things = self.things(written);
                 if let ExprKind::Call(key, subjects) = &written.kind
-                    && self.applied_globals(&key.text).next().is_some()
+                    && self.meanings(key).applied().next().is_some()
                     && self.errors.get(errors).is_some_and(|error| {
                         error.span() == subjects.first().map(|subject| subject.span)
                             && error.message.starts_with("expected")

@@ -163,7 +163,10 @@ impl Checker<'_> {
         };
         let mut error = Diagnostic::error(found.span, format!("expected {wanted}, but this is {is}"));
         // The line may be a base game's, and sound until a variant changed what the name means.
-        if let Some(replacement) = self.definition(text).filter(|entry| entry.previous.is_some()) {
+        if let Some(replacement) = self
+            .definition(&ast::Name { text: text.to_string(), span: found.span })
+            .filter(|entry| entry.previous.is_some())
+        {
             error = error.also(replacement.name.span, format!("this replacement makes it {is}"));
         }
         self.fail_in_use(if hint.is_empty() { error } else { error.hint(hint) })

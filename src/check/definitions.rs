@@ -67,12 +67,7 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Expr {
         let ItemKind::Formula { value, .. } = &entry.item.kind else {
-            let error = Diagnostic::error(span, format!("`{}` does something, but has no value", entry.name.text));
-            return self.fail(
-                error
-                    .also(entry.name.span, "it is declared here")
-                    .hint("a definition with a value is written `define name = formula`"),
-            );
+            return self.fail(has_no_value(entry, span));
         };
         let (scope, bindings) = self.callee_scope(entry, arguments, span);
         let body = self.inside(entry, scope, span, |checker| match bindings.is_empty() {
@@ -124,6 +119,21 @@ impl<'a> Checker<'a> {
             }
         }
     }
+}
+
+/// The error for using `entry` in a formula.
+pub fn has_no_value(entry: &Entry, span: Span) -> Diagnostic {
+    let error = if entry.item.body().is_some() {
+        Diagnostic::error(span, format!("`{}` does something, but has no value", entry.name.text))
+            .hint("a definition with a value is written `define name = formula`")
+    } else {
+        Diagnostic::error(
+            span,
+            format!("`previous` cannot stand for the {} that this replaces", entry.item.namespace.noun()),
+        )
+        .hint("write the whole of it again; `previous` is for definitions, and for rules that have a body")
+    };
+    error.also(entry.name.span, "it is declared here")
 }
 
 /// The names by which a rule's body knows the values that it is given.

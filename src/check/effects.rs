@@ -1,7 +1,7 @@
 //! Events, and the effects that listen for them.
 
 use super::{Checker, Scope};
-use crate::compose::Entry;
+use crate::compose::{Distance, Entry};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::model::rules::{Action, Effect, Event, Trigger};
 use crate::model::{Expr, Type};
@@ -29,9 +29,16 @@ impl<'a> Checker<'a> {
 
     /// The event of that name. One that is not in play gives `None` and no error.
     pub fn find_event(&mut self, name: &Name) -> Option<usize> {
-        let found = self.events.iter().rposition(|event| event.name == name.text);
+        let book = self.book;
+        let find = |own: bool| self.events.iter().position(|one| one.name == name.text && one.span.is_some() == own);
+        let is_own = book.get(Namespace::Event, &name.text).into_iter().chain(book.inactive()).any(|entry| {
+            (entry.item.namespace, &entry.name.text) == (Namespace::Event, &name.text)
+                && (find(false).is_none()
+                    || book.layers.distance(name.span, entry.original().name.span) < Distance::BuiltIn)
+        });
+        let found = find(is_own);
         self.used.extend(found.and_then(|event| self.events[event].span));
-        if found.is_none() && !self.book.is_inactive(Namespace::Event, &name.text) {
+        if found.is_none() && !is_own {
             let error = Diagnostic::error(name.span, format!("there is no event called `{}`", name.text));
             self.report(match self.book.get(Namespace::Action, &name.text) {
                 Some(_) => {

@@ -80,10 +80,7 @@ impl Checker<'_> {
             Fact::Pile(subject, items) => self.equals(subject, as_list(subject, items), span),
             Fact::Value(subject, value) => self.equals(subject, value.clone(), span),
             Fact::Legal { text, legal } => Step::Legal { text: text.text.clone(), legal: *legal },
-            Fact::NotOver => Step::Over(false),
-            Fact::Holds(word) if self.text(word.span) == "over" && self.plain_declaration("over").is_none() => {
-                Step::Over(true)
-            }
+            Fact::Holds(formula) if let Some(over) = self.says_over(formula) => Step::Over(over),
             Fact::Result { winners, reason } => Step::Result {
                 winners: winners.as_ref().map_or(Expr::constant(Value::EMPTY, Type::PLAYERS, span), |winners| {
                     self.typed(winners, Type::PLAYERS)
@@ -93,6 +90,15 @@ impl Checker<'_> {
             Fact::Holds(condition) => Step::Holds(self.present(condition, Type::TRUTH)),
             Fact::Rest(_) => return None,
         })
+    }
+
+    /// `over` and `not over`, unless an author has that name.
+    fn says_over(&self, formula: &ast::Expr) -> Option<bool> {
+        match &formula.kind {
+            ExprKind::Name(name) if name.text == "over" && self.meanings(name).plain().is_none() => Some(true),
+            ExprKind::Not(inner) => self.says_over(inner).map(|over| !over),
+            _ => None,
+        }
     }
 
     fn equals(&mut self, subject: &ast::Expr, value: ast::Expr, span: Span) -> Step {

@@ -46,9 +46,7 @@ impl Checker<'_> {
 
     /// Checks two formulas that should be alike, letting each help to resolve the other.
     fn pair(&mut self, left: &ast::Expr, right: &ast::Expr, wanted: Option<Type>) -> (Expr, Expr) {
-        let is_ambiguous =
-            left.as_name().is_some_and(|name| self.globals.get(&name.text).is_some_and(|meanings| meanings.len() > 1));
-        if is_ambiguous && wanted.is_none() {
+        if wanted.is_none() && left.as_name().is_some_and(|name| self.is_ambiguous(name)) {
             let right = self.formula(right, None);
             return (self.formula(left, Some(right.ty)), right);
         }

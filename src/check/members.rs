@@ -1,33 +1,29 @@
 //! Bare names that speak of the member at hand, as in `hand where rank == 8`.
 
+use std::collections::HashSet;
+
 use super::Checker;
-use super::builtins::BUILT_INS;
+use super::builtins::is_built_in;
 use super::collections::Binder;
-use super::definitions::parameters;
+use super::meanings::Meanings;
+use crate::compose::Distance;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Expr, Type};
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
 
 impl Checker<'_> {
-    /// Whether the name can be applied to one thing.
-    pub fn is_function(&self, name: &str) -> bool {
-        let defined = self.definition(name).map(|entry| parameters(entry).len() == 1);
-        defined.unwrap_or_else(|| {
-            self.applied_globals(name).next().is_some() || BUILT_INS.iter().any(|built_in| built_in.is(name, 1))
-        })
-    }
-
     /// Whether the name is a property, zone, region or variable of `it`.
-    pub fn is_declared_for_it(&self, name: &str) -> bool {
+    pub fn is_declared_for_it(&self, found: &Meanings) -> bool {
         self.local("it")
-            .is_some_and(|it| self.applied_globals(name).any(|global| self.subject_of(global) == Some(it.ty)))
+            .is_some_and(|it| found.applied().any(|(_, global)| global.subject == Some(it.ty) && !global.is_pattern()))
     }
 
+    /// A name that is added here would be refused in old files that declare it.
     fn is_built_into_it(&self, name: &str) -> bool {
         let names: &[&str] = match self.local("it").map(|it| it.ty) {
-            Some(Type::CARD) => &["owner", "zone", "cell"],
-            Some(Type::CELL) => &["row", "column", "top", "bottom"],
-            Some(Type::ZONE) => &["owner", "number", "top", "bottom"],
+            Some(Type::CARD) => &["owner", "zone", "cell", "face_up", "face_down"],
+            Some(Type::CELL) => &["row", "column", "top", "bottom", "empty"],
+            Some(Type::ZONE) => &["owner", "number", "top", "bottom", "empty"],
             Some(Type::PLAYER) => &["number", "team", "cells", "back_edge", "far_edge"],
             _ => &[],
         };
@@ -36,14 +32,15 @@ impl Checker<'_> {
 
     /// The name applied to `it`, if it can be.
     pub fn of_it(&mut self, name: &Name, wanted: Option<Type>) -> Option<Expr> {
-        if self.local("it").is_none() || !self.is_function(&name.text) {
+        let found = self.meanings(name);
+        if self.local("it").is_none() || as_function(name, &found).is_none() {
             return None;
         }
         let (span, errors) = (name.span, self.errors.len());
         let it = ast::Expr { kind: ExprKind::Name(Name { text: "it".to_string(), span }), span };
         let value = self.call(name, &[it], wanted, span).guarded();
         // A name for another kind of thing has more likely lost its owner, as `hand` has among cards.
-        if self.errors.len() > errors && self.definition(&name.text).is_none() {
+        if self.errors.len() > errors && found.formula(1).is_none() {
             self.errors.truncate(errors);
             return None;
         }
@@ -52,7 +49,7 @@ impl Checker<'_> {
 
     /// Checks a condition or key of the binder's member, reading `red and face_up` as being about that member.
     pub fn about_member(&mut self, binder: &Binder, formula: &ast::Expr, ty: Option<Type>) -> Expr {
-        let formula = self.applied(formula, &binder.name);
+        let formula = self.applied(formula, &binder.name, ty.is_some());
         let errors = self.errors.len();
         let checked = self.without_chance(|checker| match ty {
             Some(ty) => checker.present(&formula, ty),
@@ -64,10 +61,20 @@ impl Checker<'_> {
         checked
     }
 
-    fn applied(&self, formula: &ast::Expr, subject: &Name) -> ast::Expr {
-        let inner = |part: &ast::Expr| Box::new(self.applied(part, subject));
+    /// Whether a name that is a whole test or key is applied to the member: unless something nearer would do as it is.
+    fn is_applied(&self, name: &Name, is_test: bool) -> bool {
+        let found = self.meanings(name);
+        let would_do = |ty: Type| ty == Type::TRUTH || (!is_test && ty == Type::NUMBER);
+        let values = found.globals.iter().filter(|(_, global)| global.ty.is_some_and(would_do)).map(|one| one.0);
+        let value = values.chain(found.formula(0).map(|one| one.0)).min();
+        self.local(&name.text).is_none()
+            && as_function(name, &found).is_some_and(|function| value.is_none_or(|value| function <= value))
+    }
+
+    fn applied(&self, formula: &ast::Expr, subject: &Name, is_test: bool) -> ast::Expr {
+        let inner = |part: &ast::Expr| Box::new(self.applied(part, subject, true));
         let kind = match &formula.kind {
-            ExprKind::Name(name) if self.local(&name.text).is_none() && self.is_function(&name.text) => ExprKind::Call(
+            ExprKind::Name(name) if self.is_applied(name, is_test) => ExprKind::Call(
                 name.clone(),
                 vec![ast::Expr { kind: ExprKind::Name(Name { span: name.span, ..subject.clone() }), span: name.span }],
             ),
@@ -84,20 +91,28 @@ impl Checker<'_> {
     fn refuse_capture(&mut self, formula: &ast::Expr, uses_member: bool) {
         let mut parts = Vec::new();
         parts_about_it(formula, &mut parts);
-        let is = |part: &ast::Expr, text: &str| part.as_name().is_some_and(|name| name.text == text);
-        let has = |test: &dyn Fn(&ExprKind) -> bool| parts.iter().any(|part| test(&part.kind));
+        fn text(part: &ast::Expr) -> Option<&str> {
+            part.as_name().map(|name| name.text.as_str())
+        }
+        // The names that are also written as `it.name`, and those that are compared with themselves.
+        let (mut told_apart, mut met_twice) = (HashSet::new(), HashSet::new());
+        for part in &parts {
+            match &part.kind {
+                ExprKind::Call(name, of) if of.first().and_then(text) == Some("it") => told_apart.extend([&*name.text]),
+                ExprKind::Binary(_, a, b) if text(a) == text(b) => met_twice.extend(text(a)),
+                _ => {}
+            }
+        }
         let captured = parts.iter().filter_map(|part| part.as_name()).find_map(|name| {
             let text = name.text.as_str();
-            let is_fact = self.is_declared_for_it(text) || self.is_built_into_it(text);
-            let is_defined = self.definition(text).is_some_and(|entry| parameters(entry).len() == 1);
+            let found = self.meanings(name);
+            let is_fact = self.is_declared_for_it(&found) || self.is_built_into_it(text);
+            let is_defined = found.formula(1).is_some();
             let local = self.local(text).map(|value| value.span);
-            let other = local.or_else(|| self.plain_declaration(text)).filter(|_| is_fact || is_defined)?;
-            let is_told_apart = || {
-                has(&|kind| matches!(kind, ExprKind::Call(called, of) if called.text == text && of.first().is_some_and(|of| is(of, "it"))))
-            };
-            let meets_itself = || has(&|kind| matches!(kind, ExprKind::Binary(_, a, b) if is(a, text) && is(b, text)));
+            let other = local.or_else(|| found.plain()).filter(|_| is_fact || is_defined)?;
             // A local is in plain sight, but a declaration may come from another file.
-            let is_doubtful = !uses_member || meets_itself() || (is_fact && local.is_none() && !is_told_apart());
+            let is_doubtful =
+                !uses_member || met_twice.contains(text) || (is_fact && local.is_none() && !told_apart.contains(text));
             is_doubtful.then_some((name, other))
         });
         if let Some((Name { text, span }, other)) = captured {
@@ -111,6 +126,11 @@ impl Checker<'_> {
             );
         }
     }
+}
+
+/// How near the name is as something that can be applied to one thing, built in or not.
+fn as_function(name: &Name, found: &Meanings) -> Option<Distance> {
+    found.as_function().or(is_built_in(&name.text, 1).then_some(Distance::BuiltIn))
 }
 
 /// The formula and those inside it, apart from any that have an `it` of their own.

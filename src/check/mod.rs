@@ -17,6 +17,7 @@ mod effects;
 mod examples;
 mod formulas;
 mod geometry;
+mod meanings;
 mod members;
 mod names;
 mod order;
@@ -41,7 +42,7 @@ use crate::model::rules::{Event, LocalInfo, Phase, Turn, any_statement};
 use crate::model::{Block, Expr, Local, Model, Stmt, StmtKind, Type, World};
 use crate::source::Span;
 use crate::syntax::ast::{ExampleLine, Item, Name, Namespace};
-use names::Global;
+use meanings::Global;
 use scope::Scope;
 
 /// `settings` override the files' values. With an example, its own `set` lines do as well.
@@ -57,6 +58,7 @@ pub fn check(
         world: World::default(),
         globals: HashMap::new(),
         card_lists: Vec::new(),
+        face_origins: Vec::new(),
         events: Vec::new(),
         actions: book.all(Namespace::Action).collect(),
         endings: Vec::new(),
@@ -87,6 +89,8 @@ struct Checker<'a> {
     globals: HashMap<String, Vec<Global>>,
     /// Each `cards` declaration's faces, with how many copies of each it has.
     card_lists: Vec<Vec<(usize, usize)>>,
+    /// For each face, where its declaration first stood.
+    face_origins: Vec<Span>,
     events: Vec<Event>,
     actions: Vec<&'a Entry<'a>>,
     endings: Vec<String>,

@@ -1,169 +1,91 @@
-//! What a name means where it stands.
-
-use std::sync::Arc;
+//! What a name means where it stands. A built-in comes last, so that adding one changes no rule that had a meaning.
 
 use super::Checker;
-use super::builtins::BUILT_INS;
-use super::definitions::parameters;
-use crate::compose::Entry;
+use super::builtins::is_built_in;
+use super::meanings::{Global, Meaning, Meanings};
+use crate::bits::Bits;
+use crate::compose::Distance;
+use crate::limits;
 use crate::model::{Expr, Kind, NONE, Type, Value};
 use crate::source::Span;
-use crate::syntax::ast::{self, Name, Namespace};
+use crate::syntax::ast::{self, Name};
 
-#[derive(Clone)]
-pub struct Global {
-    pub meaning: Meaning,
-    pub declared: Span,
-}
+/// The built-ins that a word or a card in a table does not take away by chance. To add one would break old files.
+const EVERYDAY_WORDS: [&str; 11] =
+    ["true", "false", "none", "me", "active", "opponent", "opponents", "players", "teams", "cards", "board"];
 
-#[derive(Clone)]
-pub enum Meaning {
-    Constant(Value, Type),
-    /// A zone or region of which each player has one.
-    PerPlayer(Arc<[Value]>, Type),
-    Variable(usize),
-    Property(usize),
-    CardList(usize),
-}
-
-impl<'a> Checker<'a> {
-    pub fn declare(&mut self, name: &Name, meaning: Meaning) {
-        self.globals.entry(name.text.clone()).or_default().push(Global { meaning, declared: name.span });
+impl Checker<'_> {
+    /// Whether it takes a wanted type to tell what the name means.
+    pub fn is_ambiguous(&self, name: &Name) -> bool {
+        self.meanings(name).globals.len() + usize::from(EVERYDAY_WORDS.contains(&name.text.as_str())) > 1
     }
 
-    /// The definition of that name. A library keeps its own, even where a game has another.
-    pub fn definition(&self, name: &str) -> Option<&'a Entry<'a>> {
-        if name == "previous"
-            && let Some(previous) = self.scope.entry.and_then(|entry| entry.previous.as_deref())
-        {
-            return Some(previous);
-        }
-        let entry = self.book.get(Namespace::Define, name)?;
-        let in_library = self.scope.entry.is_some_and(|user| user.origin.in_library);
-        Some(entry.original().shadowed.as_deref().filter(|_| in_library).unwrap_or(entry))
-    }
-
-    /// The type of a global on its own, or `None` if it needs something to be applied to.
-    fn bare_type(&self, global: &Global) -> Option<Type> {
-        match global.meaning {
-            Meaning::Constant(_, ty) => Some(ty),
-            Meaning::Variable(variable) => Some(&self.world.variables[variable])
-                .filter(|variable| variable.per.is_none())
-                .map(|variable| variable.ty),
-            Meaning::Property(property) => {
-                Some(self.world.properties[property].kind).filter(|kind| *kind != Kind::Number).map(Type::Set)
-            }
-            Meaning::CardList(_) => Some(Type::CARDS),
-            Meaning::PerPlayer(..) => None,
-        }
-    }
-
-    pub fn globals_named(&self, name: &str) -> &[Global] {
-        self.globals.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    /// The globals of that name that are applied to something, as `rank` is to a card.
-    pub fn applied_globals(&self, name: &str) -> impl Iterator<Item = &Global> {
-        self.globals_named(name).iter().filter(|global| {
-            self.subject_of(global).is_some() || matches!(global.meaning, Meaning::Constant(_, Type::PATTERN))
-        })
-    }
-
-    pub fn applied_global(&self, name: &str) -> Option<Global> {
-        self.applied_globals(name).next().cloned()
-    }
-
-    /// The kind of thing that has one each of this global.
-    pub fn subject_of(&self, global: &Global) -> Option<Type> {
-        match global.meaning {
-            Meaning::Property(_) => Some(Type::CARD),
-            Meaning::PerPlayer(..) => Some(Type::PLAYER),
-            Meaning::Variable(variable) => self.world.variables[variable].per.map(Type::One),
-            _ => None,
-        }
-    }
-
-    /// Of several globals with one name, the one for that `subject`: `points` may be a card's and a player's.
-    fn global_for(&mut self, name: &str, subject: &ast::Expr) -> Option<Global> {
-        if self.applied_globals(name).count() < 2 {
-            return self.applied_global(name);
-        }
-        let (errors, hoisted) = (self.errors.len(), self.hoisted.as_ref().map(Vec::len));
-        let ty = self.formula(subject, None).ty;
-        // The subject is checked again, and must not count twice. Running out of room is told only once.
-        if self.size <= crate::limits::EXPANDED_SIZE {
-            self.errors.truncate(errors);
-        }
-        self.hoisted.iter_mut().zip(hoisted).for_each(|(picks, length)| picks.truncate(length));
-        let is_for = |ty: Type| {
-            self.applied_globals(name)
-                .find(|global| self.subject_of(global).is_some_and(|own| own.plural() == ty.plural()))
-        };
-        let through_team = || is_for(Type::TEAM).filter(|_| ty == Type::PLAYER);
-        is_for(ty).or_else(through_team).cloned().or_else(|| self.applied_global(name))
-    }
-
-    /// Where the name is declared as a value that belongs to nothing.
-    pub fn plain_declaration(&self, name: &str) -> Option<Span> {
-        let global = self.globals_named(name).iter().find(|global| self.subject_of(global).is_none());
-        let definition = || self.definition(name).filter(|entry| parameters(entry).is_empty());
-        global.map(|global| global.declared).or_else(|| definition().map(|entry| entry.name.span))
-    }
-
-    /// Whether each player has a zone or region of that name.
-    pub fn is_per_player(&self, name: &str) -> bool {
-        self.applied_global(name).is_some_and(|global| matches!(global.meaning, Meaning::PerPlayer(..)))
-    }
-
-    /// A name on its own. Where several things have it, the type that is `wanted` decides.
+    /// A name on its own. Where several things have it, the type that is `wanted` decides, and then the nearest.
     pub fn name(&mut self, name: &Name, wanted: Option<Type>) -> Expr {
-        let Name { text, span } = name;
+        let (text, span) = (name.text.as_str(), name.span);
         if let Some(value) = self.local(text).cloned() {
-            return self.duplicate(&value).at(*span);
+            return self.duplicate(&value).at(span);
         }
-        if self.is_declared_for_it(text)
-            && self.plain_declaration(text).is_none()
+        let (found, is_everyday) = (self.meanings(name), EVERYDAY_WORDS.contains(&text));
+        let fitting = wanted.and_then(|wanted| self.fitting(&found, wanted));
+        if self.is_declared_for_it(&found)
+            && found.plain().is_none()
+            && !fitting.is_some_and(|(_, global)| {
+                global.is_word() && global.ty.and_then(Type::plural) == wanted.and_then(Type::plural)
+            })
             && let Some(value) = self.of_it(name, wanted)
         {
             return value;
         }
-        let candidates =
-            || self.globals_named(text).iter().filter_map(|global| Some((global, self.bare_type(global)?)));
-        let fitting = wanted.and_then(|wanted| {
-            candidates()
-                .find(|(_, ty)| *ty == wanted)
-                .or_else(|| candidates().find(|(_, ty)| ty.plural() == wanted.plural() || self.converts(*ty, wanted)))
-        });
-        let definition = self.definition(text).filter(|entry| text == "previous" || parameters(entry).is_empty());
-        if let Some(entry) = definition.filter(|_| fitting.is_none()) {
-            let arguments = if text == "previous" { self.scope.arguments.clone() } else { Vec::new() };
-            return self.expand_formula(entry, arguments, wanted, *span);
+        let stands_alone = |global: &Global| global.ty.is_some() && !(is_everyday && global.is_word());
+        let global = fitting.or_else(|| found.globals.iter().find(|(_, global)| stands_alone(global)));
+        if let Some((_, previous)) = found.definition.filter(|_| text == "previous" && fitting.is_none()) {
+            return self.expand_formula(previous, self.scope.arguments.clone(), wanted, span);
         }
-        if let Some((global, ty)) = fitting.or_else(|| candidates().next()).map(|(global, ty)| (global.clone(), ty)) {
-            self.used.insert(global.declared);
-            let value = match global.meaning {
-                Meaning::Constant(value, _) => Expr::constant(value, ty, *span),
-                Meaning::Variable(variable) => self.variable(variable, None, *span),
-                Meaning::Property(property) => Expr::constant(self.world.every(Kind::Value(property)), ty, *span),
-                Meaning::CardList(list) => {
-                    let listed = |face| self.card_lists[list].iter().any(|&(other, _)| other == face);
-                    Expr::constant(self.world.cards_where(|card| listed(card.face)), ty, *span)
-                }
-                Meaning::PerPlayer(..) => unreachable!("it has no bare type"),
-            };
-            return Expr { reordered: self.reordered.get(&global.declared).copied(), ..value };
+        let outdoes_global = |own: Distance| match (global, fitting) {
+            (None, _) => true,
+            (Some((other, _)), None) => own <= *other,
+            (Some((other, global)), Some(_)) => own < *other && !global.is_word(),
+        };
+        if let Some((_, entry)) = found.formula(0).filter(|(distance, _)| outdoes_global(*distance)) {
+            return self.expand_formula(entry, Vec::new(), wanted, span);
         }
-        if BUILT_INS.iter().any(|built_in| built_in.is(text, 0)) {
-            return self.built_in(name, &[], *span);
+        if let Some((_, global)) = global {
+            return self.global_value(global, span);
         }
-        let (face, cell) = (self.world.find_face(text), self.world.board.find(text));
-        match (face, cell) {
-            (Some(face), _) if cell.is_none() || wanted.and_then(Type::plural) != Some(Type::CELLS) => {
-                self.card_literal(face, *span)
+        match (found.face, self.world.board.find(text)) {
+            _ if is_everyday => self.built_in(name, &[], span),
+            (Some(face), cell) if cell.is_none() || wanted.and_then(Type::plural) != Some(Type::CELLS) => {
+                self.card_literal(face, span)
             }
-            (_, Some(cell)) => Expr::constant(cell, Type::CELL, *span),
+            (_, Some(cell)) => Expr::constant(cell, Type::CELL, span),
+            _ if is_built_in(text, 0) => {
+                let own = found.as_function().and_then(|_| self.of_it(name, wanted));
+                own.unwrap_or_else(|| self.built_in(name, &[], span))
+            }
             _ => self.of_it(name, wanted).unwrap_or_else(|| self.unresolved(name, 0)),
         }
+    }
+
+    /// The nearest global of that type, or else the nearest that can stand for it.
+    fn fitting<'m>(&self, found: &'m Meanings, wanted: Type) -> Option<&'m (Distance, Global)> {
+        let find = |fits: &dyn Fn(Type) -> bool| found.globals.iter().find(|(_, global)| global.ty.is_some_and(fits));
+        find(&|ty| ty == wanted).or_else(|| find(&|ty| ty.plural() == wanted.plural() || self.converts(ty, wanted)))
+    }
+
+    fn global_value(&mut self, global: &Global, span: Span) -> Expr {
+        self.used.insert(global.declared);
+        let value = match global.meaning {
+            Meaning::Constant(ref value, ty) => Expr::constant(value.clone(), ty, span),
+            Meaning::Variable(variable) => self.variable(variable, None, span),
+            Meaning::Property(property) => self.every(Kind::Value(property), span),
+            Meaning::CardList(list) => {
+                let faces: Bits = self.card_lists[list].iter().map(|&(face, _)| face).collect();
+                Expr::constant(self.world.cards_where(|card| faces.contains(card.face)), Type::CARDS, span)
+            }
+            Meaning::PerPlayer(..) => unreachable!("it has no type on its own"),
+        };
+        Expr { reordered: self.reordered.get(&global.declared).copied(), ..value }
     }
 
     /// A card's name means the card, or all its copies if the game has several.
@@ -175,62 +97,96 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The variable of that name that is kept per something, or not.
-    pub fn find_variable(&mut self, name: &str, indexed: bool) -> Option<usize> {
-        let is_it = |variable: usize| self.world.variables[variable].per.is_some() == indexed;
-        let (variable, declared) = self.globals_named(name).iter().find_map(|global| match global.meaning {
-            Meaning::Variable(variable) if is_it(variable) => Some((variable, global.declared)),
-            _ => None,
-        })?;
-        self.used.insert(declared);
-        Some(variable)
+    /// `name(arguments)`, or equally `first.name(others)`. Where several things have the name, the first value decides.
+    pub fn call(&mut self, name: &Name, arguments: &[ast::Expr], wanted: Option<Type>, span: Span) -> Expr {
+        let [subject, others @ ..] = arguments else { return self.name(name, wanted) };
+        let found = self.meanings(name);
+        let (formula, is_built_in) = (found.formula(arguments.len()), is_built_in(&name.text, arguments.len()));
+        let globals: Vec<&Global> = found
+            .applied()
+            .filter(|(distance, _)| formula.is_none_or(|(own, _)| *distance <= own))
+            .map(|(_, global)| global)
+            .filter(|global| others.len() <= usize::from(global.is_pattern()))
+            .collect();
+        let mut global = globals.first().copied().filter(|_| formula.is_none() && !is_built_in);
+        if globals.len() > usize::from(global.is_some()) {
+            match self.probe(subject, globals[0].subject.filter(|_| globals.len() == 1)) {
+                Some(Type::Unknown) if others.is_empty() => return Expr::unknown(span),
+                Some(ty) => global = self.applying_to(&globals, ty).or(global),
+                None => {}
+            }
+        }
+        if let Some(global) = global {
+            self.apply(global, name, subject, others.first(), span)
+        } else if let Some((_, entry)) = formula {
+            let arguments = arguments.iter().map(|argument| self.formula(argument, None)).collect();
+            self.expand_formula(entry, arguments, wanted, span)
+        } else if is_built_in {
+            self.built_in(name, arguments, span)
+        } else {
+            // A binder makes sense only to the function that was meant.
+            let plain = arguments.iter().filter(|argument| {
+                argument.bound_name().is_none()
+                    && !matches!(argument.kind, ast::ExprKind::Binary(ast::Operator::By, ..))
+            });
+            plain.for_each(|argument| drop(self.formula(argument, None)));
+            self.unresolved(name, arguments.len())
+        }
     }
 
-    /// `name(arguments)`, or equally `first.name(others)`.
-    pub fn call(&mut self, name: &Name, arguments: &[ast::Expr], wanted: Option<Type>, span: Span) -> Expr {
-        if arguments.is_empty() {
-            return self.name(name, wanted);
+    /// The type of a formula that will be checked again, unless it has an error.
+    fn probe(&mut self, formula: &ast::Expr, wanted: Option<Type>) -> Option<Type> {
+        let (errors, hoisted) = (self.errors.len(), self.hoisted.as_ref().map(Vec::len));
+        let ty = Some(self.formula(formula, wanted).ty).filter(|_| self.errors.len() == errors);
+        // Running out of room is told only once.
+        if self.size <= limits::EXPANDED_SIZE {
+            self.errors.truncate(errors);
         }
-        if let Some(entry) = self.definition(&name.text).filter(|entry| parameters(entry).len() == arguments.len()) {
-            let arguments = arguments.iter().map(|argument| self.formula(argument, None)).collect();
-            return self.expand_formula(entry, arguments, wanted, span);
-        }
-        let global = self.global_for(&name.text, &arguments[0]);
-        let reordered = global.as_ref().and_then(|global| self.reordered.get(&global.declared)).copied();
-        self.used.extend(global.as_ref().map(|global| global.declared));
-        let meaning = global.map(|global| global.meaning);
-        match (meaning, arguments) {
-            (Some(Meaning::PerPlayer(table, ty)), [players]) => {
-                let players = self.formula(players, Some(Type::PLAYER));
+        self.hoisted.iter_mut().zip(hoisted).for_each(|(picks, length)| picks.truncate(length));
+        ty
+    }
+
+    /// The global that a thing of that type has: `points` may be a card's and a player's.
+    fn applying_to<'m>(&self, globals: &[&'m Global], ty: Type) -> Option<&'m Global> {
+        let takes = |global: &&&Global| match global.meaning {
+            Meaning::PerPlayer(..) => self.converts(ty, Type::PLAYERS),
+            Meaning::Constant(..) => self.converts(ty, Type::CELLS),
+            _ => global.subject.is_some_and(|subject| self.converts(ty, subject)),
+        };
+        let through_team = |global: &&&Global| (ty, global.subject) == (Type::PLAYER, Some(Type::TEAM));
+        globals.iter().find(takes).or_else(|| globals.iter().find(through_team)).copied()
+    }
+
+    /// `player` is for a pattern, which is turned to their facing.
+    fn apply(
+        &mut self,
+        global: &Global,
+        name: &Name,
+        subject: &ast::Expr,
+        player: Option<&ast::Expr>,
+        span: Span,
+    ) -> Expr {
+        self.used.insert(global.declared);
+        let reordered = self.reordered.get(&global.declared).copied();
+        match global.meaning.clone() {
+            Meaning::PerPlayer(table, ty) => {
+                let players = self.formula(subject, Some(Type::PLAYER));
                 self.over_players(players, span, |player| Expr { reordered, ..Expr::lookup(table, player, ty, span) })
             }
-            (Some(Meaning::Variable(variable)), [index]) => {
-                let index = self.variable_index(variable, index);
+            Meaning::Variable(variable) => {
+                let index = self.variable_index(variable, subject);
                 Expr { reordered, ..self.variable(variable, Some(index), span) }
             }
-            (Some(Meaning::Property(property)), [card]) => {
-                let card = self.present(card, Type::CARD);
-                let value = |card: usize| {
-                    self.world.face(card).values.iter().find(|value| value.0 == property).map_or(NONE, |value| value.1)
-                };
-                let table: Vec<Value> = (0..self.world.cards.len()).map(|card| Value::One(value(card))).collect();
-                Expr::lookup(table, card, Type::One(self.world.properties[property].kind), span)
+            Meaning::Property(property) => {
+                let (card, ty) = (self.present(subject, Type::CARD), Type::One(self.world.properties[property].kind));
+                self.tabled(Kind::Card, card, ty, span, |world, card| {
+                    Value::One(world.face(card).values.iter().find(|one| one.0 == property).map_or(NONE, |one| one.1))
+                })
             }
-            (Some(Meaning::Constant(pattern, ty)), [cells, player @ ..]) if player.len() <= 1 => {
-                self.around(Expr::constant(pattern, ty, name.span), cells, player.first(), span)
+            Meaning::Constant(pattern, ty) => {
+                self.around(Expr::constant(pattern, ty, name.span), subject, player, span)
             }
-            _ if BUILT_INS.iter().any(|built_in| built_in.is(&name.text, arguments.len())) => {
-                self.built_in(name, arguments, span)
-            }
-            _ => {
-                // A binder makes sense only to the function that was meant.
-                let plain = arguments.iter().filter(|argument| {
-                    argument.bound_name().is_none()
-                        && !matches!(argument.kind, ast::ExprKind::Binary(ast::Operator::By, ..))
-                });
-                plain.for_each(|argument| drop(self.formula(argument, None)));
-                self.unresolved(name, arguments.len())
-            }
+            Meaning::CardList(_) => unreachable!("it is applied to nothing"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::collections::Binder;
-use super::names::Meaning;
+use super::meanings::Meaning;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::model::board::Offset;

@@ -1,7 +1,7 @@
 //! Players and teams, and the facts that are fixed for each.
 
 use super::Checker;
-use super::names::Meaning;
+use super::meanings::Meaning;
 use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
 use crate::limits;

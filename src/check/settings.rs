@@ -1,7 +1,7 @@
 //! Settings, and the values that the command line or an example gives them.
 
 use super::Checker;
-use super::names::Meaning;
+use super::meanings::Meaning;
 use crate::compose::Entry;
 use crate::diagnostic::Diagnostic;
 use crate::model::world::Setting;
@@ -33,6 +33,7 @@ impl<'a> Checker<'a> {
             self.report(error.at(*span));
         }
         for entry in book.all(Namespace::Setting) {
+            self.scope.entry = Some(entry);
             let mut setting = self.setting(entry);
             let wish = wishes.iter().rfind(|wish| wish.0 == setting.name);
             if let Some((name, text, span)) = wish {

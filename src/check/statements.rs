@@ -7,7 +7,7 @@ use crate::model::rules::Ask;
 use crate::model::world::{ACTIVE, CANCELLED};
 use crate::model::{Block, Expr, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Value};
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind, Name, StmtKind as Written};
+use crate::syntax::ast::{self, Name, StmtKind as Written};
 
 impl<'a> Checker<'a> {
     pub fn block(&mut self, written: &'a [ast::Stmt]) -> Block {
@@ -52,6 +52,8 @@ impl<'a> Checker<'a> {
             }
             Written::Assign { target, operator, value } => return self.assignment(target, *operator, value, span),
             Written::Call(call) => return self.procedure(call),
+            Written::CallOr(call, _) if self.is_procedure(call) => return self.procedure(call),
+            Written::CallOr(_, built_in) => return self.statement(built_in),
             Written::If { condition, then, otherwise } => {
                 StmtKind::If(self.present(condition, Type::TRUTH), self.block(then), self.block(otherwise))
             }
@@ -255,15 +257,19 @@ impl<'a> Checker<'a> {
             .collect()
     }
 
+    /// Whether an author's definition answers to this call, and does something.
+    fn is_procedure(&self, call: &ast::Expr) -> bool {
+        let Some((name, arguments)) = call.as_call() else { return false };
+        self.definition(name)
+            .is_some_and(|entry| entry.item.body().is_some() && parameters(entry).len() == arguments.len())
+    }
+
     fn procedure(&mut self, call: &ast::Expr) -> Block {
-        let (name, written) = match &call.kind {
-            ExprKind::Name(name) => (name, &[][..]),
-            ExprKind::Call(name, arguments) => (name, arguments.as_slice()),
-            _ => return self.refuse(Diagnostic::error(call.span, "this is a value, and does nothing on its own")),
+        let Some((name, written)) = call.as_call() else {
+            return self.refuse(Diagnostic::error(call.span, "this is a value, and does nothing on its own"));
         };
         let passes_on = name.text == "previous" && written.is_empty();
-        let Some(entry) =
-            self.definition(&name.text).filter(|entry| passes_on || parameters(entry).len() == written.len())
+        let Some(entry) = self.definition(name).filter(|entry| passes_on || parameters(entry).len() == written.len())
         else {
             let errors = self.errors.len();
             if self.formula(call, None).ty != Type::Unknown {

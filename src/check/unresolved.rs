@@ -1,12 +1,11 @@
 //! Says why a name means nothing where it stands.
 
 use super::Checker;
-use super::builtins::BUILT_INS;
-use super::definitions::parameters;
-use super::names::Meaning;
+use super::builtins::{BUILT_INS, built_in_named};
+use super::definitions::{has_no_value, parameters};
 use crate::compose::Entry;
 use crate::diagnostic::{Diagnostic, counted};
-use crate::model::{Expr, Kind};
+use crate::model::{Expr, Kind, Type};
 use crate::syntax::ast::{Name, Namespace};
 
 impl Checker<'_> {
@@ -14,9 +13,11 @@ impl Checker<'_> {
     pub fn unresolved(&mut self, name: &Name, given: usize) -> Expr {
         let Name { text, span } = name;
         let error = |message: String| Diagnostic::error(*span, message);
-        let built_in = BUILT_INS.iter().find(|built_in| built_in.name == text);
+        let (found, built_in) = (self.meanings(name), built_in_named(text));
         let declared = |entry: &&Entry| entry.name.text == *text;
-        let error = if let Some(entry) = self.definition(text) {
+        let error = if let Some((_, entry)) = found.definition.filter(|one| parameters(one.1).len() == given) {
+            has_no_value(entry, *span)
+        } else if let Some((_, entry)) = found.definition {
             let wanted = parameters(entry);
             let usage = wanted.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", ");
             let error = error(format!("`{text}` takes {}, but is given {given}", counted(wanted.len(), "value")))
@@ -25,16 +26,9 @@ impl Checker<'_> {
                 Some((nearest, _)) => error.hint(format!("say whose, as in `{nearest}.{text}`")),
                 None => error,
             }
-        } else if let Some(global) = self.applied_global(text) {
-            let (whose, owner) = match global.meaning {
-                Meaning::Property(_) => ("card", "card"),
-                Meaning::Variable(variable) => self.world.variables[variable]
-                    .per
-                    .filter(|kind| *kind != Kind::Player)
-                    .map_or(("player", "me"), |kind| (self.world.kind_name(kind), self.world.kind_name(kind))),
-                Meaning::Constant(..) => ("cell", "cell"),
-                _ => ("player", "me"),
-            };
+        } else if let Some(Type::One(kind)) = found.applied().find_map(|(_, global)| global.subject) {
+            let whose = self.world.kind_name(kind);
+            let owner = if kind == Kind::Player { "me" } else { whose };
             error(format!("which {whose}'s `{text}` is this?")).hint(format!("say which, as in `{owner}.{text}`"))
         } else if let Some(built_in) = built_in.filter(|_| given == 0) {
             // A word such as `cell` is more often a slip for a local name than a use of the built-in.
@@ -45,7 +39,7 @@ impl Checker<'_> {
         } else if let Some(built_in) = built_in {
             error(format!("`{text}` cannot be used with {}", counted(given, "value")))
                 .hint(format!("write {}", built_in.usage))
-        } else if given > 0 && (self.local(text).is_some() || !self.globals_named(text).is_empty()) {
+        } else if given > 0 && (self.local(text).is_some() || !found.globals.is_empty()) {
             error(format!("`{text}` does not belong to anything"))
                 .hint(format!("write `{text}` on its own, or declare it `per player`"))
         } else if text == "previous" {
@@ -71,6 +65,9 @@ impl Checker<'_> {
                     error.hint(format!("offer it with `ask me to {text}`, or test it with `can({text})`"))
                 }
                 Namespace::Event => error.hint(format!("raise it with `announce {text}(...)`")),
+                Namespace::Setting | Namespace::Team | Namespace::Region | Namespace::Pattern | Namespace::Property | Namespace::Cards | Namespace::Piece | Namespace::Zone | Namespace::Variable => error.label("it is not known yet").hint(
+                    "a declaration can use those of its kind above it, and those of earlier kinds: settings, players, teams, the board, patterns, regions, cards, zones, variables",
+                ),
                 _ => error,
             }
         } else {

@@ -1,7 +1,7 @@
 //! Variables: their kinds, their starting values, and reading them.
 
 use super::Checker;
-use super::names::Meaning;
+use super::meanings::Meaning;
 use crate::diagnostic::Diagnostic;
 use crate::model::world::{Role, Variable};
 use crate::model::{Expr, Kind, Node, Type, Value};
@@ -28,6 +28,7 @@ impl Checker<'_> {
 
     /// The type that a word such as `card`, `cells` or `suit` names.
     pub fn named_type(&mut self, name: &Name) -> Type {
+        // A kind that is added to the language goes after the properties, which may have its name.
         let fixed = [Kind::Number, Kind::Truth, Kind::Card, Kind::Cell, Kind::Zone, Kind::Player, Kind::Team];
         let kinds = fixed.into_iter().chain(self.world.properties.iter().map(|property| property.kind));
         let mut known: Vec<(String, Type)> = Vec::new();
@@ -97,8 +98,8 @@ impl Checker<'_> {
             let message = format!("a game has one score, and here that is `{}`", self.world.variables[other].name);
             self.report(Diagnostic::error(name.span, message).hint("declare this one with `variable`"));
         }
-        self.declare(name, Meaning::Variable(self.world.variables.len()));
         self.world.variables.push(Variable { name: name.text.clone(), role: declared.role, per, ty, optional, start });
+        self.declare(name, Meaning::Variable(self.world.variables.len() - 1));
     }
 
     /// Each slot's starting value, which may depend on `me` for a player, or on `it` for anything.
@@ -130,6 +131,16 @@ impl Checker<'_> {
             optional: declared.optional,
             ..Expr::new(Node::Variable(variable, index.map(Box::new)), declared.ty, span)
         }
+    }
+
+    /// The variable of that name that is kept per something, or not.
+    pub fn find_variable(&mut self, name: &Name, indexed: bool) -> Option<usize> {
+        let (variable, declared) = self.meanings(name).globals.iter().find_map(|(_, global)| match global.meaning {
+            Meaning::Variable(variable) if global.subject.is_some() == indexed => Some((variable, global.declared)),
+            _ => None,
+        })?;
+        self.used.insert(declared);
+        Some(variable)
     }
 
     /// A team's variable can be reached through any of its players.

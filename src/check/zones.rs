@@ -1,6 +1,6 @@
 //! Zones, and the cards that they bring into the game.
 
-use super::names::Meaning;
+use super::meanings::Meaning;
 use super::{Checker, Scope};
 use crate::bits::Bits;
 use crate::compose::Entry;
@@ -15,6 +15,7 @@ impl<'a> Checker<'a> {
         let mut declared: Vec<(&'a Entry<'a>, &'a ast::Zone)> = Vec::new();
         for entry in self.book.all(Namespace::Zone) {
             if let ItemKind::Zone(zone) = &entry.item.kind {
+                self.scope.entry = Some(entry);
                 self.declare_zone(entry.name, zone);
                 declared.resize(self.world.zones.len(), (entry, zone));
             }

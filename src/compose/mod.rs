@@ -1,11 +1,13 @@
 //! Applies variants and house rules to a base game, by name and layer by layer.
 
 mod houses;
+mod layers;
 mod timing;
 
 use std::collections::{BTreeMap, HashMap};
 
 pub use houses::Houses;
+pub use layers::{Distance, Layers};
 pub use timing::Schedule;
 
 use crate::diagnostic::Diagnostic;
@@ -29,14 +31,12 @@ pub struct Entry<'a> {
     pub origin: Origin<'a>,
     /// What this replaced, and can still call as `previous`.
     pub previous: Option<Box<Entry<'a>>>,
-    /// A library's definition of the same name, which the library goes on using.
-    pub shadowed: Option<Box<Entry<'a>>>,
     pub removed: bool,
 }
 
 impl<'a> Entry<'a> {
     fn new(name: &'a Name, item: &'a Item, origin: Origin<'a>) -> Self {
-        Self { name, item, origin, previous: None, shadowed: None, removed: false }
+        Self { name, item, origin, previous: None, removed: false }
     }
 
     /// This entry, then what it replaced, and so on back to the first.
@@ -63,7 +63,10 @@ pub struct Rulebook<'a> {
     index: HashMap<(Namespace, &'a str), usize>,
     /// Parts of house rules that are off. Other rules may name them, to no effect.
     dormant: Vec<Entry<'a>>,
+    /// The definitions of libraries whose names others have taken. The libraries go on using them.
+    hidden: HashMap<&'a str, Vec<Entry<'a>>>,
     reorderings: Vec<Reordering<'a>>,
+    pub layers: Layers<'a>,
     pub schedule: Schedule<'a>,
     /// The house rules that are on, in the order of their declaration.
     pub houses: Vec<String>,
@@ -76,7 +79,7 @@ pub fn compose<'a>(bundle: &'a Bundle, with: &[String], without: &[String]) -> R
         return Err(errors);
     }
     let on = houses.select(with, without).map_err(|error| vec![error])?;
-    let mut book = Rulebook::default();
+    let mut book = Rulebook { layers: Layers::new(bundle, &houses), ..Rulebook::default() };
     for house in &houses.retired {
         book.set_aside(&house.changes, Origin { layer: 0, house: Some(&house.name), in_library: false });
     }
@@ -119,6 +122,12 @@ impl<'a> Rulebook<'a> {
 
     pub fn get(&self, namespace: Namespace, name: &str) -> Option<&Entry<'a>> {
         self.lookup(namespace, name).filter(|entry| !entry.removed)
+    }
+
+    /// The definitions of that name: the game's, and any that it hides.
+    pub fn definitions<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s Entry<'a>> + use<'s, 'a> {
+        let hidden = self.hidden.get(name).into_iter().flatten();
+        self.get(Namespace::Define, name).into_iter().chain(hidden)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry<'a>> {
@@ -189,9 +198,7 @@ impl<'a> Rulebook<'a> {
     fn apply(&mut self, changes: &[(&'a Change, Origin<'a>)], errors: &mut Vec<Diagnostic>) {
         for &(change, origin) in changes {
             if let Change::Add(item) = change {
-                for (name, part) in std::iter::once((&item.name, item)).chain(inner_parts(item)) {
-                    errors.extend(self.add(Entry::new(name, part, origin)).err());
-                }
+                self.add_whole(item, origin, errors);
             }
         }
         let mut changed = BTreeMap::new();
@@ -215,9 +222,7 @@ impl<'a> Rulebook<'a> {
                 self.alter(index, change, origin, errors);
             } else if let (Change::Replace(item), Namespace::Setup | Namespace::Play) = (change, namespace) {
                 // Every game has these two, whether or not it writes them out.
-                for (name, part) in std::iter::once((&item.name, item)).chain(inner_parts(item)) {
-                    errors.extend(self.add(Entry::new(name, part, origin)).err());
-                }
+                self.add_whole(item, origin, errors);
             } else if !self.is_inactive(namespace, &name.text) {
                 errors.push(
                     self.unknown(namespace, name).hint("`houserule show GAME` lists the names that can be changed"),
@@ -226,6 +231,13 @@ impl<'a> Rulebook<'a> {
                 self.set_aside(std::slice::from_ref(change), origin);
                 self.note_reordering(change, origin);
             }
+        }
+    }
+
+    /// Adds an item, and the steps and phases that are named inside it.
+    fn add_whole(&mut self, item: &'a Item, origin: Origin<'a>, errors: &mut Vec<Diagnostic>) {
+        for (name, part) in std::iter::once((&item.name, item)).chain(inner_parts(item)) {
+            errors.extend(self.add(Entry::new(name, part, origin)).err());
         }
     }
 
@@ -238,11 +250,15 @@ impl<'a> Rulebook<'a> {
         };
         let existing = &mut self.entries[index];
         // A library that gains a name must not break the games that already use it.
-        let shadows =
-            existing.origin.in_library && existing.origin.layer < entry.origin.layer && namespace == Namespace::Define;
-        if shadows || existing.removed {
-            std::mem::swap(existing, &mut entry);
-            existing.shadowed = shadows.then(|| Box::new(entry));
+        let may_hide = namespace == Namespace::Define && existing.origin.layer < entry.origin.layer;
+        if existing.removed {
+            *existing = entry;
+            Ok(())
+        } else if may_hide && (existing.origin.in_library || entry.origin.in_library) {
+            if existing.origin.in_library {
+                std::mem::swap(existing, &mut entry);
+            }
+            self.hidden.entry(&name.text).or_default().push(entry);
             Ok(())
         } else if existing.origin.layer == entry.origin.layer {
             Err(clash("declare", namespace, (name, entry.origin), (existing.name, existing.origin)))

@@ -45,6 +45,8 @@ pub struct Link {
 }
 
 pub struct Unit {
+    /// As in a [`Span`].
+    pub number: u32,
     pub file: File,
     pub is_library: bool,
 }
@@ -162,7 +164,7 @@ impl Loader<'_> {
                 self.table(name)?;
             }
         }
-        self.units.push(Unit { file, is_library });
+        self.units.push(Unit { number: whole.file, file, is_library });
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! What a game is played with: players, board, cards, zones and variables.
 
+use std::collections::BTreeMap;
+
 use super::board::{Board, Offset};
 use super::types::{Kind, NONE, Type, Value};
 use crate::bits::Bits;
@@ -25,7 +27,10 @@ pub struct World {
     pub patterns: Vec<Vec<Offset>>,
     pub pattern_names: Vec<(String, usize)>,
     pub properties: Vec<Property>,
+    /// Added with [`Self::add_face`].
     pub faces: Vec<Face>,
+    /// The first face with each spelling: as it is written, and in small letters.
+    spellings: [BTreeMap<String, usize>; 2],
     pub cards: Vec<Card>,
     pub inks: Vec<(Ink, Bits)>,
     pub zones: Vec<Zone>,
@@ -167,13 +172,21 @@ impl World {
         &self.face(card).spellings[0]
     }
 
+    pub fn add_face(&mut self, face: Face) -> usize {
+        let ([written, small], index) = (&mut self.spellings, self.faces.len());
+        for spelling in &face.spellings {
+            written.entry(spelling.clone()).or_insert(index);
+            small.entry(spelling.to_lowercase()).or_insert(index);
+        }
+        self.faces.push(face);
+        index
+    }
+
     /// The face with that name, in any of its spellings and in either case.
     pub fn find_face(&self, name: &str) -> Option<usize> {
-        let by =
-            |matches: &dyn Fn(&String) -> bool| self.faces.iter().position(|face| face.spellings.iter().any(matches));
+        let [written, small] = &self.spellings;
         // Some keyboards add a selector that asks for a suit symbol in colour.
-        let lower = name.replace(['\u{fe0e}', '\u{fe0f}'], "").to_lowercase();
-        by(&|spelling| spelling == name).or_else(|| by(&|spelling| spelling.to_lowercase() == lower))
+        written.get(name).or_else(|| small.get(&name.replace(['\u{fe0e}', '\u{fe0f}'], "").to_lowercase())).copied()
     }
 
     /// A name for this card alone: `7H`, or `7H#2` for the second of several copies.

@@ -49,6 +49,7 @@ pub struct Switch {
 
 #[derive(Debug)]
 pub struct House {
+    pub span: Span,
     pub name: Name,
     pub replaces: bool,
     pub description: Option<Name>,
@@ -352,7 +353,6 @@ pub enum Fact {
         text: Name,
         legal: bool,
     },
-    NotOver,
     Result {
         winners: Option<Expr>,
         reason: Option<Name>,
@@ -379,6 +379,8 @@ pub enum StmtKind {
         value: Expr,
     },
     Call(Expr),
+    /// One such as `stop` or `show(card)`, which is the call instead if an author has defined that word.
+    CallOr(Expr, Box<Stmt>),
     If {
         condition: Expr,
         then: Block,
@@ -512,6 +514,15 @@ impl Expr {
     pub fn as_name(&self) -> Option<&Name> {
         match &self.kind {
             ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// The name and values of `name` or `name(values)`.
+    pub fn as_call(&self) -> Option<(&Name, &[Expr])> {
+        match &self.kind {
+            ExprKind::Name(name) => Some((name, &[])),
+            ExprKind::Call(name, values) => Some((name, values)),
             _ => None,
         }
     }

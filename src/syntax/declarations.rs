@@ -50,8 +50,9 @@ impl Reader<'_> {
     }
 
     fn house(&mut self, pair: Pair) -> Parsed<House> {
-        let mut parts = Parts::of(pair);
+        let (span, mut parts) = (self.span(&pair), Parts::of(pair));
         let mut house = House {
+            span,
             replaces: parts.has(Rule::k_replace),
             name: self.name(parts.required(Rule::name)),
             description: parts.optional(Rule::text).map(|text| self.name(text)),

@@ -61,7 +61,6 @@ impl Reader<'_> {
         let subject = match first.as_rule() {
             Rule::k_board => return Ok(Fact::Board(self.drawing(parts.part()))),
             Rule::k_the => return Ok(Fact::Rest(self.formula(parts.required(Rule::operand))?)),
-            Rule::k_not => return Ok(Fact::NotOver),
             Rule::k_draw => {
                 return Ok(Fact::Result { winners: None, reason: parts.next().map(|text| self.name(text)) });
             }

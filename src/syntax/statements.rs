@@ -2,7 +2,7 @@
 
 use pest::Parser;
 
-use super::ast::{Block, Expr, Item, ItemKind, Name, Namespace, Operator, Stmt, StmtKind};
+use super::ast::{Block, Expr, ExprKind, Item, ItemKind, Name, Namespace, Operator, Stmt, StmtKind};
 use super::reader::{Parts, Reader};
 use super::{Grammar, Pair, Parsed, Rule};
 use crate::diagnostic::Diagnostic;
@@ -92,6 +92,29 @@ impl Reader<'_> {
     }
 
     fn statement(&mut self, pair: Pair) -> Parsed<Stmt> {
+        let statement = self.plain_statement(pair.clone())?;
+        let span = statement.span;
+        Ok(match self.as_call(pair)? {
+            Some(kind) => Stmt { kind: StmtKind::CallOr(Expr { kind, span }, Box::new(statement)), span },
+            None => statement,
+        })
+    }
+
+    /// A keyword, alone or with something in brackets, read as the use of a definition of that name.
+    fn as_call(&mut self, statement: Pair) -> Parsed<Option<ExprKind>> {
+        if statement.as_rule() == Rule::assignment_or_call {
+            return Ok(None);
+        }
+        Ok(match &Parts::of(statement).collect::<Vec<_>>()[..] {
+            [word] => Some(ExprKind::Name(self.name(word.clone()))),
+            [word, value] if is_bracketed(value) => {
+                Some(ExprKind::Call(self.name(word.clone()), vec![self.formula(value.clone())?]))
+            }
+            _ => None,
+        })
+    }
+
+    fn plain_statement(&mut self, pair: Pair) -> Parsed<Stmt> {
         let (span, rule) = (self.span(&pair), pair.as_rule());
         let mut parts = Parts::of(pair);
         let first = parts.part();
@@ -191,6 +214,12 @@ impl Reader<'_> {
         texts.push(crate::source::printable(&whole[at..end]));
         Ok(StmtKind::Say(texts, values))
     }
+}
+
+/// Whether a formula is one pair of round brackets with its contents.
+fn is_bracketed(formula: &Pair) -> bool {
+    let mut parts = formula.clone().into_inner();
+    formula.as_rule() == Rule::group || (parts.len() == 1 && parts.any(|only| is_bracketed(&only)))
 }
 
 fn width(text: &str) -> usize {
