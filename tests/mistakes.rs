@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::process::{Command, Output};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -116,5 +117,39 @@ fn losing_any_word_gets_a_placed_message() {
         let outside_quotes: String = message.split('`').step_by(2).collect();
         assert!(diagnostic["places"][0]["line"].is_u64() && !outside_quotes.contains('_'), "{diagnostic}");
         assert!(message.len() < 120, "{message}");
+    }
+}
+
+/// Each of these once took time or memory by the square of its size.
+#[test]
+fn a_huge_file_is_answered_soon() {
+    const PATIENCE: Duration = Duration::from_secs(60);
+    const HEAD: &str = "game \"Huge\"\nplayers ann, bob\nboard 22 by 22\nvariable n = 0\nturn: draw \"done\"\n";
+    let numbered = |count: usize, line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
+    // The slip spares the compiling, which has tests of its own.
+    let setup = |lines: String| format!("setup {{\n{lines}slip\n}}\n");
+    let patterns = numbered(250, &|at| {
+        format!("pattern p{at} {{ @ {} }}\n", numbered(8, &|bit| [". ", "x "][(at + 1) >> bit & 1].into()))
+    });
+    let cases = [
+        (setup("let a=ann\n".repeat(50_000)), "nothing is called `slip`"),
+        (setup(numbered(40_000, &|at| format!("draw \"{at}\"\n"))), "nothing is called `slip`"),
+        (patterns + &setup("show around(a1, (if n == 0 then p249 else p1) + p248)\n".repeat(500)), "too large"),
+        (setup("n = (1..900000)[n]\n".repeat(500)), "too large"),
+        (numbered(500, &|at| format!("variable v{at} per cell = sum(1..400000) + it.row\n")), "too much must be"),
+        (numbered(25_000, &|at| format!("piece a{at}\nremove piece b{at}\n")), "at most 2000 declarations"),
+        (format!("use{} long\n{}", " long,".repeat(20_000), setup(String::new())), "nothing is called `slip`"),
+        (format!("cards many {{\nname,a\n{}total{}\n}}", ",1\n".repeat(30_000), ",7".repeat(30_000)), "has no name"),
+        (format!("with x{}", ",x".repeat(100_000)), "no house rule called `x`"),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("long.rules"), format!("#{}", "x".repeat(500_000))).unwrap();
+    for (source, words) in cases {
+        std::fs::write(folder.path().join("huge.rules"), format!("{HEAD}{source}")).unwrap();
+        let started = Instant::now();
+        let output = houserule(&folder, &["check", "--json", "huge.rules"]);
+        let report = text(&output.stdout);
+        assert!(report.contains(words) && report.len() < 1 << 20, "{words}: {report:.500}");
+        assert!(started.elapsed() < PATIENCE, "{words}");
     }
 }

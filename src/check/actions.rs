@@ -42,7 +42,7 @@ impl<'a> Checker<'a> {
     /// The actions with these names or in these groups. One that is not in play is passed over.
     pub fn actions_named(&mut self, names: &[Name]) -> Vec<usize> {
         for name in names {
-            if !self.is_action(name) {
+            if !self.has_enough_errors() && !self.is_action(name) {
                 let groups =
                     self.actions.iter().filter_map(|entry| declaration(entry)).flat_map(|action| &action.groups);
                 let mut known: Vec<&String> =

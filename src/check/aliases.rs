@@ -5,6 +5,9 @@ use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast;
 
+/// Every move of cards is compared with each.
+const MOST_WATCHED: usize = 64;
+
 #[derive(Clone)]
 pub struct Alias<'a> {
     /// Its place among the names in scope.
@@ -18,9 +21,15 @@ pub struct Alias<'a> {
 impl Checker<'_> {
     /// Notes that the name about to be bound stands for `zone`.
     pub fn note_alias(&mut self, zone: &ast::Expr) {
-        let alias =
-            Alias { index: self.scope.names.len(), zone: self.text(zone.span), declared: zone.span, changed: None };
-        self.scope.aliases.push(alias);
+        let alias = Alias {
+            index: self.scope.names.all().len(),
+            zone: self.text(zone.span),
+            declared: zone.span,
+            changed: None,
+        };
+        if self.scope.aliases.len() < MOST_WATCHED {
+            self.scope.aliases.push(alias);
+        }
     }
 
     pub fn note_move(&mut self, ends: [&ast::Expr; 2], statement: Span) {
@@ -33,7 +42,7 @@ impl Checker<'_> {
     /// The zone written at `span` is taken for its cards.
     pub fn warn_of_stale_alias(&mut self, span: Span) {
         let name = self.text(span);
-        let index = self.scope.names.iter().rposition(|(bound, _)| bound == name);
+        let index = self.scope.names.place(name);
         let Some(alias) = self.scope.aliases.iter_mut().find(|alias| Some(alias.index) == index) else { return };
         let Some(changed) = alias.changed.take() else { return };
         self.warnings.push(

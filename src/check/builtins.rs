@@ -3,7 +3,7 @@
 use super::Checker;
 use crate::diagnostic::Diagnostic;
 use crate::model::world::{ACTIVE, CANCELLED, NEXT_PLAYER, TURN_NUMBER};
-use crate::model::{Area, Expr, Fold, Kind, Prim, Type, Value, World};
+use crate::model::{Area, Expr, Fold, Kind, Prim, Type, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
@@ -178,19 +178,6 @@ impl Checker<'_> {
                     .hint("`me` exists in the turn, actions and effects; elsewhere name a player, or write `for player in players`"),
             ),
         }
-    }
-
-    /// A fixed fact about each thing of a kind.
-    pub fn tabled<V: Into<Value>>(
-        &self,
-        kind: Kind,
-        subject: Expr,
-        ty: Type,
-        span: Span,
-        fact: impl Fn(&World, usize) -> V,
-    ) -> Expr {
-        let table: Vec<Value> = (0..self.world.extent(kind)).map(|index| fact(&self.world, index).into()).collect();
-        Expr::lookup(table, subject, ty, span)
     }
 
     /// The built-ins that apply to more than one kind of thing.

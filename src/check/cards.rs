@@ -48,7 +48,7 @@ impl Checker<'_> {
                     .hint("for example: `2..10`")),
                 },
             };
-            self.errors.extend(added.err());
+            added.unwrap_or_else(|error| self.report(error));
         }
     }
 
@@ -96,7 +96,7 @@ impl Checker<'_> {
             CardList::Table(text) => self.table(*text, true, &mut faces),
             CardList::File(path) => self.table(self.bundle.tables[&path.span], false, &mut faces),
         };
-        self.errors.extend(outcome.err());
+        outcome.unwrap_or_else(|error| self.report(error));
         if !is_piece {
             self.declare(name, Meaning::CardList(self.card_lists.len()));
         }
@@ -128,6 +128,9 @@ impl Checker<'_> {
         for word in properties {
             let property =
                 self.find_property(&word.text).ok_or_else(|| self.book.unknown(Namespace::Property, word))?;
+            if faces.first().is_some_and(|face| face.values.iter().any(|&(known, _)| known == property)) {
+                return Err(Diagnostic::error(word.span, format!("a card has only one `{}`", word.text)));
+            }
             self.used.extend(self.book.get(Namespace::Property, &word.text).map(|entry| entry.name.span));
             let values = &self.world.properties[property].values;
             if faces.len() * values.len() > limits::SET_SIZE {

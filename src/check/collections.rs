@@ -4,7 +4,6 @@ use super::Checker;
 use super::meanings::Meaning;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::model::eval::Evaluator;
 use crate::model::{Expr, Fold, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
@@ -65,7 +64,7 @@ impl Checker<'_> {
         let things = self.things(formula);
         let is_fixed = || {
             !things.any(&mut |part| matches!(part.node, Node::Each(Fold::Filter, ..) | Node::If(..)))
-                && Evaluator::new(&self.world, None).eval(&things).is_ok()
+                && self.evaluate(&things).is_ok()
         };
         let is_of_players = || {
             let ExprKind::Call(name, _) = &formula.kind else { return false };
@@ -137,11 +136,11 @@ impl Checker<'_> {
         match things.ty {
             Type::CARDS => Expr::call(Prim::NthCard, [things, index], Type::CARD, span),
             Type::Set(kind) => Expr::call(Prim::Nth, [things, index], Type::One(kind), span),
-            Type::Numbers if let Ok(Value::List(numbers)) = Evaluator::new(&self.world, None).eval(&things) => {
+            Type::Numbers if let Ok(Value::List(numbers)) = self.evaluate(&things) => {
                 let (last, mut bindings) = (Expr::number(numbers.len() as i64, span), Vec::new());
                 let index = self.share("index", index, &mut bindings);
                 let range = Expr::call(Prim::Range, [Expr::number(1, span), last], Type::Numbers, span);
-                let found = Expr::lookup([&[Value::NONE], &numbers[..]].concat(), index.clone(), Type::NUMBER, span);
+                let found = self.lookup([&[Value::NONE], &numbers[..]].concat(), index.clone(), Type::NUMBER, span);
                 let nothing = Expr::constant(Value::NONE, Type::NUMBER, span);
                 Expr::choose(self.contains(range, index, span), found, nothing, span).required().within(bindings)
             }

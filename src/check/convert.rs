@@ -141,7 +141,7 @@ impl Checker<'_> {
                 "with two players, `opponent` is the other one".to_string()
             }
             (Type::Set(kind @ Kind::Value(_)), Type::One(_)) if text == self.world.kind_name(kind) => {
-                let card = self.scope.names.iter().rfind(|(_, value)| value.ty == Type::CARD);
+                let card = self.scope.names.all().iter().rfind(|(_, value)| value.ty == Type::CARD);
                 format!("say whose, as in `{}.{text}`", card.map_or("card", |(name, _)| name))
             }
             (Type::CARDS, Type::ZONE) if let Node::Otherwise(first, second) = &found.node => {

@@ -54,7 +54,7 @@ impl<'a> Checker<'a> {
         for (name, argument) in names.iter().zip(arguments.into_iter().chain(std::iter::repeat(Expr::unknown(span)))) {
             let value = self.share(&name.text, argument, &mut bindings);
             scope.arguments.push(value.clone());
-            scope.names.push((name.text.clone(), value));
+            scope.names.push(&name.text, value);
         }
         (scope, bindings)
     }
@@ -91,7 +91,9 @@ impl<'a> Checker<'a> {
         let (mut scope, bindings) = self.callee_scope(entry, arguments, span);
         // A replaced step or effect goes on seeing the names around it.
         if matches!(entry.item.namespace, Namespace::Step | Namespace::Effect | Namespace::Action) {
-            scope.names.splice(0..0, self.scope.names.iter().cloned());
+            let own = std::mem::replace(&mut scope.names, self.scope.names.clone());
+            own.all().iter().for_each(|(name, value)| scope.names.push(name, value.clone()));
+            self.grow(scope.names.all().len());
             scope.arguments = self.scope.arguments.clone();
         }
         let mut block = super::statements::lets(bindings);

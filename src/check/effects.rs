@@ -2,7 +2,7 @@
 
 use super::{Checker, Scope};
 use crate::compose::{Distance, Entry};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::{Diagnostic, counted, listed};
 use crate::model::rules::{Action, Effect, Event, Trigger};
 use crate::model::{Expr, Type};
 use crate::syntax::ast::{self, ItemKind, Moment, Name, Namespace};
@@ -12,7 +12,8 @@ fn declaration<'a>(entry: &Entry<'a>) -> Option<&'a ast::Effect> {
     let mut versions = entry
         .versions()
         .filter_map(|version| if let ItemKind::Effect(effect) = &version.item.kind { Some(effect) } else { None });
-    versions.find(|effect| effect.trigger.is_some() || effect.phase.is_some())
+    versions
+        .find(|effect| effect.trigger.is_some() || effect.condition.is_some() || effect.once || effect.phase.is_some())
 }
 
 impl<'a> Checker<'a> {
@@ -73,11 +74,14 @@ impl<'a> Checker<'a> {
 
     fn effect(&mut self, entry: &'a Entry<'a>, actions: &[Action]) -> Option<Effect> {
         let Name { text: name, span } = entry.name.clone();
-        let Some(effect) = declaration(entry) else {
-            self.report(
-                Diagnostic::error(span, format!("when does `{name}` happen?"))
-                    .hint("add `when EVENT`, `before ACTION`, `after ACTION` or `at PHASE`"),
-            );
+        let Some(effect) = declaration(entry).filter(|effect| effect.trigger.is_some() || effect.phase.is_some())
+        else {
+            let error = Diagnostic::error(span, format!("when does `{name}` happen?"))
+                .hint("add `when EVENT`, `before ACTION`, `after ACTION` or `at PHASE`");
+            self.report(match entry.previous {
+                Some(_) => error.hint("a replacement keeps the old heading only if it has nothing but a body"),
+                None => error,
+            });
             return None;
         };
         let heard = effect
@@ -159,7 +163,7 @@ impl<'a> Checker<'a> {
             self.report(if given.is_empty() {
                 error
             } else {
-                error.hint(format!("`{name}` gives {}", crate::diagnostic::listed(&given, "and then")))
+                error.hint(format!("`{name}` gives {}", listed(&given, "and then")))
             });
             return None;
         }

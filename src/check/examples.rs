@@ -61,7 +61,9 @@ impl Checker<'_> {
         let Node::Variable(variable, index) = &target.node else {
             let error = Diagnostic::error(subject.span, "only a variable can be given a value")
                 .hint("cards go in square brackets, as in `a1 = [7H]`; a setting changes with `set NAME = VALUE`");
-            self.errors.extend((target.ty != Type::Unknown).then_some(error));
+            if target.ty != Type::Unknown {
+                self.report(error);
+            }
             return None;
         };
         let index = index.as_ref().map_or(Some(0), |index| self.constant(index).map(|index| index.index()))?;

@@ -6,7 +6,7 @@ use crate::source::Span;
 use crate::syntax::ast::{self};
 
 impl Checker<'_> {
-    fn facing(&self, player: Expr) -> Expr {
+    fn facing(&mut self, player: Expr) -> Expr {
         let span = player.span;
         self.tabled(Kind::Player, player, Type::NUMBER, span, |world, player| world.players[player].facing)
     }
@@ -37,7 +37,8 @@ impl Checker<'_> {
     }
 
     fn adjacent(&mut self, span: Span) -> Expr {
-        Expr::constant(self.intern_pattern(&self.world.board.adjacent(), span), Type::PATTERN, span)
+        let pattern = self.intern_pattern(&self.world.board.adjacent(), span);
+        pattern.map_or(Expr::unknown(span), |pattern| Expr::constant(pattern, Type::PATTERN, span))
     }
 
     fn pattern_of(&mut self, pattern: &ast::Expr, player: Option<&ast::Expr>) -> Expr {

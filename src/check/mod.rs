@@ -32,14 +32,16 @@ mod unresolved;
 mod variables;
 mod zones;
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use crate::compose::{Entry, Rulebook};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::load::Bundle;
 use crate::model::rules::{Event, LocalInfo, Phase, Turn, any_statement};
-use crate::model::{Block, Expr, Local, Model, Stmt, StmtKind, Type, World};
+use crate::model::{Block, Expr, Local, Model, Stmt, StmtKind, Type, Value, World, eval};
 use crate::source::Span;
 use crate::syntax::ast::{ExampleLine, Item, Name, Namespace};
 use meanings::Global;
@@ -61,7 +63,10 @@ pub fn check(
         face_origins: Vec::new(),
         events: Vec::new(),
         actions: book.all(Namespace::Action).collect(),
-        endings: Vec::new(),
+        endings: HashMap::new(),
+        added_steps: HashMap::new(),
+        tables: HashSet::new(),
+        parts_left: Cell::new(eval::PARTS),
         winning_endings: HashSet::new(),
         reordered: HashMap::new(),
         locals: Vec::new(),
@@ -93,13 +98,20 @@ struct Checker<'a> {
     face_origins: Vec<Span>,
     events: Vec<Event>,
     actions: Vec<&'a Entry<'a>>,
-    endings: Vec<String>,
+    /// The steps that are placed against each step, in running order, and whether each comes after it.
+    added_steps: HashMap<&'a str, Vec<(bool, &'a Entry<'a>)>>,
+    /// Each reason that the game can end for, with its number.
+    endings: HashMap<String, usize>,
     winning_endings: HashSet<usize>,
     /// [`Expr::reordered`] for regions and variables, by the place of their names.
     reordered: HashMap<Span, Span>,
     locals: Vec<LocalInfo>,
     /// The few values that a local can have, where that is known.
     possible: HashMap<Local, Vec<i64>>,
+    /// Each fixed table once, however many formulas look things up in it.
+    tables: HashSet<Arc<[Value]>>,
+    /// How much more may be worked out before play.
+    parts_left: Cell<i64>,
     scope: Scope<'a>,
     /// The definitions being written out, outermost first.
     uses: Vec<Use<'a>>,
@@ -123,8 +135,11 @@ impl<'a> Checker<'a> {
     fn rules(mut self, example: Option<&[ExampleLine]>) -> Result<Model, Vec<Diagnostic>> {
         let book = self.book;
         self.declare_events();
+        for entry in book.entries() {
+            self.refuse_repeats(definitions::parameters(entry));
+        }
         self.check_references();
-        self.check_step_places();
+        self.place_steps();
         let actions: Vec<_> = (0..self.actions.len()).map(|index| self.action(index)).collect();
         let effects = self.effects(&actions);
         let setup = self.sequence(Namespace::Setup, None).unwrap_or_default();
@@ -153,6 +168,8 @@ impl<'a> Checker<'a> {
             .timings
             .iter()
             .map(|names| names.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", "));
+        let mut endings = vec![String::new(); self.endings.len()];
+        self.endings.into_iter().for_each(|(reason, number)| endings[number] = reason);
         Ok(Model {
             world: self.world,
             houses: book.houses.clone(),
@@ -171,7 +188,7 @@ impl<'a> Checker<'a> {
                 .map(|&(name, timing)| Phase { name: name.text.clone(), span: name.span, timing })
                 .collect(),
             undecided: schedule.undecided.clone(),
-            endings: self.endings,
+            endings,
             winning_endings: self.winning_endings,
             warnings: self.warnings,
             used,
@@ -191,8 +208,14 @@ impl<'a> Checker<'a> {
         }))
     }
 
+    fn has_enough_errors(&self) -> bool {
+        self.errors.len() >= limits::ERRORS
+    }
+
     fn report(&mut self, error: Diagnostic) {
-        self.errors.push(error);
+        if !self.has_enough_errors() {
+            self.errors.push(error);
+        }
     }
 
     /// Reports an error and gives the formula that stands in for the wrong one.
@@ -219,7 +242,7 @@ impl<'a> Checker<'a> {
 
     /// Counts a formula or statement against the limits. Past them it gives `None`.
     fn budgeted<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.size > limits::EXPANDED_SIZE || self.errors.len() >= limits::ERRORS {
+        if self.size > limits::EXPANDED_SIZE || self.has_enough_errors() {
             return None;
         }
         if self.size == limits::EXPANDED_SIZE || self.depth == limits::EXPANDED_NESTING {
@@ -240,11 +263,16 @@ impl<'a> Checker<'a> {
         Some(result)
     }
 
+    /// Counts more against the size limit. The next formula or statement reports it, if that is passed.
+    fn grow(&mut self, size: usize) {
+        if self.size <= limits::EXPANDED_SIZE {
+            self.size = (self.size + size).min(limits::EXPANDED_SIZE);
+        }
+    }
+
     /// A copy of a formula, counted against the size limit.
     fn duplicate(&mut self, expr: &Expr) -> Expr {
-        if self.size <= limits::EXPANDED_SIZE {
-            self.size = (self.size + expr.size()).min(limits::EXPANDED_SIZE);
-        }
+        self.grow(expr.size());
         self.budgeted(expr.span, |_| expr.clone()).unwrap_or_else(|| Expr::unknown(expr.span))
     }
 }

@@ -3,14 +3,13 @@
 use super::Checker;
 use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
-use crate::model::eval::Evaluator;
 use crate::model::world::Sight;
 use crate::model::{Expr, Kind, Node, Type, Value};
 
 impl Checker<'_> {
     /// Whether these parts of a set are sure to be gone through in the order that they are written.
     pub fn are_in_order(&self, parts: &[Expr], ty: Type) -> bool {
-        let members = |part: &Expr| Some(Evaluator::new(&self.world, None).eval(part).ok()?.set());
+        let members = |part: &Expr| Some(self.evaluate(part).ok()?.set());
         let sets = || parts.iter().map(members).collect::<Option<Vec<_>>>();
         let rise = |sets: Vec<Bits>| sets.iter().flat_map(|set| set.iter()).is_sorted_by(|a, b| a < b);
         parts.len() < 2 || ty.is_list() || (ty != Type::CARDS && sets().is_some_and(rise))

@@ -13,7 +13,7 @@ use crate::syntax::ast::{Drawing, Name};
 impl Checker<'_> {
     pub fn declare_pattern(&mut self, name: &Name, drawing: &Drawing) {
         let offsets = self.offsets(name, drawing).unwrap_or_default();
-        let pattern = self.intern_pattern(&offsets, name.span);
+        let pattern = self.intern_pattern(&offsets, name.span).unwrap_or(0);
         self.world.pattern_names.push((name.text.clone(), pattern));
         self.declare(name, Meaning::Constant(pattern.into(), Type::PATTERN));
     }
@@ -54,11 +54,11 @@ impl Checker<'_> {
         None
     }
 
-    pub fn intern_pattern(&mut self, offsets: &[Offset], span: Span) -> usize {
+    pub fn intern_pattern(&mut self, offsets: &[Offset], span: Span) -> Option<usize> {
         let turned: Vec<Vec<Offset>> = (0..4).map(|facing| self.world.board.turn_pattern(offsets, facing)).collect();
         let patterns = &mut self.world.patterns;
         if let Some(known) = patterns.chunks(4).position(|known| known[0] == turned[0]) {
-            return known * 4;
+            return Some(known * 4);
         }
         if patterns.len() == 4 * limits::PATTERNS || turned[0].len() > 8 * limits::SET_SIZE {
             self.report(Diagnostic::error(
@@ -69,10 +69,10 @@ impl Checker<'_> {
                     8 * limits::SET_SIZE
                 ),
             ));
-            return 0;
+            return None;
         }
         patterns.extend(turned);
-        patterns.len() - 4
+        Some(patterns.len() - 4)
     }
 
     /// The values that a formula can have, if they are evidently few.
@@ -103,19 +103,22 @@ impl Checker<'_> {
         let (Some(patterns), Some(&largest)) = (self.possible_values(&pattern), others.last()) else {
             return Expr::unknown(span);
         };
+        // A table is as long as the patterns' numbers are high, so none is made for a single entry.
+        if let (Node::Const(_), Node::Const(_)) = (&pattern.node, &other.node) {
+            let offsets = derive(&self.world.patterns[patterns[0] as usize], largest as usize, self);
+            return self
+                .intern_pattern(&offsets, span)
+                .map_or(Expr::unknown(span), |one| Expr::constant(one, Type::PATTERN, span));
+        }
         let stride = largest + 1;
         let mut table = Vec::new();
         for (&a, &b) in patterns.iter().flat_map(|a| others.iter().map(move |b| (a, b))) {
             let offsets = derive(&self.world.patterns[a as usize], b as usize, self);
-            let errors = self.errors.len();
-            let derived = Value::from(self.intern_pattern(&offsets, span));
-            if self.errors.len() > errors {
-                return Expr::unknown(span);
-            }
-            table.resize((a * stride + b + 1) as usize, derived);
+            let Some(derived) = self.intern_pattern(&offsets, span) else { return Expr::unknown(span) };
+            table.resize((a * stride + b + 1) as usize, Value::from(derived));
         }
         let row = Expr::call(Prim::Multiply, [pattern, Expr::number(stride, span)], Type::PATTERN, span);
-        Expr::lookup(table, Expr::call(Prim::Add, [row, other], Type::PATTERN, span), Type::PATTERN, span)
+        self.lookup(table, Expr::call(Prim::Add, [row, other], Type::PATTERN, span), Type::PATTERN, span)
     }
 
     pub fn join_patterns(&mut self, a: Expr, b: Expr, span: Span) -> Expr {
@@ -125,18 +128,15 @@ impl Checker<'_> {
 
     /// Has `name` go through the one-step patterns that make up `pattern`, as a list of their numbers.
     pub fn bind_step(&mut self, name: &Name, pattern: &Expr) -> Binder {
-        let (span, errors) = (pattern.span, self.errors.len());
+        let span = pattern.span;
         let whole = match self.possible_values(pattern).as_deref() {
             Some(&[only]) => Some(only as usize),
             _ => self.constant(pattern).map(|value| value.index()),
         };
-        let mut steps = Vec::new();
-        for offset in whole.and_then(|whole| self.world.patterns.get(whole)).cloned().unwrap_or_default() {
-            if self.errors.len() == errors {
-                steps.push(self.intern_pattern(&[offset], span) as i64);
-            }
-        }
-        let ty = if self.errors.len() == errors { Type::PATTERN } else { Type::Unknown };
+        let offsets = whole.and_then(|whole| self.world.patterns.get(whole)).cloned().unwrap_or_default();
+        let steps: Vec<i64> =
+            offsets.iter().map_while(|&offset| Some(self.intern_pattern(&[offset], span)? as i64)).collect();
+        let ty = if whole.is_some() && steps.len() == offsets.len() { Type::PATTERN } else { Type::Unknown };
         let (local, step) = self.new_local(&name.text, ty, false, name.span);
         self.bind(name, step);
         let numbers = steps.iter().map(|&step| Expr::number(step, span)).collect();

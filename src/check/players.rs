@@ -51,7 +51,7 @@ impl Checker<'_> {
         self.world.teams.push(Team { name: name.text.clone(), members });
     }
 
-    pub fn team_of(&self, player: Expr) -> Expr {
+    pub fn team_of(&mut self, player: Expr) -> Expr {
         let span = player.span;
         self.tabled(Kind::Player, player, Type::TEAM, span, World::team_of)
     }

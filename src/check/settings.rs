@@ -86,6 +86,9 @@ impl<'a> Checker<'a> {
                 let range = self.fixed(least, Type::NUMBER).zip(self.fixed(most, Type::NUMBER));
                 setting.range = setting.range.or(range.map(|(least, most)| (least.one(), most.one())));
                 value = start;
+            } else if let ExprKind::Binary(Operator::In, _, range) = &value.kind {
+                let error = Diagnostic::error(range.span, "the values that a setting can have are written as a range");
+                self.report(error.hint("for example: `setting size = 7 in 3..19`"));
             }
             setting.description = setting.description.or(description.as_ref().map(|text| text.text.clone()));
             if age == 0 {

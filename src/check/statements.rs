@@ -5,7 +5,7 @@ use super::definitions::parameters;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::model::rules::Ask;
 use crate::model::world::{ACTIVE, CANCELLED};
-use crate::model::{Block, Expr, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Value};
+use crate::model::{Block, Expr, Fold, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, Name, StmtKind as Written};
 
@@ -168,10 +168,8 @@ impl<'a> Checker<'a> {
     }
 
     fn ending(&mut self, reason: &Name) -> usize {
-        self.endings.iter().position(|known| *known == reason.text).unwrap_or_else(|| {
-            self.endings.push(reason.text.clone());
-            self.endings.len() - 1
-        })
+        let next = self.endings.len();
+        *self.endings.entry(reason.text.clone()).or_insert(next)
     }
 
     pub fn card_or_cards(&mut self, formula: &ast::Expr) -> Expr {
@@ -294,11 +292,7 @@ impl<'a> Checker<'a> {
 
     fn reveal(&mut self, formula: &ast::Expr, span: Span) -> Block {
         match self.things(formula) {
-            Expr {
-                ty: Type::CARDS,
-                node: Node::Each(fold @ crate::model::Fold::Filter, local, cards, condition),
-                ..
-            } => {
+            Expr { ty: Type::CARDS, node: Node::Each(fold @ Fold::Filter, local, cards, condition), .. } => {
                 let matching = Expr::each(fold, local, self.every(Kind::Card, span), *condition, Type::CARDS, span);
                 vec![Stmt { kind: StmtKind::Reveal { cards: *cards, matching }, span }]
             }
@@ -333,6 +327,14 @@ impl<'a> Checker<'a> {
             at_once: *at_once,
             otherwise: otherwise.as_ref().map(|body| self.block(body)),
         };
+        let mut offered = ask.actions.iter().map(|&action| self.actions[action].name);
+        if let Some(pass) = offered.find(|name| *may_pass && name.text == "pass") {
+            self.report(
+                Diagnostic::error(span, "this offers two moves that are both written `pass`")
+                    .also(pass.span, "this action is one of them")
+                    .hint("leave out `or pass`, or give the action another name"),
+            );
+        }
         let who = if who.ty == Type::PLAYER && !at_once { who.required() } else { self.convert(who, Type::PLAYERS) };
         if !one_by_one {
             return vec![Stmt { kind: StmtKind::Ask(Ask { who, ..ask }), span }];

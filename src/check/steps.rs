@@ -1,6 +1,8 @@
 //! Named steps, which other rules may replace, move, or add steps beside.
 
-use super::{Checker, Scope};
+use std::collections::HashMap;
+
+use super::Checker;
 use crate::compose::Entry;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Block, Stmt, StmtKind};
@@ -24,44 +26,35 @@ impl<'a> Checker<'a> {
 
     /// A step, between those that were added before and after it. A removed step keeps its place.
     fn step(&mut self, entry: &'a Entry<'a>) -> Block {
-        let book = self.book;
-        let mut neighbours: Vec<(bool, &'a Entry<'a>)> = book
-            .known(Namespace::Step)
-            .filter_map(|other| {
-                Some((book.step_anchor(other).filter(|anchor| anchor.target.text == entry.name.text)?.after, other))
-            })
-            .collect();
-        neighbours.sort_by_key(|(after, other)| (*after, other.original().origin.layer, &other.name.text));
-        let mut block = Block::new();
-        let beside = |checker: &mut Self, side: bool| -> Block {
-            neighbours
-                .iter()
-                .filter(|(after, _)| *after == side)
-                .flat_map(|(_, other)| {
-                    checker.budgeted(other.name.span, |checker| checker.step(other)).unwrap_or_default()
-                })
-                .collect()
-        };
-        block.extend(beside(self, false));
+        let mut block = self.steps_beside(entry, false);
         if let Some(body) = entry.item.body().filter(|_| !entry.removed) {
             self.used.extend(entry.versions().map(|version| version.name.span));
             // `previous` in a step as first written still means the rule around it.
-            let scope = Scope {
-                entry: entry.previous.as_ref().map_or(self.scope.entry, |_| Some(entry)),
-                ..self.scope.clone()
-            };
-            let body = self.in_scope(scope, |checker| checker.block(body));
-            block.push(Stmt { kind: StmtKind::Step(entry.name.text.clone(), body), span: entry.name.span });
+            let around = self.scope.entry;
+            self.scope.entry = if entry.previous.is_some() { Some(entry) } else { around };
+            block.push(Stmt { kind: StmtKind::Step(entry.name.text.clone(), self.block(body)), span: entry.name.span });
+            self.scope.entry = around;
         }
-        block.extend(beside(self, true));
+        block.extend(self.steps_beside(entry, true));
         block
     }
 
-    /// Checks that every step which is added or moved has a place.
-    pub fn check_step_places(&mut self) {
+    fn steps_beside(&mut self, entry: &Entry, after: bool) -> Block {
+        let added = self.added_steps.get(entry.name.text.as_str()).cloned().unwrap_or_default();
+        let steps = added.into_iter().filter(|one| one.0 == after);
+        steps.flat_map(|(_, step)| self.budgeted(step.name.span, |checker| checker.step(step))).flatten().collect()
+    }
+
+    /// Finds the place of every step that is added or moved.
+    pub fn place_steps(&mut self) {
         let book = self.book;
-        for Anchor { target, .. } in book.all(Namespace::Step).filter_map(|step| book.step_anchor(step)) {
-            if !book.has_heard_of(Namespace::Step, &target.text) {
+        let mut placed: Vec<_> =
+            book.known(Namespace::Step).filter_map(|step| Some((step, book.step_anchor(step)?))).collect();
+        placed.sort_by_key(|(step, _)| (step.original().origin.layer, &step.name.text));
+        self.refuse_circles(&placed);
+        for (step, Anchor { after, target }) in placed {
+            self.added_steps.entry(&target.text).or_default().push((*after, step));
+            if !step.removed && !book.has_heard_of(Namespace::Step, &target.text) {
                 self.report(book.unknown(Namespace::Step, target));
             }
         }
@@ -73,6 +66,35 @@ impl<'a> Checker<'a> {
                     name.text
                 )));
             }
+        }
+    }
+
+    /// Steps that are placed only against each other, or inside themselves, would never run.
+    fn refuse_circles(&mut self, placed: &[(&'a Entry<'a>, &'a Anchor)]) {
+        // Each step runs when the one that it is placed against does, or else the one that it is written in.
+        let mut runs_with: HashMap<&str, &str> = HashMap::new();
+        for outer in self.book.known(Namespace::Step) {
+            let mut blocks: Vec<_> = outer.item.body().into_iter().collect();
+            while let Some(block) = blocks.pop() {
+                for statement in block {
+                    match &statement.kind {
+                        ast::StmtKind::Step(inner) => _ = runs_with.insert(&inner.name.text, &outer.name.text),
+                        _ => blocks.extend(statement.blocks()),
+                    }
+                }
+            }
+        }
+        runs_with.extend(placed.iter().map(|(step, anchor)| (step.name.text.as_str(), anchor.target.text.as_str())));
+        let in_circle = placed.iter().find(|(step, anchor)| {
+            let chain = std::iter::successors(Some(anchor.target.text.as_str()), |name| runs_with.get(name).copied());
+            chain.take(runs_with.len()).any(|name| name == step.name.text)
+        });
+        if let Some((step, Anchor { target, .. })) = in_circle {
+            self.report(
+                Diagnostic::error(target.span, format!("the step `{}` would never run", step.name.text))
+                    .label(format!("the place of this depends on that of `{}`", step.name.text))
+                    .hint("place it against a step that stays where it is; to swap two steps, move only one"),
+            );
         }
     }
 }

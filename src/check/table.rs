@@ -42,7 +42,7 @@ impl Table<'_> {
             whole_number(&field.text).is_ok_and(|total| 2 * total == sum)
         };
         let is_labelled = name.split('_').any(|word| matches!(word, "total" | "totals" | "sum"));
-        (is_labelled && last.fields.iter().enumerate().any(adds_up)).then_some(last)
+        (is_labelled && last.fields.iter().take(limits::TABLE_COLUMNS).enumerate().any(adds_up)).then_some(last)
     }
 }
 
@@ -62,6 +62,9 @@ impl Checker<'_> {
             self.report(table.fault(row, name_column, "this is a row of totals, not a card").hint("delete the row"));
         }
         for row in table.body {
+            if self.has_enough_errors() {
+                break;
+            }
             let mut face = Face { spellings: Vec::new(), values: Vec::new(), is_piece: false };
             let mut copies = 1;
             for (column, field) in row.fields.iter().enumerate().filter(|(_, field)| !field.text.is_empty()) {
@@ -76,7 +79,7 @@ impl Checker<'_> {
                     ("copies", _) => number_of_copies(&field.text).map(|number| copies = number),
                     _ => Err(format!("`{}` has no header above it", field.text)),
                 };
-                self.errors.extend(read.err().map(|cause| table.fault(row, column, &cause)));
+                read.unwrap_or_else(|cause| self.report(table.fault(row, column, &cause)));
             }
             if face.spellings.first().is_none_or(String::is_empty) {
                 self.report(table.fault(row, name_column, "this card has no name"));

@@ -22,7 +22,7 @@ impl Checker<'_> {
             let usage = wanted.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", ");
             let error = error(format!("`{text}` takes {}, but is given {given}", counted(wanted.len(), "value")))
                 .also(entry.name.span, format!("it is defined as `{text}({usage})`"));
-            match self.scope.names.last().filter(|_| (wanted.len(), given) == (1, 0)) {
+            match self.scope.names.all().last().filter(|_| (wanted.len(), given) == (1, 0)) {
                 Some((nearest, _)) => error.hint(format!("say whose, as in `{nearest}.{text}`")),
                 None => error,
             }
@@ -89,7 +89,7 @@ impl Checker<'_> {
             return Diagnostic::error(*span, format!("the board has no cell `{text}`"))
                 .hint(format!("its corners are a1, at the bottom left, and {corner}"));
         }
-        let locals = self.scope.names.iter().map(|(name, _)| name.as_str()).filter(|_| given == 0);
+        let locals = self.scope.names.all().iter().map(|(name, _)| name.as_str()).filter(|_| given == 0);
         let definitions = self.book.all(Namespace::Define).map(|entry| entry.name.text.as_str());
         let globals = self.globals.keys().map(String::as_str);
         let faces = self.world.faces.iter().map(|face| face.spellings[0].as_str()).filter(|_| text.len() > 3);

@@ -61,19 +61,12 @@ impl Checker<'_> {
         let (ty, start) = match &declared.start {
             Start::Unset(kind) => {
                 let ty = self.named_type(kind);
-                (
-                    ty,
-                    vec![
-                        if ty.is_set() {
-                            Value::EMPTY
-                        } else if ty == Type::TRUTH {
-                            false.into()
-                        } else {
-                            Value::NONE
-                        };
-                        slots
-                    ],
-                )
+                let unset = match ty {
+                    Type::Set(_) => Value::EMPTY,
+                    Type::TRUTH => false.into(),
+                    _ => Value::NONE,
+                };
+                (ty, vec![unset; slots])
             }
             Start::Value(value) => self.starting_values(value, per, slots),
         };
@@ -108,7 +101,9 @@ impl Checker<'_> {
         let (local, it) = self.new_local("it", per.map_or(Type::Unknown, Type::One), false, span);
         let mut scope = self.scope.clone();
         scope.me = Some(it.clone()).filter(|_| per == Some(Kind::Player));
-        scope.names.extend(per.map(|_| ("it".to_string(), it.clone())));
+        if per.is_some() {
+            scope.names.push("it", it.clone());
+        }
         let mut checked = self.in_scope(scope, |checker| checker.formula(value, None));
         if checked.ty == Type::Nothing {
             checked = self.fail(Diagnostic::error(span, "what kind of thing will this variable hold?").hint(
@@ -117,12 +112,13 @@ impl Checker<'_> {
         } else if checked.ty.is_list() || checked.ty == Type::PATTERN {
             checked = self.mismatch(&checked, "something that a variable can hold", None);
         }
-        let start = (0..slots).map(|slot| {
-            self.constant(
-                &checked.clone().within(vec![(local, Expr::constant(slot, per.map_or(Type::NUMBER, Type::One), span))]),
-            )
-        });
-        (checked.ty, start.map(|value| value.unwrap_or(Value::One(0))).collect())
+        let start = if checked.mentions(local) {
+            let of = |slot: usize| checked.clone().within(vec![(local, Expr::constant(slot, it.ty, span))]);
+            (0..slots).map(|slot| self.constant(&of(slot))).collect()
+        } else {
+            self.constant(&checked).map(|value| vec![value; slots])
+        };
+        (checked.ty, start.unwrap_or_else(|| vec![Value::One(0); slots]))
     }
 
     pub fn variable(&self, variable: usize, index: Option<Expr>, span: Span) -> Expr {

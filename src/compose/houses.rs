@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::load::Bundle;
-use crate::syntax::ast::{Change, House, Name, Namespace};
+use crate::load::{Bundle, Unit};
+use crate::syntax::ast::{Change, House, Name, Namespace, Switch};
 
 pub struct Houses<'a> {
     /// In the order of their declaration, each with the unit that declares it.
@@ -18,33 +18,43 @@ pub struct Houses<'a> {
 impl<'a> Houses<'a> {
     pub fn collect(bundle: &'a Bundle, errors: &mut Vec<Diagnostic>) -> Self {
         let mut houses = Self { all: Vec::new(), retired: Vec::new(), on_by_default: BTreeSet::new() };
-        for (index, unit) in bundle.units.iter().enumerate() {
-            for house in &unit.file.houses {
-                errors.extend(houses.declare(house, index).err());
-            }
-            for change in &unit.file.changes {
-                if let Change::Remove(Namespace::House, name) = change {
-                    match houses.position(name) {
-                        Ok(position) => houses.retired.push(houses.all.remove(position).0),
-                        Err(error) => errors.push(error),
-                    }
-                    houses.on_by_default.remove(name.text.as_str());
-                }
-            }
-            for switch in &unit.file.switches {
-                match houses.position(&switch.house) {
-                    Ok(_) if switch.on => drop(houses.on_by_default.insert(&switch.house.text)),
-                    Ok(_) => drop(houses.on_by_default.remove(switch.house.text.as_str())),
-                    Err(error) => errors.push(error),
-                }
-            }
-        }
-        let still_known = |name: &&Name| !houses.retired.iter().any(|house| house.name.text == name.text);
-        for (house, _) in &houses.all {
-            let named = house.needs.iter().chain(house.excludes.iter().filter(still_known));
-            errors.extend(named.filter_map(|name| houses.position(name).err()));
-        }
+        // This gives up once there are errors enough.
+        let mut note = |outcome: Result<(), Diagnostic>| {
+            errors.extend(outcome.err());
+            (errors.len() < limits::ERRORS).then_some(())
+        };
+        let mut units = bundle.units.iter().enumerate();
+        units.try_for_each(|(index, Unit { file, .. })| {
+            file.houses.iter().try_for_each(|house| note(houses.declare(house, index)))?;
+            file.changes.iter().try_for_each(|change| match change {
+                Change::Remove(Namespace::House, name) => note(houses.remove(name)),
+                _ => Some(()),
+            })?;
+            file.switches.iter().try_for_each(|switch| note(houses.switch(switch)))
+        });
+        let retired: BTreeSet<&String> = houses.retired.iter().map(|house| &house.name.text).collect();
+        let mut named = houses.all.iter().flat_map(|(house, _)| {
+            house.needs.iter().chain(house.excludes.iter().filter(|name| !retired.contains(&name.text)))
+        });
+        named.try_for_each(|name| note(houses.position(name).map(drop)));
         houses
+    }
+
+    fn remove(&mut self, name: &Name) -> Result<(), Diagnostic> {
+        let position = self.position(name)?;
+        self.retired.push(self.all.remove(position).0);
+        self.on_by_default.remove(name.text.as_str());
+        Ok(())
+    }
+
+    fn switch(&mut self, Switch { house, on }: &'a Switch) -> Result<(), Diagnostic> {
+        self.position(house)?;
+        if *on {
+            self.on_by_default.insert(&house.text);
+        } else {
+            self.on_by_default.remove(house.text.as_str());
+        }
+        Ok(())
     }
 
     fn declare(&mut self, house: &'a House, unit: usize) -> Result<(), Diagnostic> {

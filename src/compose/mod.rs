@@ -98,10 +98,10 @@ pub fn compose<'a>(bundle: &'a Bundle, with: &[String], without: &[String]) -> R
         }
         book.apply(&unit.file.changes.iter().map(|change| (change, base)).collect::<Vec<_>>(), &mut errors);
         book.apply(&house_changes, &mut errors);
-    }
-    if let Some(extra) = book.entries.iter().chain(&book.dormant).nth(limits::DECLARATIONS) {
-        let limit = format!("a game can have at most {} declarations", limits::DECLARATIONS);
-        return Err(vec![Diagnostic::error(extra.name.span, limit)]);
+        if let Some(extra) = book.past_the_limit() {
+            let limit = format!("a game can have at most {} declarations", limits::DECLARATIONS);
+            return Err(vec![Diagnostic::error(extra.name.span, limit)]);
+        }
     }
     book.houses = houses
         .all
@@ -110,6 +110,7 @@ pub fn compose<'a>(bundle: &'a Bundle, with: &[String], without: &[String]) -> R
         .filter(|name| on.contains_key(name.as_str()))
         .collect();
     book.schedule = timing::schedule(&book, &mut errors);
+    errors.truncate(limits::ERRORS);
     if errors.is_empty() { Ok(book) } else { Err(errors) }
 }
 
@@ -183,6 +184,10 @@ impl<'a> Rulebook<'a> {
         })
     }
 
+    fn past_the_limit(&self) -> Option<&Entry<'a>> {
+        self.entries.iter().chain(&self.dormant).nth(limits::DECLARATIONS)
+    }
+
     fn set_aside(&mut self, changes: &'a [Change], origin: Origin<'a>) {
         for change in changes {
             if let Change::Add(item) = change {
@@ -203,6 +208,10 @@ impl<'a> Rulebook<'a> {
         }
         let mut changed = BTreeMap::new();
         for &(change, origin) in changes {
+            // Each error looks through every name for a hint.
+            if errors.len() >= limits::ERRORS || self.past_the_limit().is_some() {
+                return;
+            }
             let (namespace, name) = match change {
                 Change::Add(_) | Change::Remove(Namespace::House, _) => continue,
                 Change::Replace(item) => (item.namespace, &item.name),

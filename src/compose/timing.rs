@@ -126,6 +126,9 @@ impl<'a> Planner<'a, '_> {
     fn anchored(&mut self, name: &Name, anchors: &[Anchor]) -> Vec<Constraint> {
         let mut constraints = Vec::new();
         for Anchor { after, target } in anchors {
+            if self.errors.len() >= limits::ERRORS {
+                break;
+            }
             let (Some(own), Some(other)) = (self.find(name), self.find(target)) else {
                 let known = self.phases.iter().map(|phase| &phase.name.text);
                 let error = Diagnostic::error(target.span, format!("there is no phase called `{}`", target.text));

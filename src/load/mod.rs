@@ -59,6 +59,7 @@ pub fn load(store: &dyn Store, game: &str) -> Result<Bundle, Problems> {
         units: Vec::new(),
         tables: HashMap::new(),
         links: Vec::new(),
+        numbers: HashMap::new(),
         open: Vec::new(),
     };
     let outcome = loader.root(game);
@@ -75,6 +76,8 @@ struct Loader<'a> {
     units: Vec<Unit>,
     tables: HashMap<Span, Span>,
     links: Vec<Link>,
+    /// The rule files so far, by their tidied paths.
+    numbers: HashMap<String, u32>,
     /// The files being loaded, each with the place where it names the next.
     open: Vec<(u32, Span)>,
 }
@@ -138,7 +141,9 @@ impl Loader<'_> {
     }
 
     fn unit(&mut self, path: String, bytes: &[u8], is_library: bool) -> Result<(), Diagnostic> {
+        let tidied = tidy(Path::new(&path));
         let whole = self.add_text(path, bytes)?;
+        self.numbers.insert(tidied, whole.file);
         let file = syntax::parse(whole.file, self.sources.text(whole))?;
         match (&file.header, is_library) {
             (Some(header), true) => {
@@ -180,7 +185,10 @@ impl Loader<'_> {
     fn follow(&mut self, reference: &Reference, is_library: bool) -> Result<(), Diagnostic> {
         let Name { text: name, span } = &reference.name;
         let paths = self.candidates(reference, is_library);
-        let Some((path, bytes)) = self.first_found(&paths, Some(*span))? else {
+        // A file that is loaded already is not read again.
+        let loaded = paths.iter().position(|path| self.numbers.contains_key(path));
+        let found = self.first_found(&paths[..loaded.unwrap_or(paths.len())], Some(*span))?;
+        let Some((path, bytes)) = found.or_else(|| Some((paths[loaded?].clone(), Vec::new()))) else {
             let (what, known) =
                 if is_library { ("library", store::shipped_libraries()) } else { ("game", store::shipped_games()) };
             let error = match reference.quoted {
@@ -192,8 +200,8 @@ impl Loader<'_> {
         };
         self.links.push(Link { named_at: *span, path: path.clone(), is_library });
         self.open.push((span.file, *span));
-        if let Some(known) = self.sources.files.iter().position(|file| tidy(Path::new(&file.path)) == path) {
-            if let Some(start) = self.open.iter().position(|(file, _)| *file as usize == known) {
+        if let Some(known) = self.numbers.get(&path) {
+            if let Some(start) = self.open.iter().position(|(file, _)| file == known) {
                 let error = Diagnostic::error(*span, "these files build on each other in a circle")
                     .label("this leads back to the start");
                 let others = &self.open[start..self.open.len() - 1];

@@ -71,18 +71,31 @@ pub fn next_subset<const W: usize>(cards: Bits<W>, current: Bits<W>, least: i64,
     (size <= most.min(cards.len() as i64)).then(|| lowest(size as usize))
 }
 
+/// What [`Evaluator::parts_left`] starts at.
+pub const PARTS: i64 = 20 * limits::STEPS_PER_MOVE;
+
 pub struct Evaluator<'a> {
     world: &'a World,
     position: Option<&'a Position>,
     /// Locals that are fixed outside the formula.
     outer: &'a dyn Fn(Local) -> Option<Value>,
     bound: Vec<(Local, Value)>,
+    /// Members of collections to go through.
     pub steps_left: i64,
+    /// Parts of formulas to work out, since one step can be a very long formula.
+    pub parts_left: i64,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(world: &'a World, position: Option<&'a Position>) -> Self {
-        Self { world, position, outer: &|_| None, bound: Vec::new(), steps_left: limits::STEPS_PER_MOVE }
+        Self {
+            world,
+            position,
+            outer: &|_| None,
+            bound: Vec::new(),
+            steps_left: limits::STEPS_PER_MOVE,
+            parts_left: PARTS,
+        }
     }
 
     pub fn with_outer(self, outer: &'a dyn Fn(Local) -> Option<Value>) -> Self {
@@ -102,11 +115,13 @@ impl<'a> Evaluator<'a> {
 
     fn spend(&mut self, span: Span) -> Evaluated<()> {
         self.steps_left -= 1;
-        if self.steps_left < 0 { Err((Fault::OutOfSteps, span)) } else { Ok(()) }
+        self.parts_left -= 1;
+        if self.steps_left < 0 || self.parts_left < 0 { Err((Fault::OutOfSteps, span)) } else { Ok(()) }
     }
 
     pub fn eval(&mut self, expr: &Expr) -> Evaluated {
         let fault = |fault| (fault, expr.span);
+        self.parts_left -= 1;
         Ok(match &expr.node {
             Node::Const(value) => value.clone(),
             Node::Local(local) => match self.bound.iter().rfind(|(bound, _)| bound == local) {

@@ -253,6 +253,9 @@ impl Reader<'_> {
             let mut words = Parts::of(option);
             match words.part().as_rule() {
                 Rule::k_per => zone.per_player = true,
+                Rule::k_refills if zone.refills.is_some() => {
+                    return Err(Diagnostic::error(span, "this zone already says where it refills from"));
+                }
                 Rule::k_refills => zone.refills = self.optional_formula(words.last())?,
                 Rule::k_holds => {
                     let first = self.next_formula(&mut words)?;
