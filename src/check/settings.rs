@@ -50,8 +50,9 @@ impl<'a> Checker<'a> {
                     ),
                 }
             }
-            if let Some((least, most)) =
-                setting.range.filter(|(least, most)| !(*least..=*most).contains(&setting.value.one()))
+            if let Some((least, most)) = setting
+                .range
+                .filter(|&(least, most)| setting.ty != Type::Unknown && !(least..=most).contains(&setting.value.one()))
             {
                 let error = Diagnostic::unplaced(format!(
                     "`{}` goes from {least} to {most}, so it cannot be {}",

@@ -66,7 +66,7 @@ impl Checker<'_> {
                 }
                 Namespace::Event => error.hint(format!("raise it with `announce {text}(...)`")),
                 Namespace::Setting | Namespace::Team | Namespace::Region | Namespace::Pattern | Namespace::Property | Namespace::Cards | Namespace::Piece | Namespace::Zone | Namespace::Variable => error.label("it is not known yet").hint(
-                    "a declaration can use those of its kind above it, and those of earlier kinds: settings, players, teams, the board, patterns, regions, cards, zones, variables",
+                    "a declaration can use those of its kind above it, and those of earlier kinds: settings, players, teams, the board, patterns, regions, properties, cards, zones, variables",
                 ),
                 _ => error,
             }
