@@ -5,14 +5,17 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::Value as Json;
 
+use crate::bots::{Budget, Seated, Spec};
 use crate::diagnostic::Problems;
-use crate::engine::Limits;
 use crate::engine::chance::Stream;
-use crate::game::{Options, Rules};
+use crate::engine::view::View;
+use crate::engine::{Limits, Outcome, Table};
+use crate::game::{Game, Options, Rules};
 use crate::lab::experiment::{self, Orders};
 use crate::lab::shards::{self, Joining, Piece};
 use crate::lab::{Plan, Progress, Results};
 use crate::load::toml::Document;
+use crate::lower::Passes;
 use crate::protocol::Engine;
 use crate::record::Sitting;
 use crate::tell::narration::Narrator;
@@ -23,14 +26,24 @@ const SHORT: Limits = Limits { turns: 12, moves: 12 };
 /// A store with nothing but the shipped files.
 static SHIPPED: BTreeMap<String, String> = BTreeMap::new();
 
-/// Checks a rule file, runs its first example, and plays a short game.
+/// Checks a rule file, runs its first example, and plays short games: by hand, by a bot, and with and without the optimiser.
 pub fn rules(bytes: &[u8]) {
     refusable(|| {
         let (rules, options) = (Rules::from_text(&String::from_utf8_lossy(bytes))?, Options::default());
         let game = rules.build(&options)?;
         let mut sitting = Sitting::start(&game, &options, SHORT, 1, 1)?;
+        if sitting.to_move().is_some() && sitting.table().move_count() < 1_000 {
+            Seated::new(&Spec::Ismcts(Budget::Iterations(2)), &game, Stream::for_chance(1, 1))?
+                .decide(sitting.table())?;
+        }
         play_on(&mut sitting);
         show(&sitting);
+        // Without the optimiser a game may be too large to build.
+        if let Ok(plain) = rules.build(&Options { passes: Passes::each(false), ..Options::default() })
+            && let (Some(optimised), Some(plain)) = (unwatched(&game), unwatched(&plain))
+        {
+            assert_eq!(optimised, plain);
+        }
         // The shipped games have many house rules and examples, and checking them all is slow.
         if rules.bundle.units.iter().filter(|unit| !unit.is_library).count() == 1 {
             explain(&lint::check(&rules, &options));
@@ -108,6 +121,21 @@ fn play_on(sitting: &mut Sitting) {
         if sitting.to_move().is_some() {
             sitting.play_index(stream.below(sitting.table().move_count() as u64) as usize);
         }
+    }
+}
+
+/// How a random game ends as `sim` plays it, in machine code where there is any. Where a runaway is stopped may vary.
+fn unwatched(game: &Game) -> Option<(&'static str, Option<(View, [u64; 3])>)> {
+    let mut table = Table::quiet(&game.program);
+    table.limits = Limits { turns: 40, moves: 40 };
+    let mut streams: Vec<_> = (0..game.program.layout.players).map(|player| Stream::for_player(1, 1, player)).collect();
+    table.play_new(Some(Stream::for_chance(1, 1)), &mut streams);
+    match table.outcome()? {
+        Outcome::Failed(failure) => (!failure.is_runaway()).then_some(("failed", None)),
+        outcome => Some((
+            outcome.word(),
+            Some((table.view(None), [table.tally().turns, table.tally().moves, table.tally().offered])),
+        )),
     }
 }
 
