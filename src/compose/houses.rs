@@ -57,6 +57,16 @@ impl<'a> Houses<'a> {
         Ok(())
     }
 
+    /// The house rules that cannot be on with this one, whichever of the two says so.
+    pub fn excluded_by(&self, house: &House) -> Vec<&'a str> {
+        let names = |one: &House, other: &House| one.excludes.iter().any(|name| name.text == other.name.text);
+        let others = self.all.iter().map(|(other, _)| *other);
+        others
+            .filter(|other| names(house, other) || names(other, house))
+            .map(|other| other.name.text.as_str())
+            .collect()
+    }
+
     fn declare(&mut self, house: &'a House, unit: usize) -> Result<(), Diagnostic> {
         let name = &house.name;
         match (self.position(name), house.replaces) {

@@ -18,10 +18,11 @@ pub fn describe(rules: &Rules, game: &Game) -> Json {
         json!({ "name": zone.name, "owner": zone.owner, "shape": usage.shape(zone), "idle": usage.is_idle() })
     });
     let names = |names: &[Name]| names.iter().map(|name| name.text.clone()).collect::<Vec<_>>();
-    let houses = rules.houses().all.into_iter().map(|(house, _)| {
+    let known = rules.houses();
+    let houses = known.all.iter().map(|(house, _)| {
         json!({
             "name": house.name.text, "description": house.description.as_ref().map(|text| &text.text),
-            "on": model.houses.contains(&house.name.text), "needs": names(&house.needs), "excludes": names(&house.excludes),
+            "on": model.houses.contains(&house.name.text), "needs": names(&house.needs), "excludes": known.excluded_by(house),
         })
     });
     let settings = world.settings.iter().map(|setting| {

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::Problems;
 use crate::game::{Game, Options, Rules};
-use crate::syntax::ast::{House, Name};
+use crate::syntax::ast::Name;
 
 /// Switching a house rule on switches off those that exclude it, and switching one off those that need it.
 pub fn switched(rules: &Rules, mut options: Options, name: &str, on: bool) -> Options {
@@ -15,8 +15,8 @@ pub fn switched(rules: &Rules, mut options: Options, name: &str, on: bool) -> Op
         for house in all() {
             let own = house.name.text.as_str();
             let is_needed = all().any(|other| ons.contains(&other.name.text.as_str()) && names(&other.needs, &[own]));
-            let shuts_out = |other: &House| ons.contains(&other.name.text.as_str()) && names(&other.excludes, &[own]);
-            let must_go = names(&house.needs, &offs) || names(&house.excludes, &ons) || all().any(shuts_out);
+            let must_go =
+                names(&house.needs, &offs) || houses.excluded_by(house).iter().any(|other| ons.contains(other));
             if !ons.contains(&own) && !offs.contains(&own) && (is_needed || must_go) {
                 if is_needed { &mut ons } else { &mut offs }.push(own);
             }

@@ -2,16 +2,16 @@
 
 use serde::Serialize;
 
-use crate::engine::Table;
 use crate::engine::chance::Stream;
+use crate::engine::{Move, Table};
 use crate::game::Game;
 use crate::model::world::{Sight, Zone};
 use crate::model::{Position, Type};
 
 const GAMES: u64 = 6;
 const MOVES_PER_GAME: usize = 200;
-/// Beyond this many legal moves, listing them costs more than it tells.
-const MOST_LISTED: usize = 500;
+/// Once the games have offered this many moves together, the rest would only keep the table from opening.
+const OFFERED_IN_ALL: usize = 2_000_000;
 /// A zone that usually holds more cards than this is kept squared up.
 const LONGEST_SPREAD: usize = 6;
 
@@ -74,19 +74,19 @@ pub fn survey(game: &Game) -> Vec<Usage> {
     for (&head, pile) in heads.iter().zip(Position::start(world).piles) {
         usage[head].most = usage[head].most.max(pile.len());
     }
-    let mut table = Table::quiet(&game.program);
+    let (mut table, mut offered) = (Table::quiet(&game.program), 0);
     for number in 0..GAMES {
         table.begin(Some(Stream::for_chance(0, number)));
         let (mut stream, mut before) = (Stream::for_player(0, number, 0), table.position());
         for _ in 0..MOVES_PER_GAME {
             let (count, position) = (table.move_count(), table.position());
-            if count == 0 {
+            offered += count;
+            if count == 0 || offered > OFFERED_IN_ALL {
                 break;
             }
             note_piles(&mut usage, &heads, &before, &position);
             let index = stream.below(count as u64) as usize;
-            let chosen = (count <= MOST_LISTED).then(|| table.moves().swap_remove(index));
-            if let Some((action, values)) = chosen.and_then(|chosen| Some((chosen.action?, chosen.choices))) {
+            if let Move { action: Some(action), choices: values } = table.legal_move(index) {
                 let choices = model.actions[action].choices.iter().zip(values);
                 let cards =
                     choices.filter(|(choice, _)| matches!(model.type_of(choice.local), Type::CARD | Type::CARDS));

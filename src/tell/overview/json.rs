@@ -51,7 +51,7 @@ impl Overview<'_> {
         let houses = self.houses.all.iter().map(|(house, _)| {
             json!({
                 "name": house.name.text, "description": house.description.as_ref().map(|text| &text.text),
-                "on": self.is_on(house), "needs": needs(house), "excludes": self.excluded_by(house),
+                "on": self.is_on(house), "needs": needs(house), "excludes": self.houses.excluded_by(house),
             })
         });
         let actions = self

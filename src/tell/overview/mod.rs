@@ -33,16 +33,6 @@ impl<'a> Overview<'a> {
         self.book.houses.contains(&house.name.text)
     }
 
-    /// The house rules that cannot be on with this one, whichever of the two says so.
-    fn excluded_by(&self, house: &House) -> Vec<&'a str> {
-        let names = |one: &House, other: &House| one.excludes.iter().any(|name| name.text == other.name.text);
-        let others = self.houses.all.iter().map(|(other, _)| *other);
-        others
-            .filter(|other| names(house, other) || names(other, house))
-            .map(|other| other.name.text.as_str())
-            .collect()
-    }
-
     fn names_in(&self, namespace: Namespace) -> Vec<&str> {
         if namespace == Namespace::House {
             return self.houses.all.iter().map(|(house, _)| house.name.text.as_str()).collect();

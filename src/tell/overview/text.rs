@@ -132,7 +132,8 @@ impl Overview<'_> {
             |verb: &str, names: Vec<&str>| (!names.is_empty()).then(|| format!("({verb} {})", listed(&names, "and")));
         columns(self.houses.all.iter().map(|(house, _)| {
             let description = house.description.as_ref().map(|description| description.text.clone());
-            let words = [description, relation("needs", needs(house)), relation("excludes", self.excluded_by(house))];
+            let words =
+                [description, relation("needs", needs(house)), relation("excludes", self.houses.excluded_by(house))];
             [
                 if self.is_on(house) { styled(BOLD, "on") } else { styled(DIM, "off") },
                 house.name.text.clone(),
