@@ -141,6 +141,14 @@ impl<'a> Checker<'a> {
             definition.take_if(|one| one.0 == Distance::Later);
             face.take_if(|one| one.0 == Distance::Later);
         }
+        // A value that a library gains must not take the place of a game's card, or of a fact about `it`.
+        let own = [globals.first().map(|one| one.0), face.map(|one| one.0)].into_iter().flatten().min();
+        definition.take_if(|&mut (distance, entry)| {
+            matches!(distance, Distance::Library(_))
+                && own.is_some_and(|own| own < distance)
+                && entry.item.body().is_none()
+                && parameters(entry).is_empty()
+        });
         Meanings { globals, definition, face: face.map(|one| one.1) }
     }
 
