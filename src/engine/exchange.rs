@@ -6,7 +6,8 @@ use crate::bits::Bits;
 use crate::lower::layout::{self, ABOVE, BELOW, NODE_WORDS, entry, field};
 use crate::lower::op::Reg;
 use crate::lower::program::{Program, Slot};
-use crate::model::{Kind, Type};
+use crate::model::world::Variable;
+use crate::model::{Kind, NONE, Type, Value};
 
 /// Where one state has anything to do with some cards. Found once, it serves for many exchanges among them.
 #[derive(Default)]
@@ -17,9 +18,45 @@ pub struct Mentions {
     words: Vec<usize>,
     /// Sets that hold some of the cards but not all, with those that they hold.
     sets: Vec<(usize, Vec<usize>)>,
-    /// Where the first card's entry lies in each row that has one for every card, and the words in an entry.
-    rows: Vec<(usize, usize)>,
+
+    rows: Vec<Row>,
     scratch: Vec<u64>,
+}
+
+/// An entry for every card, which stays with the position.
+struct Row {
+    base: usize,
+    /// The words in an entry.
+    length: usize,
+    /// Each card's starting entry, if those differ. They would give the card away, so only a change from them stays.
+    start: Option<Vec<u64>>,
+    is_number: bool,
+}
+
+impl Row {
+    fn of(variable: &Variable, base: Reg, length: usize) -> Self {
+        // Values that are cards are exchanged themselves.
+        let is_printed = !matches!(variable.ty, Type::CARD | Type::CARDS)
+            && variable.start.windows(2).any(|pair| pair[0] != pair[1]);
+        let words = |value: &Value| {
+            if variable.ty.is_set() { value.set().0[..length].to_vec() } else { vec![value.one() as u64] }
+        };
+        let start = is_printed.then(|| variable.start.iter().flat_map(words).collect());
+        Self { base: base.into(), length, start, is_number: variable.ty == Type::NUMBER }
+    }
+
+    /// Fills in the entry of `other`, which takes the place of a `card` whose entry was `old`.
+    fn hand_on(&self, old: &[u64], card: usize, other: usize, new: &mut [u64]) {
+        let Some(start) = &self.start else { return new.copy_from_slice(old) };
+        let [from, to] = [card, other].map(|card| &start[card * self.length..][..self.length]);
+        match [old[0], from[0], to[0]].map(|word| word as i64) {
+            _ if old == from => new.copy_from_slice(to),
+            [old, from, to] if self.is_number && ![old, from, to].contains(&NONE) => {
+                new[0] = (to + old - from).clamp(i32::MIN.into(), i32::MAX.into()) as u64
+            }
+            _ => new.copy_from_slice(old),
+        }
+    }
 }
 
 impl Mentions {
@@ -50,8 +87,8 @@ impl Mentions {
             }
         }
         let per_card = world.variables.iter().zip(&layout.variables).filter(|(kept, _)| kept.per == Some(Kind::Card));
-        found.rows = per_card.map(|(variable, &base)| (base.into(), layout.words(variable.ty))).collect();
-        found.rows.push((field(0, 0).into(), NODE_WORDS));
+        found.rows = per_card.map(|(variable, &base)| Row::of(variable, base, layout.words(variable.ty))).collect();
+        found.rows.push(Row { base: field(0, 0).into(), length: NODE_WORDS, start: None, is_number: false });
         found
     }
 
@@ -66,12 +103,14 @@ impl Mentions {
             held.iter().for_each(|&card| set[card / 64] &= !(1 << (card % 64)));
             held.iter().for_each(|&card| set[other(card) / 64] |= 1 << (other(card) % 64));
         }
-        for &(base, length) in &self.rows {
-            let row = &mut words[base..][..replacement.len() * length];
+        for row @ &Row { base, length, .. } in &self.rows {
+            let entries = &mut words[base..][..replacement.len() * length];
             self.scratch.clear();
-            self.scratch.extend_from_slice(row);
+            self.scratch.extend_from_slice(entries);
             for &card in &self.cards {
-                row[other(card) * length..][..length].copy_from_slice(&self.scratch[card * length..][..length]);
+                let (old, new) =
+                    (&self.scratch[card * length..][..length], &mut entries[other(card) * length..][..length]);
+                row.hand_on(old, card, other(card), new);
             }
         }
     }

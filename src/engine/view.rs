@@ -11,8 +11,8 @@ use crate::model::{Kind, Model, NONE, Type, Value, World};
 pub struct View {
     /// Each place's cards, from bottom to top.
     pub piles: Vec<Vec<CardView>>,
-    /// Each variable's values in words, each with what it is kept for, if anything.
-    pub variables: Vec<Vec<(String, String)>>,
+    /// Each variable's values in words, each with what it is kept for, if anything. An unknown card's is left blank.
+    pub variables: Vec<Vec<Option<(String, String)>>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,15 +69,17 @@ impl Table {
                 Some(Kind::Card) => position.piles.concat(),
                 Some(kind) => world.every(kind).iter().collect(),
             };
-            let subject = |index: usize| match variable.per {
-                None => String::new(),
-                Some(Kind::Card) if known.contains(index) => distinct_name(world, &position.piles, index),
-                Some(kind) => words(world, Type::One(kind), &index.into(), known),
+            let entry = |index: usize| {
+                let subject = match variable.per {
+                    None => String::new(),
+                    // Its value could be one that only this card has.
+                    Some(Kind::Card) if !known.contains(index) => return None,
+                    Some(Kind::Card) => distinct_name(world, &position.piles, index),
+                    Some(kind) => world.describe(Type::One(kind), &index.into()),
+                };
+                Some((subject, words(world, variable.ty, &values[index], known)))
             };
-            indices
-                .into_iter()
-                .map(|index| (subject(index), words(world, variable.ty, &values[index], known)))
-                .collect()
+            indices.into_iter().map(entry).collect()
         });
         View {
             piles: position.piles.iter().map(|pile| pile.iter().map(card).collect()).collect(),

@@ -1,5 +1,6 @@
 //! Everything that `check` finds: the errors under each choice of house rules, and the warnings.
 
+mod counters;
 mod footprint;
 mod lineups;
 mod order;
@@ -110,7 +111,7 @@ impl Survey<'_> {
             Ok(game) => {
                 self.study(game.model());
                 let mut warnings = self.peeking.warnings(game);
-                warnings.extend(secrets::warning(game));
+                warnings.extend(secrets::warning(game).into_iter().chain(counters::warning(game)));
                 self.add(warnings, occasion);
             }
             Err(problems) => self.add(problems.diagnostics.clone(), occasion),

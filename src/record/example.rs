@@ -171,13 +171,14 @@ fn variables(world: &World, view: &View) -> Vec<String> {
     for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
         let indices: Vec<usize> = variable.per.map_or(vec![0], |kind| world.every(kind).iter().collect());
         let start = |index: usize| world.describe(variable.ty, &variable.start[index]);
-        for (at, (subject, value)) in values.iter().enumerate() {
+        for (at, entry) in values.iter().enumerate() {
+            let Some((subject, value)) = entry else { continue };
             // A view lists cards as they lie, not in the order of their starting values.
             let is_unchanged = match variable.per {
                 Some(Kind::Card) => indices.iter().all(|&card| start(card) == *value),
                 _ => start(indices[at]) == *value,
             };
-            if !is_unchanged && subject != "?" {
+            if !is_unchanged {
                 let dot = if subject.is_empty() { "" } else { "." };
                 lines.push(format!("given {subject}{dot}{} = {value}", variable.name));
             }

@@ -73,8 +73,10 @@ pub fn draw(world: &World, view: &View) -> Vec<String> {
     let mut facts = zones(world, view);
     for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
         let is_sparse = matches!(variable.per, Some(Kind::Card | Kind::Cell | Kind::Zone));
-        let shown =
-            values.iter().filter(|(_, value)| !is_sparse || !matches!(value.as_str(), "0" | "false" | "none" | "[]"));
+        let shown = values
+            .iter()
+            .flatten()
+            .filter(|(_, value)| !is_sparse || !matches!(value.as_str(), "0" | "false" | "none" | "[]"));
         let text = shown
             .map(|(subject, value)| format!("{subject} {value}").trim_start().to_string())
             .collect::<Vec<_>>()

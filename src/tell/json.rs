@@ -25,7 +25,7 @@ pub fn state(world: &World, view: &View) -> Json {
         .collect();
     let mut variables = Map::new();
     for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
-        for (subject, value) in values.iter().filter(|(subject, _)| subject != "?") {
+        for (subject, value) in values.iter().flatten() {
             let is_plain = matches!(variable.ty, Type::NUMBER | Type::TRUTH);
             let value = if value == "none" {
                 Json::Null

@@ -65,7 +65,8 @@ impl<'a> Scene<'a> {
         let spots: Vec<Option<String>> = cards.collect();
         let mut facts = Vec::new();
         for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
-            for (index, (subject, value)) in values.iter().enumerate() {
+            for (index, entry) in values.iter().enumerate() {
+                let Some((subject, value)) = entry else { continue };
                 let is_blank = matches!(value.as_str(), "0" | "false" | "none" | "[]") && variable.role != Role::Score;
                 if is_blank || variable.role == Role::Measure {
                     continue;
@@ -119,8 +120,10 @@ pub fn in_common(mut view: View, other: View) -> View {
         card.in_sight &= theirs.in_sight;
     }
     for (entry, theirs) in view.variables.iter_mut().flatten().zip(other.variables.iter().flatten()) {
-        if entry.1 != theirs.1 {
-            entry.1 = "?".to_string();
+        match (entry.as_mut(), theirs) {
+            (Some((_, value)), Some((_, other))) if value != other => *value = "?".to_string(),
+            (_, None) => *entry = None,
+            _ => {}
         }
     }
     view

@@ -171,3 +171,13 @@ fn lists_and_pieces_are_told_whole() {
         assert_says(&text, words);
     }
 }
+
+#[test]
+fn a_variable_of_an_unknown_card_is_not_drawn() {
+    let desk = Desk::with("g.rules", include_str!("../lab/games/beasts.rules"));
+    let counts = |flags: &str| {
+        let told = desk.ok(&format!("run g.rules --seed 1 --max-turns 0 {flags}"));
+        told.lines().find(|line| line.trim_start().starts_with("hp")).unwrap().split(',').count()
+    };
+    assert_eq!((counts(""), counts("--view bob")), (4, 1));
+}

@@ -107,3 +107,21 @@ fn a_deal_keeps_decks_apart_and_knows_what_was_reshuffled() {
     assert_eq!(seen.len(), 3, "{seen:?}");
     assert!(seen.values().all(|&times| (250..350).contains(&times)), "{seen:?}");
 }
+
+#[test]
+fn a_value_that_is_printed_on_a_card_is_as_secret_as_the_card() {
+    let game = game("beasts");
+    let mut play = game.start(1);
+    play.play(&play.legal_moves()[0]).unwrap();
+    let (seat, mut wounded) = (play.seat_of(1).unwrap(), BTreeMap::new());
+    assert_eq!(seat.view()["variables"].as_object().unwrap().len(), 2, "only those of bob's own card");
+    for state in (0..30).map(|seed| seat.imagine(seed).state()) {
+        for (name, life) in [("rat", 1), ("wolf", 3), ("bear", 5), ("drake", 9)] {
+            let is_hit = state["zones"]["ann.hand"][0] == name;
+            assert_eq!(state["variables"][format!("{name}.hp")], life - i64::from(is_hit), "{state}");
+            assert_eq!(state["variables"][format!("{name}.strong")], life > 4, "{state}");
+            wounded.extend(is_hit.then_some((name, life)));
+        }
+    }
+    assert_eq!(wounded.len(), 3);
+}
