@@ -53,7 +53,7 @@ pub struct CellUse {
 /// How often those who had or did each thing went on to win. Drawn games and those with no end are left out.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Associations {
-    /// The same for everyone who might have.
+    /// The same for everyone who might have, or for cards played, for those who played any.
     pub usual: Share,
     pub by_name: BTreeMap<String, Share>,
 }

@@ -192,10 +192,17 @@ impl<'a> Inspector<'a> {
             Some(share) => share.add(number, players, winners),
             None => associations.by_name.entry(name.to_string()).or_default().add(number, players, winners),
         };
-        for (associations, holders) in [(&mut details.dealt, &self.dealt), (&mut details.played, &self.played)] {
-            associations.usual.add(number, everyone, winners);
-            let cards = world.faces.iter().zip(holders).filter(|(face, players)| !face.is_piece && **players != 0);
-            cards.for_each(|(face, &players)| add(associations, &face.spellings[0], players));
+        let cards = |holders| {
+            let held =
+                world.faces.iter().zip(holders).filter(|(face, players): &(_, &u16)| !face.is_piece && **players != 0);
+            held.map(|(face, &players)| (&face.spellings[0], players))
+        };
+        details.dealt.usual.add(number, everyone, winners);
+        cards(&self.dealt).for_each(|(name, players)| add(&mut details.dealt, name, players));
+        for (name, players) in cards(&self.played) {
+            // Winners often play more cards than losers, so a card is held against the others that were played.
+            details.played.usual.add(number, players, winners);
+            add(&mut details.played, name, players);
         }
         if let Some((name, player)) = &self.opening {
             details.openings.usual.add(number, 1 << player, winners);

@@ -30,6 +30,8 @@ pub struct ArmResult {
     pub title: String,
     pub with: Vec<String>,
     pub settings: Map<String, Json>,
+    /// Words from the title of the example that its games start at.
+    pub from: Option<String>,
     /// Each player's bot. Games take these in turn.
     pub seatings: Vec<Vec<String>>,
     pub replay: Replay,

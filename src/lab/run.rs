@@ -124,6 +124,7 @@ impl Run<'_> {
             title: model.world.title.clone(),
             with: model.houses.clone(),
             settings: tell::json::settings(&model.world),
+            from: arm.variant.options.example.clone(),
             seatings: names(&fixture.seatings),
             replay: Replay::new(&arm.variant.game, &arm.variant.options, plan.limits, plan.seed),
             totals: fixture.no_games(),

@@ -48,7 +48,7 @@ impl Results {
         let totals = &arm.totals;
         let mut report = json!({
             "format": FORMAT, "game": arm.title, "with": arm.with, "settings": arm.settings, "games": totals.games, "seed": self.seed,
-            "partial": self.partial, "bots": arm.seatings.first(), "swap_seats": arm.seatings.len() > 1,
+            "from": arm.from, "partial": self.partial, "bots": arm.seatings.first(), "swap_seats": arm.seatings.len() > 1,
         });
         let mut intervals = json!({});
         for (measure, sums) in &totals.measures {

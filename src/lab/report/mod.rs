@@ -9,7 +9,7 @@ mod html;
 mod json;
 mod summary;
 
-use super::findings::Finding;
+use super::findings::{Finding, Kind};
 use super::results::{ArmResult, Results};
 use crate::diagnostic::listed;
 use crate::source::printable;
@@ -65,7 +65,8 @@ impl Results {
         let is_mixed = self.arms.iter().any(|arm| arm.seatings.concat().iter().any(|bot| !bots.contains(&bot)));
         let games = games_text(self.games());
         let each = if self.is_comparison() { " an arm on the same deals," } else { "" };
-        format!("{games}{each} {}{by}, seed {}", if is_mixed { "the base " } else { "" }, self.seed)
+        let from = base.from.as_ref().map_or(String::new(), |words| format!(", from the example \"{words}\""));
+        format!("{games}{each} {}{by}{from}, seed {}", if is_mixed { "the base " } else { "" }, self.seed)
     }
 
     /// What must be said before the figures are trusted.
@@ -95,7 +96,9 @@ fn bullet(text: &str) -> Vec<String> {
 fn finding_lines(finding: &Finding) -> Vec<String> {
     let drawn = finding.lines.iter().map(|line| format!("      {}", printable(line)).trim_end().to_string());
     let gap = || (!finding.lines.is_empty()).then(String::new);
-    let replay = format!("    {}", styled(DIM, format!("to see one: {}", finding.command)));
+    let is_absent = matches!(finding.kind, Kind::NeverLegal | Kind::NeverFires | Kind::NeverReached);
+    let purpose = if is_absent { "a game without it" } else { "to see one" };
+    let replay = format!("    {}", styled(DIM, format!("{purpose}: {}", finding.command)));
     bullet(&finding.text).into_iter().chain(gap()).chain(drawn).chain(gap()).chain([replay]).collect()
 }
 

@@ -169,6 +169,25 @@ fn cards_that_go_with_winning_are_replayed_in_a_winners_hand() {
 }
 
 #[test]
+fn no_card_stands_out_just_because_the_winner_plays_more() {
+    let desk = game(
+        "use standard_cards
+         zone deck open, holds standard_deck where rank < 5
+         zone pile open
+         play {
+           let winner = random(players)
+           repeat 4: ask winner to lay
+           ask winner.left to lay
+           win winner \"was lucky\"
+         }
+         action lay(card in deck): put card on pile",
+    );
+    let played = &desk.sim("'my game.rules' --games 400 --seed 1")["sample"]["cards_played"];
+    assert_eq!(played["usual_win_rate"], 0.8);
+    assert!(played["each"].as_array().unwrap().iter().all(|card| card["stands_out"] == false), "{played}");
+}
+
+#[test]
 fn an_opening_that_wins_is_named_and_replayed() {
     let desk = game("turn: ask me to pick\naction pick(n in 1..3): win (if n == 2 then me else opponent) \"picked\"");
     let finding = only(&desk, "--games 200", "openings");
