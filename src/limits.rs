@@ -18,6 +18,8 @@ pub const TABLE_COLUMNS: usize = 128;
 pub const INSTRUCTIONS: usize = 1_000_000;
 /// Formulas inside loops over lists, once those are written out.
 pub const COPIED_FORMULAS: usize = 20_000_000;
+/// Parts of formulas that are worked out before play, or for one line of an example.
+pub const EVALUATED_PARTS: i64 = 20_000_000;
 /// Words in all the tables that are worked out before play.
 pub const TABLE_WORDS: usize = 1 << 24;
 

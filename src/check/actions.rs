@@ -113,7 +113,9 @@ impl<'a> Checker<'a> {
             let restrictions = checker.provisos(Namespace::Restriction, entry);
             for (source, formula) in action.condition.iter().map(|condition| (entry, condition)).chain(restrictions) {
                 checker.scope.entry = Some(source);
+                let errors = checker.errors.len();
                 let condition = checker.present(formula, Type::TRUTH);
+                checker.point_out_missing_choice(entry, errors);
                 // It narrows the last choice that it depends on, so that no dead end is offered.
                 match heading.choices.iter_mut().rfind(|choice| condition.mentions(choice.local)) {
                     Some(choice) => {
@@ -128,6 +130,19 @@ impl<'a> Checker<'a> {
             heading
         };
         self.without_chance(|checker| checker.inside(entry, scope, at, check)).unwrap_or_default()
+    }
+
+    /// A restriction on a group may name a choice that only its other actions have. `first` is where its errors begin.
+    fn point_out_missing_choice(&mut self, entry: &Entry, first: usize) {
+        let has_choice = |entry: &Entry, text: &str| {
+            declaration(entry).is_some_and(|action| {
+                action.choices.iter().filter_map(|choice| choice.bound_name()).any(|name| name.text == text)
+            })
+        };
+        let Some(text) = self.errors.get(first).and_then(Diagnostic::span).map(|span| self.text(span)) else { return };
+        if !has_choice(entry, text) && self.book.all(Namespace::Action).any(|other| has_choice(other, text)) {
+            self.errors[first].labels.push((entry.name.span, format!("this action has no choice called `{text}`")));
+        }
     }
 
     fn choices(&mut self, entry: &'a Entry<'a>, action: &ast::Action) -> Vec<Choice> {

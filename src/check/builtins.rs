@@ -71,7 +71,7 @@ built_ins! {
     "any" 1 1 "`any(things)` or `any(condition for thing in things)`",
     "all" 1 1 "`all(condition for thing in things)`",
     "count" 1 1 "`count(things)`",
-    "sum" 1 1 "`sum(things by number)` or `sum(number for thing in things)`",
+    "sum" 1 16 "`sum(a, b)`, `sum(things by number)` or `sum(number for thing in things)`",
     "max" 1 16 "`max(a, b)` or `max(things by number)`",
     "min" 1 16 "`min(a, b)` or `min(things by number)`",
     "abs" 1 1 "`abs(number)`",

@@ -218,6 +218,16 @@ impl Checker<'_> {
                         error.hint(format!("say which number each counts as, as in `{function}(me.hand by rank)`")),
                     );
                 }
+                if let (Fold::Sum, Type::Set(kind @ Kind::Value(_))) = (fold, things.ty) {
+                    let name = self.world.kind_name(kind);
+                    let error = Diagnostic::error(
+                        things.span,
+                        format!("this is a set of {name}s, so equal ones would be added only once"),
+                    );
+                    return self.fail_in_use(
+                        error.hint(format!("write `sum(CARDS by {name})`, or `sum(a, b)` without square brackets")),
+                    );
+                }
                 let (local, member) =
                     self.new_local("it", things.ty.member().unwrap_or(Type::Unknown), false, things.span);
                 (local, things, member)

@@ -6,7 +6,7 @@ use super::Checker;
 use crate::compose::Entry;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::model::eval::{Evaluated, Evaluator, Fault, PARTS};
+use crate::model::eval::{Evaluated, Evaluator, Fault};
 use crate::model::{Expr, Kind, Type, Value, World};
 use crate::source::Span;
 use crate::syntax::ast::{self, Namespace};
@@ -37,7 +37,7 @@ impl Checker<'_> {
             }
             Err(_) if self.parts_left.get() < 0 => {
                 Diagnostic::error(expr.span, "too much must be worked out before the game starts")
-                    .label(format!("the limit is {PARTS} parts of formulas in all"))
+                    .label(format!("the limit is {} parts of formulas in all", crate::limits::EVALUATED_PARTS))
             }
             Err((fault, span)) => Diagnostic::error(span, fault.explain(self.text(span))),
         };

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::diagnostic::Diagnostic;
+use crate::limits;
 use crate::model::example::{Example, Pile, Slot, Start, Step};
 use crate::model::world::NEXT_PLAYER;
 use crate::model::{Expr, Node, Type, Value};
@@ -131,7 +132,7 @@ impl Checker<'_> {
         let place = if place.ty == Type::ZONE { self.world.zone_place(index) } else { index };
         Some(Pile {
             place,
-            slots: items.iter().filter_map(|item| self.slot(&item.text, item.span, place)).collect(),
+            slots: written_out(items).into_iter().filter_map(|item| self.slot(&item.text, item.span, place)).collect(),
             span: subject.span,
         })
     }
@@ -195,6 +196,22 @@ impl Checker<'_> {
         let face_up = if bracketed.is_some() { Some(false) } else { on_board.then_some(!inner.ends_with('?')) };
         Some(Slot { face, owner, face_up, span })
     }
+}
+
+/// The cards of a pile, with `4 of seed` as four.
+fn written_out(mut items: &[Name]) -> Vec<&Name> {
+    let mut cards = Vec::new();
+    while let [first, rest @ ..] = items {
+        let (copies, card) = match (first.text.parse::<usize>(), rest) {
+            (Ok(copies), [of, card, ..]) if of.text == "of" => (Some(copies), card),
+            _ => (None, first),
+        };
+        // One more than any game has is enough to be refused.
+        let room = (limits::SET_SIZE + 1).saturating_sub(cards.len());
+        cards.extend(std::iter::repeat_n(card, copies.map_or(1, |copies| copies.min(room))));
+        items = &items[if copies.is_some() { 3 } else { 1 }..];
+    }
+    cards
 }
 
 /// Words in square brackets as a formula, where they turn out not to be a pile of cards.

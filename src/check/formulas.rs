@@ -115,12 +115,24 @@ impl Checker<'_> {
                 if operator == Operator::In { test } else { test.negated() }
             }
             Operator::Range => {
+                if let (ExprKind::Number(from), ExprKind::Number(to)) = (&left.kind, &right.kind)
+                    && from > to
+                {
+                    let warning = Diagnostic::warning(span, "a range never counts down, so this one is empty");
+                    self.warnings.push(
+                        warning.hint(format!(
+                            "write `{to}..{from}`; for each `n` of those, `{} - n` counts down",
+                            from + to
+                        )),
+                    );
+                }
                 let ends = [left, right].map(|end| self.present(end, Type::NUMBER));
                 Expr::call(Prim::Range, ends, Type::Numbers, span)
             }
             Operator::Equal | Operator::NotEqual => {
-                let (left, right) = self.pair(left, right, None);
-                let equal = self.equality(left, right, span);
+                let (first, second) = self.pair(left, right, None);
+                let (first, second) = (self.compared(first, left, right), self.compared(second, right, left));
+                let equal = self.equality(first, second, span);
                 if operator == Operator::Equal { equal } else { equal.negated() }
             }
             Operator::Less | Operator::LessOrEqual | Operator::Greater | Operator::GreaterOrEqual => {
@@ -146,9 +158,9 @@ impl Checker<'_> {
         let is_plain_zone = first.ty == Type::ZONE && !first.optional && !first.fallible;
         let first = if is_plain_zone { self.as_collection(first) } else { first };
         // `[]` is the empty set here, and must not be narrowed to `none`.
-        let is_empty_list = matches!(&fallback.kind, ExprKind::List(items) if items.is_empty());
+
         let first = match first.ty.plural() {
-            Some(set) if is_empty_list && set.is_set() => self.convert(first, set),
+            Some(set) if is_empty_list(fallback) && set.is_set() => self.convert(first, set),
             _ => first,
         };
         let fallback = self.without_chance(|checker| checker.formula(fallback, Some(first.ty)));
@@ -204,6 +216,21 @@ impl Checker<'_> {
             }
             _ => Expr::call(Prim::Difference, [left, right], ty, span),
         }
+    }
+
+    /// One side of `==`. Against `[]` a place stands for its cards, as it does against any other list of them.
+    fn compared(&mut self, side: Expr, written: &ast::Expr, other: &ast::Expr) -> Expr {
+        if matches!(side.ty, Type::ZONE | Type::CELL) && is_empty_list(other) {
+            return self.convert(side, Type::CARDS);
+        }
+        // A definition's own value may be `none` at another use.
+        let is_local = written.as_name().is_some_and(|name| self.local(&name.text).is_some());
+        let is_always_there = side.ty == Type::ZONE && !side.optional && !side.fallible && !is_local;
+        if is_always_there && other.as_name().is_some_and(|name| name.text == "none") {
+            let warning = Diagnostic::warning(written.span, "this zone is never `none`, even when it is empty");
+            self.warnings.push(warning.hint(format!("to test for cards, write `empty({})`", self.text(written.span))));
+        }
+        side
     }
 
     fn equality(&mut self, mut left: Expr, mut right: Expr, span: Span) -> Expr {
@@ -279,6 +306,10 @@ impl Checker<'_> {
         };
         test.within(bindings).at(span)
     }
+}
+
+fn is_empty_list(formula: &ast::Expr) -> bool {
+    matches!(&formula.kind, ExprKind::List(items) if items.is_empty())
 }
 
 /// Joins collections of one type, as a balanced tree so that a long list is not a deep one.

@@ -41,7 +41,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::load::Bundle;
 use crate::model::rules::{Event, LocalInfo, Phase, Turn, any_statement};
-use crate::model::{Block, Expr, Local, Model, Stmt, StmtKind, Type, Value, World, eval};
+use crate::model::{Block, Expr, Local, Model, Stmt, StmtKind, Type, Value, World};
 use crate::source::Span;
 use crate::syntax::ast::{ExampleLine, Item, Name, Namespace};
 use meanings::Global;
@@ -66,7 +66,7 @@ pub fn check(
         endings: HashMap::new(),
         added_steps: HashMap::new(),
         tables: HashSet::new(),
-        parts_left: Cell::new(eval::PARTS),
+        parts_left: Cell::new(limits::EVALUATED_PARTS),
         winning_endings: HashSet::new(),
         reordered: HashMap::new(),
         locals: Vec::new(),

@@ -33,6 +33,8 @@ impl Checker<'_> {
         } else if let Some(built_in) = built_in.filter(|_| given == 0) {
             // A word such as `cell` is more often a slip for a local name than a use of the built-in.
             self.unknown_name(name, given).hint(format!("the built-in `{text}` is written {}", built_in.usage))
+        } else if text == "mod" && given == 2 {
+            error("`mod` goes between its numbers".to_string()).hint("for example: `turn_number mod 2`")
         } else if text == "top" && given == 2 {
             error("`top` is one card, and takes no number".to_string())
                 .hint("for the top three cards, write `deck where count(above) < 3`; to move them, use `deal`")

@@ -71,9 +71,6 @@ pub fn next_subset<const W: usize>(cards: Bits<W>, current: Bits<W>, least: i64,
     (size <= most.min(cards.len() as i64)).then(|| lowest(size as usize))
 }
 
-/// What [`Evaluator::parts_left`] starts at.
-pub const PARTS: i64 = 20 * limits::STEPS_PER_MOVE;
-
 pub struct Evaluator<'a> {
     world: &'a World,
     position: Option<&'a Position>,
@@ -94,7 +91,7 @@ impl<'a> Evaluator<'a> {
             outer: &|_| None,
             bound: Vec::new(),
             steps_left: limits::STEPS_PER_MOVE,
-            parts_left: PARTS,
+            parts_left: limits::EVALUATED_PARTS,
         }
     }
 

@@ -202,7 +202,8 @@ impl Reader<'_> {
             let (Some(close), Some(parsed)) = (close, parsed) else {
                 let span = Span::new(self.file, start + open, start + close.map_or(end, |close| close + 1));
                 return Err(Diagnostic::error(span, "expected a formula between `{` and `}`")
-                    .hint("for example: say \"{me} takes {card}\""));
+                    .hint("for example: say \"{me} takes {card}\"")
+                    .hint("for more on what is wrong with a formula, give it a `let` of its own"));
             };
             texts.push(crate::source::printable(&whole[at..open]));
             self.offset = start + open + 1;

@@ -167,7 +167,8 @@ fn wrong_declaration(scene: &Scene, is_own_name: bool, error: impl Fn(String) ->
         _ if is_bare_action && (is_statement || is_own_name) && !next.is("=") => Diagnostic::error(scene.end_of(&above[above.len() - 1]), "`:` is missing at the end of this line")
             .label("add `:` here")
             .hint(super::repairs::ABOUT_BODIES),
-        "extends" => unknown.hint("it goes on the `game` line: `game \"Title\" extends NAME`"),
+        "set" => unknown.hint(format!("to change a setting, write `replace setting {} = ...`; a new one begins with `setting`", next.text)),
+"extends" => unknown.hint("it goes on the `game` line: `game \"Title\" extends NAME`"),
         "needs" | "excludes" => unknown.hint(format!("it goes before the brace: `house NAME \"...\" {word} OTHER {{`")),
         _ if is_statement || (is_own_name && is_indented) => {
             let error = error("this statement is not inside any rule".to_string());

@@ -65,8 +65,11 @@ impl Narrator<'_> {
             What::Picked(ty, value) => format!("chance picks {}", words(world, *ty, value, known)),
             What::Shown { cards, .. } if cards.is_empty() => "no card fits, so none is shown".to_string(),
             What::Shown { cards, to } => {
-                let audience =
-                    if to.len() == world.players.len() { "everyone".to_string() } else { world.player_names(*to) };
+                let audience = match to.len() {
+                    0 => "nobody".to_string(),
+                    all if all == world.players.len() => "everyone".to_string(),
+                    _ => world.player_names(*to),
+                };
                 format!("{} {} shown to {audience}", self.cards_in_places(cards, known, "in"), verb(cards, "is", "are"))
             }
             What::Assigned { variable, index, value } => {
@@ -144,7 +147,12 @@ impl Narrator<'_> {
             && named.iter().all(|&card| world.cards[card].face == world.cards[first].face)
         {
             let piece = world.card_name(first);
-            return if named.len() == 1 { format!("a {piece}") } else { counted(named.len(), piece) };
+            let takes_plain_s = !piece.ends_with(['s', 'x', 'z', 'h', 'y', 'f', 'o']) && !piece.ends_with("man");
+            return match named.len() {
+                1 => format!("a {piece}"),
+                several if takes_plain_s => counted(several, piece),
+                several => format!("{several} of {piece}"),
+            };
         }
         if cards.len() > MOST_NAMED {
             named.clear();
