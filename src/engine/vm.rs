@@ -46,6 +46,7 @@ pub fn may_use_bit_instructions(program: &Program) -> bool {
 
 impl Table {
     /// Runs until something needs the outside world. With `bots`, each player picks at random from their stream.
+    #[inline(always)]
     pub(super) fn execute(&mut self, program: &Program, start: Start, bots: &mut [Stream]) -> Stop {
         #[cfg(target_arch = "x86_64")]
         if may_use_bit_instructions(program) {

@@ -164,8 +164,13 @@ impl Run<'_> {
                         (!is_quick).then(|| self.progress.done.fetch_add(1, Relaxed));
                     }
                     runners.iter_mut().for_each(|runner| runner.count(number));
-                    recipes.iter().zip(&mut contrasts).for_each(|(recipe, contrast)| recipe.add(&runners, contrast));
-                    choices.add(runners.iter().flat_map(Runner::choices));
+                    if runners.len() > 1 {
+                        recipes
+                            .iter()
+                            .zip(&mut contrasts)
+                            .for_each(|(recipe, contrast)| recipe.add(&runners, contrast));
+                        choices.add(runners.iter().flat_map(Runner::choices));
+                    }
                     each(number, &runners[0]);
                 }
                 is_quick.then(|| self.progress.done.fetch_add(batch.min(left) * fixtures.len() as u64, Relaxed));
