@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use crate::bots::{Budget, Seated, Spec};
 use crate::diagnostic::Problems;
 use crate::engine::chance::Stream;
-use crate::engine::view::View;
+
 use crate::engine::{Limits, Outcome, Table};
 use crate::game::{Game, Options, Rules};
 use crate::lab::experiment::{self, Orders};
@@ -125,17 +125,14 @@ fn play_on(sitting: &mut Sitting) {
 }
 
 /// How a random game ends as `sim` plays it, in machine code where there is any. Where a runaway is stopped may vary.
-fn unwatched(game: &Game) -> Option<(&'static str, Option<(View, [u64; 3])>)> {
+fn unwatched(game: &Game) -> Option<String> {
     let mut table = Table::quiet(&game.program);
     table.limits = Limits { turns: 40, moves: 40 };
     let mut streams: Vec<_> = (0..game.program.layout.players).map(|player| Stream::for_player(1, 1, player)).collect();
     table.play_new(Some(Stream::for_chance(1, 1)), &mut streams);
     match table.outcome()? {
-        Outcome::Failed(failure) => (!failure.is_runaway()).then_some(("failed", None)),
-        outcome => Some((
-            outcome.word(),
-            Some((table.view(None), [table.tally().turns, table.tally().moves, table.tally().offered])),
-        )),
+        Outcome::Failed(failure) => (!failure.is_runaway()).then(|| "failed".to_string()),
+        outcome => Some(format!("{} {:?} {:?}", outcome.word(), table.tally(), table.view(None))),
     }
 }
 
