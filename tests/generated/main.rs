@@ -96,8 +96,10 @@ proptest! {
     fn a_mutant_of_a_shipped_game_is_refused_or_plays_alike(seed: u64) {
         let mut dice = Dice::new(seed);
         let original = fs::read_to_string(dice.pick(&shipped_files("rules"))).unwrap();
-        let mut mutants = std::iter::repeat_with(|| mutations::mutant(&original, &mut dice)).take(5_000);
-        assert!(mutants.any(|text| on_trial(seed, text, move |text| try_mutant(text, seed))), "no mutant compiles");
+        // Each has its own seed, or all would share house rules that may exclude one another.
+        let mut seeds = (0..200).map(|attempt| seed.wrapping_add(attempt));
+        let compiles = |seed| on_trial(seed, mutations::mutant(&original, &mut dice), move |text| try_mutant(text, seed));
+        assert!(seeds.any(compiles), "no mutant compiles");
     }
 }
 
