@@ -1,4 +1,4 @@
-//! Machine of cards as linked rings, and the sets that are kept in step with them.
+//! Piles of cards as linked rings, and the sets that are kept in step with them.
 
 use super::machine::Machine;
 use crate::bits::Bits;
