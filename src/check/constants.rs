@@ -37,7 +37,7 @@ impl Checker<'_> {
             }
             Err(_) if self.parts_left.get() < 0 => {
                 Diagnostic::error(expr.span, "too much must be worked out before the game starts")
-                    .label(format!("the limit is {} parts of formulas in all", crate::limits::EVALUATED_PARTS))
+                    .label(format!("the limit is {} parts of formulas in all", limits::EVALUATED_PARTS))
             }
             Err((fault, span)) => Diagnostic::error(span, fault.explain(self.text(span))),
         };

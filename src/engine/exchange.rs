@@ -36,8 +36,7 @@ struct Row {
 impl Row {
     fn of(variable: &Variable, base: Reg, length: usize) -> Self {
         // Values that are cards are exchanged themselves.
-        let is_printed = !matches!(variable.ty, Type::CARD | Type::CARDS)
-            && variable.start.windows(2).any(|pair| pair[0] != pair[1]);
+        let is_printed = !matches!(variable.ty, Type::CARD | Type::CARDS) && !variable.has_one_start();
         let words = |value: &Value| {
             if variable.ty.is_set() { value.set().0[..length].to_vec() } else { vec![value.one() as u64] }
         };

@@ -16,6 +16,12 @@ impl Move {
         choice_types(model, self.action).zip(&self.choices)
     }
 
+    /// The cards that it names, choice by choice.
+    pub fn cards(&self, model: &Model) -> impl Iterator<Item = usize> {
+        let of_cards = self.typed_choices(model).filter(|(ty, _)| matches!(*ty, Type::CARD | Type::CARDS));
+        of_cards.flat_map(|(_, value)| value.members().iter())
+    }
+
     /// The same move with `other(card)` for each card that it names.
     pub(super) fn with_cards(&self, model: &Model, other: impl Fn(usize) -> usize) -> Move {
         let changed = self.typed_choices(model).map(|(ty, value)| match ty {

@@ -74,14 +74,7 @@ impl<'a> Inspector<'a> {
         let chosen = table.legal_move(decision.index);
         if let Some(action) = chosen.action {
             self.actions[action].chosen += 1;
-            for (choice, value) in self.model.actions[action].choices.iter().zip(&chosen.choices) {
-                if matches!(self.model.type_of(choice.local), Type::CARD | Type::CARDS) {
-                    value
-                        .members()
-                        .iter()
-                        .for_each(|card| self.played[self.model.world.cards[card].face] |= 1 << player);
-                }
-            }
+            chosen.cards(self.model).for_each(|card| self.played[self.model.world.cards[card].face] |= 1 << player);
         }
         if self.opening.is_none() && table.move_count() > 1 {
             self.opening = Some((self.opening_name(table, &chosen), player));
@@ -96,15 +89,14 @@ impl<'a> Inspector<'a> {
     fn opening_name(&self, table: &Table, chosen: &Move) -> String {
         let (world, Some(action)) = (&self.model.world, chosen.action) else { return "pass".to_string() };
         let action = &self.model.actions[action];
-        let words =
-            action.choices.iter().zip(&chosen.choices).map(|(choice, value)| match self.model.type_of(choice.local) {
-                Type::CARD if table.place_of(value.index()) < world.board.size() => {
-                    world.place_name(table.place_of(value.index()))
-                }
-                Type::CARD if action.choices.len() > 1 => "…".to_string(),
-                Type::CARDS => counted(value.set().len(), "card"),
-                ty => world.describe(ty, value),
-            });
+        let words = chosen.typed_choices(self.model).map(|(ty, value)| match ty {
+            Type::CARD if table.place_of(value.index()) < world.board.size() => {
+                world.place_name(table.place_of(value.index()))
+            }
+            Type::CARD if action.choices.len() > 1 => "…".to_string(),
+            Type::CARDS => counted(value.set().len(), "card"),
+            ty => world.describe(ty, value),
+        });
         std::iter::once(action.name.clone()).chain(words).collect::<Vec<_>>().join(" ")
     }
 

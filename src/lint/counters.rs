@@ -24,8 +24,7 @@ pub fn warning(game: &Game) -> Option<Diagnostic> {
     let (number, variable) = per_card().find(|&(number, variable)| {
         let values = &first.variables[number];
         let changed = || unknown.iter().filter(|&card| values[card] != variable.start[card]);
-        let has_one_start = variable.start.windows(2).all(|pair| pair[0] == pair[1]);
-        has_one_start
+        variable.has_one_start()
             && changed().any(|card| unknown.iter().any(|other| values[other] != values[card]))
             && others.iter().all(|other| other.variables[number] == *values)
     })?;

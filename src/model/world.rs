@@ -146,6 +146,13 @@ pub struct Variable {
     pub start: Vec<Value>,
 }
 
+impl Variable {
+    /// Whether all that it is kept for start with the same value.
+    pub fn has_one_start(&self) -> bool {
+        self.start.windows(2).all(|pair| pair[0] == pair[1])
+    }
+}
+
 impl World {
     /// Places are the cells and then the zones.
     pub fn places(&self) -> usize {

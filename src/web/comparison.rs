@@ -83,9 +83,10 @@ fn study(name: &str, rules: &Rules, sitting: &Sitting) -> Result<Study, Problems
     let tries = match changes(&base, &rules.build(&current)?).is_empty() {
         false => vec![current],
         true => {
-            let flipped =
-                |name: &String| switched(rules, Options::default(), name, !base.model().houses.contains(name));
-            rules.houses().all.iter().map(|(house, _)| flipped(&house.name.text)).collect()
+            let flipped = |name: &str| {
+                switched(rules, Options::default(), name, !base.model().houses.iter().any(|on| on == name))
+            };
+            rules.house_names().into_iter().map(flipped).collect()
         }
     };
     for options in tries {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use crate::engine::Table;
 use crate::engine::chance::Stream;
-use crate::engine::{Move, Table};
 use crate::game::Game;
+use crate::model::Position;
 use crate::model::world::{Sight, Zone};
-use crate::model::{Position, Type};
 
 const GAMES: u64 = 6;
 const MOVES_PER_GAME: usize = 200;
@@ -86,15 +86,8 @@ pub fn survey(game: &Game) -> Vec<Usage> {
             }
             note_piles(&mut usage, &heads, &before, &position);
             let index = stream.below(count as u64) as usize;
-            if let Move { action: Some(action), choices: values } = table.legal_move(index) {
-                let choices = model.actions[action].choices.iter().zip(values);
-                let cards =
-                    choices.filter(|(choice, _)| matches!(model.type_of(choice.local), Type::CARD | Type::CARDS));
-                for (place, height) in
-                    cards.flat_map(|(_, value)| value.members().iter()).map(|card| position.locate(card))
-                {
-                    usage[heads[place]].is_dug_into |= height + 1 < position.piles[place].len();
-                }
+            for (place, height) in table.legal_move(index).cards(model).map(|card| position.locate(card)) {
+                usage[heads[place]].is_dug_into |= height + 1 < position.piles[place].len();
             }
             table.play(index);
             before = position;

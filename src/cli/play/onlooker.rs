@@ -74,8 +74,7 @@ fn forget(model: &Model, history: &mut [Happening], player: usize, visible: Bits
         happening.known[player] &= glimpsed;
         if let What::Decided { seen, words, chosen, .. } = &mut happening.what {
             seen[player] &= glimpsed;
-            let choices = chosen.action.iter().flat_map(|&action| &model.actions[action].choices);
-            let types = choices.map(|choice| model.type_of(choice.local));
+            let types = chosen.typed_choices(model).map(|(ty, _)| ty);
             for (choice, _) in
                 words[1..].iter_mut().zip(types).filter(|(_, ty)| matches!(*ty, Type::CARD | Type::CARDS))
             {
