@@ -35,7 +35,7 @@ pub const TABLE_WORDS: usize = 1 << 24;
 
 /// Machine words in the largest set.
 pub const SET_WORDS: usize = 8;
-/// Cards, cells, zones and the values of a property must each fit in one set.
+/// Cards, cells, routes, zones and the values of a property must each fit in one set.
 pub const SET_SIZE: usize = SET_WORDS * 64;
 /// Columns are lettered `a` to `z`.
 pub const COLUMNS: usize = 26;
@@ -43,6 +43,9 @@ pub const PLAYERS: usize = 16;
 pub const HOUSE_RULES: usize = 64;
 pub const PHASES: usize = 64;
 pub const PATTERNS: usize = 256;
+pub const ROUTE_LENGTH: u32 = 1_000_000;
+/// Moves that are being tried, one after the other.
+pub const TRIAL_DEPTH: usize = 100;
 /// Different cards that are declared, in the game or not.
 pub const FACES: usize = 10_000;
 pub const DIE_FACES: usize = 1_000;

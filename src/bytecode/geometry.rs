@@ -27,6 +27,8 @@ pub struct Geometry {
     pub rays: Vec<[[u64; 2]; 4]>,
     /// The distance between the numbers of neighbours along each axis.
     pub strides: Vec<i32>,
+    /// The routes whose length is not 1.
+    pub measured: Bits,
 }
 
 impl Geometry {
@@ -51,6 +53,7 @@ impl Geometry {
             shifts: model.world.patterns.iter().map(shifts).collect(),
             rays: (0..board.size()).filter(|_| has_rays).map(rays).collect(),
             strides: board.axes().iter().map(|(x, y)| x + y * board.width as i32).collect(),
+            measured: model.world.network.routes_where(|route| route.length != 1),
         }
     }
 }

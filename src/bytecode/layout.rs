@@ -63,7 +63,7 @@ pub struct Layout {
 impl Layout {
     pub fn new(model: &Model) -> Self {
         let world = &model.world;
-        let kinds = [Kind::Card, Kind::Cell, Kind::Zone]
+        let kinds = [Kind::Card, Kind::Cell, Kind::Route, Kind::Zone]
             .into_iter()
             .chain(world.properties.iter().map(|property| property.kind));
         let width = match kinds.map(|kind| world.extent(kind)).max().unwrap_or(0) {

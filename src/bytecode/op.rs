@@ -129,6 +129,13 @@ pub enum Op<Target = Offset> {
     Line { to: Reg, cell: Reg, cells: Reg },
     /// The cell at a column and row, both counted from 1, or `none`.
     CellAt { to: Reg, column: Reg, row: Reg },
+        /// The cells that `routes` lead to from any of `cells`.
+        Along { to: Reg, routes: Reg, cells: Reg },
+        /// The shortest way from `start` through `open` cells to any of `goals`, or `none`.
+        /// `way` is a set of routes or else a pattern.
+        Distance { to: Reg, way: Reg, by_routes: bool, start: Reg, open: Reg, goals: Reg },
+        /// The `open` cells that are at most `limit` from `start`, through open cells.
+        Within { to: Reg, way: Reg, by_routes: bool, start: Reg, open: Reg, limit: Reg },
 
     // Jumps and tests.
 
@@ -220,7 +227,24 @@ pub enum Op<Target = Offset> {
     /// A random number from `least` to `most`, both included.
     Roll { to: Reg, least: Reg, most: Reg, resume: Label },
 
-    // Turns, decisions and endings. `offer` is an index into `Program::offers`.
+    // Looking ahead and back.
+        /// Begins a trial: saves the state, and the first `live` temporaries. It spends steps on credit.
+        /// Until the trial is undone there are no notes, and the end of the game only jumps to `ended`.
+        Try { live: u16, ended: Label },
+        /// Puts the latest trial's temporaries back.
+        Tried,
+        /// Puts the state back, and ends the latest trial.
+        Undo,
+        /// Makes a `key` of the whole position, `limit` and `search`. If this decision has a result for it, jumps with that in `to`.
+        Recall { to: Reg, key: Reg, limit: Reg, search: u16, target: Target },
+        /// Keeps a result for [`Op::Recall`].
+        Memoize { key: Reg, result: Reg },
+        /// Adds the position and the active player to the game's past.
+        Remember,
+        /// How many turns of `players` began from this position. `latest` is 1 to leave the latest turn out.
+        Visits { to: Reg, players: Reg, latest: Reg },
+
+        // Turns, decisions and endings. `offer` is an index into `Program::offers`.
 
     /// Sets `active` and `next_player`, and counts the turn. At the limit on turns, the game ends unfinished.
     BeginTurn { player: PlayerId, next: PlayerId },
@@ -270,7 +294,8 @@ impl<Target: Copy> Op<Target> {
             | Or { to, .. } | Minus { to, .. } | Shift { to, .. } | OrFour { to, .. } | Gate { to, .. }
             | Single { to, .. } | Count { to, .. } | Gather { to, .. } | PlaceOf { to, .. } | Above { to, .. }
             | Topped { to, .. } | Spread { to, .. } | Slide { to, .. } | Connected { to, .. } | Line { to, .. }
-            | CellAt { to, .. } => Shape { result: Some(to), ..plain },
+            | CellAt { to, .. } | Along { to, .. } | Distance { to, .. } | Within { to, .. }
+            | Visits { to, .. } => Shape { result: Some(to), ..plain },
             Nth { to, target, .. } | End { to, target, .. } => {
                 Shape { result: Some(to), target: Some(target), ..plain }
             }
@@ -280,7 +305,7 @@ impl<Target: Copy> Op<Target> {
                 Shape { when: Some(when), target: Some(target), ..plain }
             }
             First { target, .. } | Next { target, .. } | NextCard { target, .. } | NextNumber { target, .. }
-            | NextSubset { target, .. } | Deal { target, .. } | TakeFor { target, .. } => {
+            | NextSubset { target, .. } | Deal { target, .. } | TakeFor { target, .. } | Recall { target, .. } => {
                 Shape { target: Some(target), ..plain }
             }
             Jump { target } | Again { target } => Shape { target: Some(target), falls_through: false, ..plain },
@@ -291,7 +316,8 @@ impl<Target: Copy> Op<Target> {
                 Shape { indirect_targets: row(*first, *count), falls_through: false, ..plain }
             }
             SwitchNext { first, count, .. } => Shape { indirect_targets: row(*first, *count), ..plain },
-            Shuffle { resume, .. } | Pick { resume, .. } | Roll { resume, .. } | Ask { resume, .. } => {
+            Shuffle { resume, .. } | Pick { resume, .. } | Roll { resume, .. } | Ask { resume, .. }
+            | Try { ended: resume, .. } => {
                 Shape { indirect_targets: row(*resume, 1), ..plain }
             }
             Return { .. } | Fail { .. } | Stuck { .. } | Finish { .. } | NoResult => {
@@ -300,7 +326,7 @@ impl<Target: Copy> Op<Target> {
             Store { .. } | StoreSet { .. } | Await { .. } | Insert { .. } | Spend | Push { .. } | Take { .. }
             | CountRecords { .. } | PutOnCell { .. } | PutInZone { .. } | PutAll { .. } | Turn { .. } | TurnCard { .. }
             | SetOwner { .. } | BeginTurn { .. } | Offer { .. } | OfferAfter { .. } | OfferTable { .. }
-            | Fire { .. } | Note { .. } => plain,
+            | Fire { .. } | Tried | Undo | Memoize { .. } | Remember | Note { .. } => plain,
         }
     }
 

@@ -33,6 +33,8 @@ pub struct Program {
     pub throws: Vec<(Label, usize)>,
     /// For each strategy, the code that judges a move of each action that it speaks of. It is in the traced code.
     pub advice: Vec<Vec<Advice>>,
+    /// Ways in to the actions that formulas try. They are in the traced code.
+    pub rehearsals: Vec<Rehearsal>,
     pub sites: Vec<Site>,
     /// The frame words and variables that hold cards.
     pub card_slots: Vec<Slot>,
@@ -98,6 +100,15 @@ pub struct Advice {
     /// Where the player goes, and where the words of the move's choices begin.
     pub me: Reg,
     pub choices: Reg,
+}
+
+/// It makes one player's move of one action, and then stops.
+#[derive(Debug)]
+pub struct Rehearsal {
+    pub action: usize,
+    pub player: PlayerId,
+    pub entry: Label,
+    pub choices: Vec<Slot>,
 }
 
 /// A typed address.

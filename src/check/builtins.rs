@@ -93,10 +93,10 @@ built_ins! {
         "The player before in turn order, or the one so many seats back.",
     Team "team" 1..=1 "player -> team" "`player.team`"
         "The player's team.",
-    Owner "owner" 1..=1 "card or zone -> player" "`card.owner` or `zone.owner`"
+    Owner "owner" 1..=1 "card, zone or route -> player" "`card.owner` or `zone.owner`"
         "Whose it is, or `none`.",
-    Number "number" 1..=1 "zone or player -> number" "`zone.number` or `player.number`"
-        "Its place in its row of zones or in turn order, from 1.",
+    Number "number" 1..=1 "zone, player or cell -> number" "`zone.number` or `player.number`"
+        "Its place in its row of zones, in turn order or on the board, from 1.",
     Top "top" 1..=1 "place -> card" "`zone.top` or `cell.top`"
         "The card on top. It is missing if there is none.",
     Bottom "bottom" 1..=1 "place -> card" "`zone.bottom` or `cell.bottom`"
@@ -183,4 +183,24 @@ built_ins! {
         "A stat as it is printed, without modifiers.",
     Decks "decks" 0..=0 "decks" "`decks`"
         "Every deck.",
+    Place "place" 1..=1 "card or word -> place" "`place(card)` or `place(card.destination)`"
+        "The place of a map that has the same name, or `none`.",
+    Routes "routes" 0..=2 "cells or player, cells -> routes" "`routes`, `routes(cell)`, `routes(from, to)` or `player.routes`"
+        "The routes that touch some cells, lead from some to others, or are a player's. Alone, every route.",
+    Route "route" 2..=2 "cell, cell -> route" "`route(from, to)`"
+        "The route from one cell to the other, or `none`.",
+    Ends "ends" 1..=1 "routes -> cells" "`route.ends`"
+        "The cells that these routes join.",
+    Length "length" 1..=1 "route -> number" "`route.length`"
+        "What it adds to a distance.",
+    Distance "distance" 2..=4 "cells, cells, cells, routes or pattern -> number" "`distance(from, to)`, perhaps with open cells and routes after them"
+        "The length of the shortest way, or `none` if there is no way.",
+    Within "within" 2..=4 "cells, number, cells, routes or pattern -> cells" "`within(from, distance)`, perhaps with open cells and routes after them"
+        "The cells that are no further away than that.",
+    Afterwards "afterwards" 1..=1 "value -> value" "`afterwards CONDITION` or `afterwards(VALUE)`"
+        "What a formula would come to once the move in question has been made.",
+    Most "most" 1..=3 "player, action, number -> number" "`most(action)`, `most(action, limit)` or `player.most(action)`"
+        "The most moves of an action or group that a player could make in a row.",
+    Repeats "repeats" 0..=1 "players -> number" "`repeats` or `repeats(players)`"
+        "How many earlier turns of these players began from this position. Alone, of whoever is to move.",
 }

@@ -62,6 +62,7 @@ pub fn check(
         locals: env.locals.all,
         size: env.budget.size,
         readings: env.tables.readings,
+        map_readings: env.tables.map_readings,
         warnings,
         ..rules
     };

@@ -73,6 +73,7 @@ impl GameInstance {
         self.vm.waiting.0.clear();
         self.vm.moves.clear();
         self.vm.firings.clear();
+        self.vm.past.clear();
         (self.vm.rng, self.vm.given) = (chance, None);
         if let Some(tracer) = &mut self.tracer {
             **tracer = Tracer::new(&self.program.model.world);
@@ -216,7 +217,7 @@ impl GameInstance {
         let mut words = [&self.vm.memory.0[..self.program.layout.size], &self.vm.waiting.0].concat();
         let knowledge_at = words.len();
         self.tracer.iter().for_each(|tracer| tracer.knowledge.save(self.program.layout.width, &mut words));
-        State { words, knowledge_at, over: self.outcome() }
+        State { words, knowledge_at, past: self.vm.past.clone(), over: self.outcome() }
     }
 
     /// Takes up a state of the same game. A traced game needs one that a traced game saved.
@@ -235,6 +236,7 @@ impl GameInstance {
         self.vm.waiting.0.clear();
         self.vm.firings.clear();
         self.vm.waiting.0.extend(&state.words[size..state.knowledge_at]);
+        self.vm.past.clone_from(&state.past);
         if let Some(tracer) = &mut self.tracer {
             tracer.knowledge = Knowledge::load(layout, &state.words[state.knowledge_at..]);
             tracer.history.clear();
@@ -269,7 +271,7 @@ impl GameInstance {
 
     /// Everything on the table, hidden or not. What a player may be shown comes from a `View`.
     pub fn position(&self) -> Position {
-        self.vm.memory.position(&self.program)
+        Position { past: self.vm.past.clone(), ..self.vm.memory.position(&self.program) }
     }
 
     /// The cell or zone where a card lies.

@@ -1,7 +1,7 @@
 //! Plays a lowered game.
 //!
-//! Each part imports only from those before it: `rng`, `state`, `machine`, `moves`, `jit`, `vm`, `knowledge`, `trace`,
-//! `instance`, `view` and `search`.
+//! Each part imports only from those before it: `rng`, `state`, `machine`, `moves`, `jit`, `vm`, `rehearser`, `knowledge`,
+//! `trace`, `instance`, `view` and `search`.
 
 mod instance;
 #[cfg(target_arch = "x86_64")]
@@ -9,6 +9,7 @@ mod jit;
 mod knowledge;
 mod machine;
 mod moves;
+mod rehearser;
 mod rng;
 mod search;
 mod state;
@@ -18,6 +19,7 @@ mod vm;
 
 pub use instance::GameInstance;
 pub use moves::Move;
+pub use rehearser::Rehearser;
 pub use rng::Rng;
 pub use search::{Advisor, Determinizer, Glimpse, Key, Lookback, Seat, determinize, lookalikes};
 pub use state::{Chance, ChanceOutcome, Failure, Limits, Outcome, State, Status};

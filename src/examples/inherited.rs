@@ -16,7 +16,8 @@ pub fn is_for_another_board(rules: &Rules, options: &Options, lines: &[ExampleLi
     }
     // With its own board back, an example that the variant breaks in some other way still fails.
     let keeps_the_board = |file: usize, change: &Change| {
-        file <= own_file || !matches!(change.namespace(), Namespace::Board | Namespace::Region)
+        file <= own_file
+            || !matches!(change.namespace(), Namespace::Board | Namespace::Place | Namespace::Route | Namespace::Region)
     };
     match rules.build_with(options, &keeps_the_board) {
         Ok(game) if game.model().world.board == board => super::run(&game).is_ok(),

@@ -8,7 +8,7 @@ mod steps;
 pub use inherited::is_for_another_board;
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::{GameInstance, Rng};
+use crate::engine::{GameInstance, Rehearser, Rng};
 use crate::game::Game;
 use crate::model::eval::Evaluator;
 use crate::model::example::{Start, Step};
@@ -56,14 +56,18 @@ pub fn run(game: &Game) -> Result<(), Diagnostic> {
 
 /// Like [`run`], in a traced game that is left as the example leaves it.
 pub fn run_on(game: &Game, instance: &mut GameInstance) -> Result<(), Diagnostic> {
-    begin(game, instance, Rng::for_chance(0, 1))?;
-    let mut script = script::Scripted::new(instance);
+    let mut chance = Rng::for_chance(0, 1);
+    begin_with(game, instance, shuffled_cards(game, &mut chance), None)?;
+    let mut script = script::Scripted::new(chance);
+    script.open(instance, game.model().example.iter().flat_map(|example| &example.opening_picks))?;
+
     let opening = instance.position();
     for (span, step) in game.model().example.iter().flat_map(|example| &example.steps) {
         steps::refuse_failure(game, instance, *span)?;
         match step {
             Step::Chance(outcome) => script.expect(outcome, *span),
-            _ => steps::take(game, instance, step, *span).map_err(|error| with_opening(game, &opening, error))?,
+            _ => steps::take(game, instance, step, *span)
+                .map_err(|error| script.with_early_pick(with_opening(game, &opening, error)))?,
         }
         script.settle(instance)?;
         steps::refuse_failure(game, instance, *span)?;
@@ -72,7 +76,8 @@ pub fn run_on(game: &Game, instance: &mut GameInstance) -> Result<(), Diagnostic
 }
 
 fn evaluate(game: &Game, position: &Position, formula: &Expr) -> Result<Value, Diagnostic> {
-    let value = Evaluator::new(&game.model().world, Some(position)).eval(formula);
+    let rehearser = Rehearser::new(&game.program);
+    let value = Evaluator::new(&game.model().world, Some(position)).with_trials(&rehearser).eval(formula);
     value.map_err(|(fault, span)| Diagnostic::error(span, fault.explain(game.sources.text(span))))
 }
 

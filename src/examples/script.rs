@@ -11,12 +11,41 @@ const MOST_SHUFFLES_BEFORE_A_PICK: usize = 1_000;
 pub struct Scripted<'a> {
     rng: Option<Rng>,
     coming: VecDeque<(&'a str, Span)>,
+    /// The game made a pick before its first choice, and the example did not say how it came out.
+    opened_at_random: bool,
 }
 
 impl<'a> Scripted<'a> {
-    /// Takes the game's generator, so that it waits at each chance event.
-    pub fn new(instance: &mut GameInstance) -> Self {
-        Self { rng: instance.rng().take(), coming: VecDeque::new() }
+    /// For a game with no generator of its own, which waits at each chance event.
+    pub fn new(rng: Rng) -> Self {
+        Self { rng: Some(rng), coming: VecDeque::new(), opened_at_random: false }
+    }
+
+    /// Goes on to the first decision, by way of these picks.
+    pub fn open(
+        &mut self,
+        instance: &mut GameInstance,
+        picks: impl Iterator<Item = &'a (Span, String)>,
+    ) -> Result<(), Diagnostic> {
+        picks.for_each(|(span, outcome)| self.expect(outcome, *span));
+        self.opened_at_random = self.coming.is_empty()
+            && matches!(instance.status(), Status::Chance(chance) if !matches!(chance, Chance::Shuffle { .. }));
+        self.settle(instance)?;
+        self.coming.front().map_or(Ok(()), |(_, span)| {
+            Err(Diagnostic::error(*span, "the first choice came before this random pick")
+                .hint("for a later pick, write `chance` without `given`, before the `play` that makes it"))
+        })
+    }
+
+    /// Says so if a `chance` line may have been meant for a pick that had already been made.
+    pub fn with_early_pick(&self, error: Diagnostic) -> Diagnostic {
+        if self.opened_at_random && !self.coming.is_empty() {
+            error.hint(
+                "the rules made a random pick before the first choice; `given chance ...` says how that one comes out",
+            )
+        } else {
+            error
+        }
     }
 
     pub fn expect(&mut self, outcome: &'a str, span: Span) {
@@ -53,8 +82,10 @@ impl<'a> Scripted<'a> {
 
     pub fn finish(self) -> Result<(), Diagnostic> {
         self.coming.front().map_or(Ok(()), |(_, span)| {
-            Err(Diagnostic::error(*span, "no random pick followed this")
-                .hint("`chance` goes before the `play` whose pick it fixes"))
+            Err(self.with_early_pick(
+                Diagnostic::error(*span, "no random pick followed this")
+                    .hint("`chance` goes before the `play` whose pick it fixes"),
+            ))
         })
     }
 }

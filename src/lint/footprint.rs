@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::reach::events_of;
 use crate::model::rules::{Effect, Trigger, any_statement};
 use crate::model::{Area, Expr, Fold, Model, Node, Prim, Stmt, StmtKind, Type, Value, VariableId, ZoneId};
 
@@ -39,7 +38,7 @@ impl Footprint {
                 if let StmtKind::Run(effect, _) | StmtKind::Resume(effect, _) = statement.kind {
                     waiting.extend(seen.insert(effect).then_some(&model.effects[effect].body[..]));
                 }
-                for event in events_of(model, statement) {
+                for event in model.events_of(statement) {
                     for (index, listener) in model.effects.iter().enumerate() {
                         if listener.trigger == Trigger::Event(event) && seen.insert(index) {
                             footprint.read(model, &listener.condition);
@@ -136,6 +135,11 @@ impl Footprint {
                 }
                 Node::Call(Prim::Owner | Prim::OwnedCards, _) => self.reads.extend([Part::Owners]),
                 Node::Call(Prim::OwnedCells, _) => self.reads.extend([Part::Owners, Part::Board]),
+                Node::Call(Prim::Try(_) | Prim::Most(_) | Prim::Visits, _) => {
+                    let (zones, variables) = (model.world.zones.keys(), model.world.variables.keys());
+                    self.reads.extend(zones.map(Part::Zone).chain(variables.map(Part::Variable)));
+                    self.reads.extend([Part::Owners, Part::Board]);
+                }
                 _ => {}
             }
             false

@@ -1,27 +1,13 @@
 //! Which actions can be asked for and which effects can run, going by the text of the rules alone.
 
-use crate::model::rules::{EXPOSED, Effect, PLACED, TURNED, Trigger, any_statement};
-use crate::model::{Block, Model, Stmt, StmtKind, Type};
+use crate::model::rules::{Effect, Trigger, any_statement};
+use crate::model::{Block, Model, StmtKind};
 
 pub struct Reach {
     pub actions: Vec<bool>,
     pub effects: Vec<bool>,
     events: Vec<bool>,
     called: Vec<bool>,
-}
-
-/// The events that a statement can raise by itself.
-pub fn events_of(model: &Model, statement: &Stmt) -> Vec<usize> {
-    match &statement.kind {
-        StmtKind::Announce(event, _) => vec![*event],
-        StmtKind::Put { place, face_up, .. } | StmtKind::Deal { to: place, face_up, .. }
-            if place.ty == Type::CELL && *face_up != Some(false) =>
-        {
-            vec![PLACED, EXPOSED]
-        }
-        StmtKind::Turn { face_up: true, .. } if !model.world.board.cells.is_empty() => vec![TURNED, EXPOSED],
-        _ => Vec::new(),
-    }
 }
 
 impl Reach {
@@ -39,7 +25,7 @@ impl Reach {
         while !bodies.is_empty() {
             while let Some(body) = bodies.pop() {
                 any_statement(body, &mut |statement| {
-                    events_of(model, statement).into_iter().for_each(|event| reach.events[event] = true);
+                    model.events_of(statement).into_iter().for_each(|event| reach.events[event] = true);
                     if let StmtKind::Run(effect, _) = statement.kind {
                         reach.called[effect] = true;
                     } else if let StmtKind::Choose(choose) = &statement.kind {

@@ -77,7 +77,7 @@ impl Usage {
                 return Some(warning.hint(format!("say where they start, as in `zone deck hidden, holds {name}`")));
             }
             ItemKind::Zone(zone) => zone.holds.is_empty(),
-            ItemKind::Variable(variable) => variable.role == Role::Plain,
+            ItemKind::Variable(variable) => matches!(variable.role, Role::Plain | Role::Note),
             _ => {
                 use Namespace::*;
                 matches!(item.namespace, Define | Setting | Region | Pattern | Event | Die)

@@ -17,10 +17,10 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::limits;
 use crate::source::{SourceFile, Sources, Span, printable};
 use crate::syntax;
-use crate::syntax::ast::{File, Name, Reference, Table, TableSource};
+use crate::syntax::ast::{File, MapTable, Name, Reference, Table, TableSource};
 use paths::beside_in;
 pub use paths::{beside, is_path, nearby_paths, tidy, tidy_around_links};
-use sheet::{Medium, Origin, Sheet};
+use sheet::{MapSheet, Medium, Origin, Sheet};
 use store::{SHIPPED_ROOT, Store};
 
 /// The parsed files of one game.
@@ -30,6 +30,8 @@ pub struct Bundle {
     pub units: Vec<Unit>,
     /// Each table of cards, by [`Table::span`]. A fault in one counts only for a game that has its cards.
     pub sheets: HashMap<Span, Result<Sheet, Diagnostic>>,
+    /// The same for each table of places or routes.
+    pub maps: HashMap<Span, Result<MapSheet, Diagnostic>>,
     /// The files and texts of those tables, which are known even for one with a fault.
     pub tables: HashMap<Span, Origin>,
     pub links: Vec<Link>,
@@ -79,7 +81,9 @@ pub fn load(store: &dyn Store, game: &str) -> Result<Bundle, Problems> {
     let words: HashSet<String> = texts.flat_map(|text| words_of(text)).map(String::from).collect();
     let read = |table: &Table| (table.span(), Sheet::read(&sources, tables[&table.span()].clone(), table, &words));
     let sheets = units.iter().flat_map(|unit| unit.file.tables()).map(read).collect();
-    Ok(Bundle { sources, units, sheets, tables, links, words })
+    let read = |map: &MapTable| (map.table.span(), MapSheet::read(&sources, &tables[&map.table.span()], map));
+    let maps = units.iter().flat_map(|unit| unit.file.map_tables()).map(read).collect();
+    Ok(Bundle { sources, units, sheets, maps, tables, links, words })
 }
 
 struct Loader<'a> {
@@ -174,7 +178,7 @@ impl Loader<'_> {
             (None, true) => {}
         }
         file.uses.iter().try_for_each(|library| self.follow(library, true))?;
-        file.tables().try_for_each(|table| self.table(table))?;
+        file.tables().chain(file.map_tables().map(|map| &map.table)).try_for_each(|table| self.table(table))?;
         self.units.push(Unit { number: whole.file, file, is_library });
         Ok(())
     }

@@ -9,7 +9,7 @@ pub fn is_harmless(expr: &Expr) -> bool {
         Node::Call(Prim::Add | Prim::Subtract | Prim::Multiply | Prim::Divide | Prim::Modulo, _) => {
             part.ty != Type::PATTERN
         }
-        Node::Each(Fold::Sum, ..) => true,
+        Node::Each(Fold::Sum, ..) | Node::Call(Prim::Try(_) | Prim::Most(_), _) => true,
         _ => part.ty.is_list(),
     })
 }
@@ -46,16 +46,17 @@ pub fn is_disturbed(list: &Expr, body: &Block) -> bool {
     let changes = |formula: &Expr| {
         formula.reads_position()
             && any_statement(body, &mut |statement| match &statement.kind {
-                StmtKind::Assign { variable, .. } => {
-                    formula.any(&mut |part| matches!(part.node, Node::Variable(read, _) if read == *variable))
-                }
+                StmtKind::Assign { variable, .. } => formula.any(&mut |part| match part.node {
+                    Node::Variable(read, _) => read == *variable,
+                    _ => matches!(part.node, Node::Call(Prim::Try(_) | Prim::Most(_) | Prim::Visits, _)),
+                }),
                 StmtKind::Shuffle(_) | StmtKind::SetOwner { .. } => true,
                 // These can run other rules, which may change anything.
                 StmtKind::Put { .. } | StmtKind::Deal { .. } | StmtKind::Turn { .. } => true,
                 StmtKind::Ask(_) | StmtKind::Announce(..) | StmtKind::TakeTurn => true,
                 StmtKind::Run(..) | StmtKind::Resume(..) => true,
                 StmtKind::Step(..) | StmtKind::Version(..) | StmtKind::Choose(_) => false,
-                StmtKind::Throw(..) | StmtKind::Declined(..) | StmtKind::Fail(_) => false,
+                StmtKind::Throw(..) | StmtKind::Declined(..) | StmtKind::Fail(_) | StmtKind::Remember => false,
                 StmtKind::If(..) | StmtKind::While(..) | StmtKind::For(..) => false,
                 StmtKind::Let(..) | StmtKind::Pick(..) | StmtKind::Stop | StmtKind::End { .. } => false,
                 StmtKind::Show { .. } | StmtKind::Reveal { .. } | StmtKind::Say(..) => false,

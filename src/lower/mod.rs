@@ -33,6 +33,7 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         picked: out.pools.picked,
         throws: out.pools.throws,
         advice: out.pools.advice,
+        rehearsals: out.pools.rehearsals,
         sites: out.pools.sites,
         card_slots: out.frames.card_slots,
         geometry: Geometry::new(&model),

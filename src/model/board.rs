@@ -1,4 +1,6 @@
-//! The geometry of a board. Cells are numbered row by row from `a1`, gaps included.
+//! The geometry of a board. Cells are numbered row by row from `a1`, gaps included. A map's places make one row.
+
+use std::collections::BTreeMap;
 
 use crate::bits::Bits;
 
@@ -14,18 +16,46 @@ pub struct Board {
     pub wraps_sides: bool,
     pub wraps_ends: bool,
     pub cells: Bits,
+    /// A grid has none.
+    pub places: Vec<Place>,
+    /// By their names in small letters.
+    pub numbers: BTreeMap<String, usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub name: String,
+    /// Where to draw it: to the right and up, in thousandths.
+    pub at: Option<[i64; 2]>,
+    /// The word in its table's column `colour`.
+    pub colour: Option<String>,
 }
 
 impl Board {
+    pub fn map(places: Vec<Place>) -> Self {
+        let numbers = places.iter().map(|place| place.name.to_lowercase()).zip(0..).collect();
+        Self { width: places.len(), height: 1, cells: Bits::below(places.len()), places, numbers, ..Self::default() }
+    }
+
+    pub fn is_map(&self) -> bool {
+        !self.places.is_empty()
+    }
+
     pub fn size(&self) -> usize {
         self.width * self.height
     }
 
     pub fn name(&self, cell: usize) -> String {
+        if let Some(place) = self.places.get(cell) {
+            return place.name.clone();
+        }
         format!("{}{}", char::from(b'a' + (cell % self.width) as u8), cell / self.width + 1)
     }
 
     pub fn find(&self, name: &str) -> Option<usize> {
+        if self.is_map() {
+            return self.numbers.get(&name.to_lowercase()).copied();
+        }
         let column = name.bytes().next().filter(u8::is_ascii_alphabetic)?.to_ascii_lowercase() - b'a';
         let row: u16 = name[1..].parse().ok().filter(|_| !name[1..].starts_with(['0', '+']))?;
         self.at((column.into(), i32::from(row) - 1))
@@ -35,14 +65,19 @@ impl Board {
         ((cell % self.width) as i32, (cell / self.width) as i32)
     }
 
+    #[inline]
     pub fn at(&self, (x, y): Offset) -> Option<usize> {
         let inside = (0..self.width as i32).contains(&x) && (0..self.height as i32).contains(&y);
         inside.then(|| y as usize * self.width + x as usize).filter(|&cell| self.cells.contains(cell))
     }
 
     /// Where an offset leads, on the board or off it.
-    fn reach(&self, cell: usize, (dx, dy): Offset) -> Offset {
-        let (x, y) = self.coordinates(cell);
+    fn reach(&self, cell: usize, offset: Offset) -> Offset {
+        self.moved(self.coordinates(cell), offset)
+    }
+
+    #[inline(always)]
+    fn moved(&self, (x, y): Offset, (dx, dy): Offset) -> Offset {
         let wrap = |value: i32, wraps: bool, size: usize| if wraps { value.rem_euclid(size as i32) } else { value };
         (wrap(x + dx, self.wraps_sides, self.width), wrap(y + dy, self.wraps_ends, self.height))
     }
@@ -56,16 +91,16 @@ impl Board {
     }
 
     /// Repeats each offset for as long as it passes through `open` cells. The first other cell counts too.
-    pub fn slide(&self, cell: usize, pattern: &[Offset], open: Bits) -> Bits {
-        let mut reached = Bits::EMPTY;
+    pub fn slide<const W: usize>(&self, cell: usize, pattern: &[Offset], open: Bits<W>) -> Bits<W> {
+        let (mut reached, start) = (Bits::EMPTY, self.coordinates(cell));
         for &offset in pattern {
-            let mut at = cell;
-            while let Some(next) = self.step(at, offset).filter(|&next| next != cell) {
+            let mut at = self.moved(start, offset);
+            while let Some(next) = self.at(at).filter(|&next| next != cell) {
                 reached.insert(next);
                 if !open.contains(next) {
                     break;
                 }
-                at = next;
+                at = self.moved(at, offset);
             }
         }
         reached
@@ -79,6 +114,15 @@ impl Board {
     /// The cells that share an edge with a cell.
     pub fn adjacent(&self) -> Vec<Offset> {
         self.axes()[..if self.hex { 3 } else { 2 }].iter().flat_map(|&(x, y)| [(x, y), (-x, -y)]).collect()
+    }
+
+    /// Each pair of cells that share an edge, once.
+    pub fn edges(&self) -> Vec<[usize; 2]> {
+        let adjacent = self.adjacent();
+        let later = |cell: usize| {
+            self.around(cell, &adjacent).iter().filter(move |&other| other > cell).map(move |other| [cell, other])
+        };
+        self.cells.iter().flat_map(later).collect()
     }
 
     /// The longest straight line of `cells` through `cell`.

@@ -8,6 +8,8 @@ use crate::source::Span;
 pub struct Example {
     /// Without one, the game is set up as usual.
     pub start: Option<Start>,
+    /// How the random picks before the first choice come out.
+    pub opening_picks: Vec<(Span, String)>,
     pub steps: Vec<(Span, Step)>,
 }
 

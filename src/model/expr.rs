@@ -78,7 +78,8 @@ impl Expr {
             Node::Let(_, _, last) | Node::Otherwise(_, last) => last.optional,
             Node::If(_, then, otherwise) => then.optional || otherwise.optional,
             Node::Lookup(table, _) => table.contains(&Value::NONE),
-            Node::Call(Prim::PlaceOf(_) | Prim::Owner | Prim::CellAt, _) => true,
+            Node::Call(Prim::PlaceOf(_) | Prim::Owner | Prim::CellAt | Prim::Distance, _) => true,
+            Node::Call(Prim::Try(_), parts) => parts.last().is_some_and(|last| last.optional),
             _ => false,
         };
         let reordered = match &node {
@@ -244,6 +245,11 @@ impl Expr {
             Node::Call(prim, _) => prim.reads_position(),
             _ => false,
         })
+    }
+
+    /// Whether working it out makes moves, and takes them back.
+    pub fn tries_moves(&self) -> bool {
+        self.any(&mut |part| matches!(part.node, Node::Call(Prim::Try(_) | Prim::Most(_), _)))
     }
 
     pub fn size(&self) -> usize {

@@ -5,7 +5,9 @@ mod build;
 pub mod eval;
 pub mod example;
 mod expr;
+pub mod fingerprint;
 pub mod ids;
+pub mod network;
 mod onlooker;
 mod position;
 mod prim;
@@ -13,6 +15,7 @@ pub mod reading;
 pub mod rules;
 pub mod stats;
 pub mod strategy;
+pub mod trials;
 pub mod types;
 pub mod world;
 

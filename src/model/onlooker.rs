@@ -71,6 +71,10 @@ impl Onlooker<'_> {
                 parts.iter().all(|part| self.can_point_at(part))
             }
             Node::Call(Prim::Above | Prim::OwnedCards, _) => false,
+            Node::Call(Prim::Try(_) | Prim::Most(_), _) => {
+                !self.turns_cards_down
+                    && self.model.world.zones.iter().all(|zone| zone.sight == Sight::Open || zone.is_unseen)
+            }
             Node::Call(Prim::Topped, _) if self.turns_cards_down => false,
             other => !other.any_child(&mut |part| !self.is_certain(part)),
         }

@@ -15,6 +15,8 @@ pub struct Position {
     pub owners: TiVec<CardId, Option<PlayerId>>,
     /// Each variable's value, or its values by index.
     pub variables: TiVec<VariableId, Vec<Value>>,
+    /// A [`visit`](super::fingerprint::visit) for each turn so far, if some rule asks about repetition.
+    pub past: Vec<u64>,
 }
 
 impl Position {
@@ -29,6 +31,7 @@ impl Position {
             face_up: world.cards_where(|card| world.zones[card.home].sight == Sight::Open),
             owners: world.cards.iter().map(|card| card.owner).collect(),
             variables: world.variables.iter().map(|variable| variable.start.clone()).collect(),
+            past: Vec::new(),
         }
     }
 

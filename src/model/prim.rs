@@ -72,6 +72,18 @@ pub enum Prim {
     Line,
     /// Column, row: the cell, or `none`.
     CellAt,
+    /// Routes, cells: where the routes lead from any of the cells.
+    Along,
+    /// A pattern or routes, starting cells, open cells, goals: the shortest way through open cells, or `none`.
+    Distance,
+    /// A pattern or routes, starting cells, open cells, distance: the open cells that are no further away.
+    Within,
+    /// Player, each choice of that action, formula: the formula once the move has been made. It is then taken back.
+    Try(u16),
+    /// Player, limit: how many moves of that one of the model's runs can be made in a row, up to the limit.
+    Most(u16),
+    /// Players, whether to leave out the latest turn: how many of their turns began from this position.
+    Visits,
 }
 
 impl Prim {
@@ -79,7 +91,7 @@ impl Prim {
     pub fn reads_position(self) -> bool {
         use Prim::*;
         let of_places = matches!(self, CardsIn(_) | CardsInAll(_) | Top(_) | Bottom(_) | PlaceOf(_) | Above | NthCard);
-        of_places || matches!(self, Topped | FaceUp | Owner | OwnedCards | OwnedCells)
+        of_places || matches!(self, Topped | FaceUp | Owner | OwnedCards | OwnedCells | Try(_) | Most(_) | Visits)
     }
 }
 

@@ -9,9 +9,11 @@ use super::ids::VariableId;
 use super::reading::Reading;
 use super::stats::Stat;
 use super::strategy::Strategy;
+use super::trials::Counted;
 use super::types::Type;
 use super::world::World;
 use crate::diagnostic::Diagnostic;
+use crate::load::sheet::MapReading;
 use crate::source::{Edition, Span};
 
 /// The events that every game has, by their place in [`Model::events`].
@@ -35,6 +37,10 @@ pub struct Model {
     pub effects: Vec<Effect>,
     pub stats: Vec<Stat>,
     pub strategies: Vec<Strategy>,
+    /// The actions that some formula tries.
+    pub tried: Vec<usize>,
+    /// For each `most`, the actions that it counts.
+    pub runs: Vec<Vec<Counted>>,
     /// For each timing, what it follows, in words.
     pub timings: Vec<String>,
     /// In running order.
@@ -56,6 +62,7 @@ pub struct Model {
     pub edition: Edition,
     /// How each table of cards was read.
     pub readings: Vec<Reading>,
+    pub map_readings: Vec<MapReading>,
 }
 
 #[derive(Debug)]
@@ -268,6 +275,8 @@ pub enum StmtKind {
     },
     /// Gives a turn to the next player.
     TakeTurn,
+    /// Adds the position, with the active player, to the game's past.
+    Remember,
     /// Texts, with a formula between each and the next.
     Say(Vec<String>, Vec<Expr>),
 }
@@ -277,7 +286,7 @@ impl Stmt {
     pub fn parts(&self) -> (Vec<&Expr>, Vec<&Block>) {
         use StmtKind::*;
         match &self.kind {
-            Stop | TakeTurn | Throw(..) | Fail(_) => (vec![], vec![]),
+            Stop | TakeTurn | Remember | Throw(..) | Fail(_) => (vec![], vec![]),
             Resume(_, a) | Declined(_, a) => (vec![a], vec![]),
             Step(_, body) | Version(_, body) => (vec![], vec![body]),
             Let(_, a) | Pick(_, a) | Turn { cards: a, .. } | Shuffle(a) | End { winners: a, .. } => (vec![a], vec![]),
@@ -321,6 +330,20 @@ impl Model {
     /// The effects that an author wrote, with their numbers.
     pub fn written_effects(&self) -> impl Iterator<Item = (usize, &Effect)> {
         self.effects.iter().enumerate().filter(|(_, effect)| effect.kind != EffectKind::Internal)
+    }
+
+    /// The events that a statement can raise by itself.
+    pub fn events_of(&self, statement: &Stmt) -> Vec<usize> {
+        match &statement.kind {
+            StmtKind::Announce(event, _) => vec![*event],
+            StmtKind::Put { place, face_up, .. } | StmtKind::Deal { to: place, face_up, .. }
+                if place.ty == Type::CELL && *face_up != Some(false) =>
+            {
+                vec![PLACED, EXPOSED]
+            }
+            StmtKind::Turn { face_up: true, .. } if !self.world.board.cells.is_empty() => vec![TURNED, EXPOSED],
+            _ => Vec::new(),
+        }
     }
 
     pub fn type_of(&self, local: Local) -> Type {

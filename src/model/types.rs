@@ -12,6 +12,7 @@ pub enum Kind {
     Number,
     Card,
     Cell,
+    Route,
     Zone,
     Player,
     Team,
@@ -40,12 +41,14 @@ impl Type {
     pub const NUMBER: Type = Type::One(Kind::Number);
     pub const CARD: Type = Type::One(Kind::Card);
     pub const CELL: Type = Type::One(Kind::Cell);
+    pub const ROUTE: Type = Type::One(Kind::Route);
     pub const ZONE: Type = Type::One(Kind::Zone);
     pub const PLAYER: Type = Type::One(Kind::Player);
     pub const TEAM: Type = Type::One(Kind::Team);
     pub const PATTERN: Type = Type::One(Kind::Pattern);
     pub const CARDS: Type = Type::Set(Kind::Card);
     pub const CELLS: Type = Type::Set(Kind::Cell);
+    pub const ROUTES: Type = Type::Set(Kind::Route);
     pub const ZONES: Type = Type::Set(Kind::Zone);
     pub const PLAYERS: Type = Type::Set(Kind::Player);
 

@@ -6,6 +6,7 @@ use typed_index_collections::TiVec;
 
 use super::board::{Board, Offset};
 use super::ids::{CardId, PlaceId, PlayerId, VariableId, ZoneId};
+use super::network::Network;
 use super::reading::Printed;
 use super::types::{Kind, NONE, Type, Value};
 use crate::bits::Bits;
@@ -26,6 +27,7 @@ pub struct World {
     pub players: TiVec<PlayerId, Player>,
     pub teams: Vec<Team>,
     pub board: Board,
+    pub network: Network,
     pub regions: Vec<Region>,
     /// Four entries to a pattern, one for each facing. A pattern's value is the first.
     pub patterns: Vec<Vec<Offset>>,
@@ -44,6 +46,8 @@ pub struct World {
     pub variables: TiVec<VariableId, Variable>,
     /// The internal variable with the cards that are in play.
     pub present: Option<VariableId>,
+    /// The variables that must be the same for a position to be repeated.
+    pub compared: Vec<VariableId>,
 }
 
 #[derive(Debug)]
@@ -348,6 +352,7 @@ impl World {
         match kind {
             Kind::Card => Bits::below(self.cards.len()),
             Kind::Cell => self.board.cells,
+            Kind::Route => Bits::below(self.network.routes.len()),
             Kind::Zone => Bits::below(self.zones.len()),
             Kind::Player => Bits::below(self.players.len()),
             Kind::Team => Bits::below(self.teams.len()),
@@ -373,6 +378,7 @@ impl World {
             (Type::TRUTH, _) => value.is_true().to_string(),
             (Type::CARD, _) => self.card_name(index.into()).to_string(),
             (Type::CELL, _) => self.board.name(index),
+            (Type::ROUTE, _) => self.network.name(&self.board, index),
             (Type::ZONE, _) => self.zones[ZoneId::new(index)].name.clone(),
             (Type::PLAYER, _) => self.players[PlayerId::new(index)].name.clone(),
             (Type::TEAM, _) => self.teams[index].name.clone(),
@@ -414,7 +420,9 @@ impl World {
             Kind::Truth => "truth",
             Kind::Number => "number",
             Kind::Card => "card",
+            Kind::Cell if self.board.is_map() => "place",
             Kind::Cell => "cell",
+            Kind::Route => "route",
             Kind::Zone => "zone",
             Kind::Player => "player",
             Kind::Team => "team",

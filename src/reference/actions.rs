@@ -95,7 +95,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn perform(&mut self, index: usize, values: &[Value], me: &Value) -> Run {
+    pub(super) fn perform(&mut self, index: usize, values: &[Value], me: &Value) -> Run {
         let actions = &self.model.actions;
         let Action { me: name, choices, body, timings, name: _, span: _, conditions: _, prompt: _ } = &actions[index];
         self.under_way.push(index);

@@ -9,6 +9,7 @@ use crate::model::{Local, Type, Value};
 const MOST_NESTED: usize = 4_000;
 
 /// An effect whose event has happened and whose condition held.
+#[derive(Clone)]
 pub struct Triggered {
     effect: usize,
     frame: Frame,

@@ -9,6 +9,7 @@ mod effects;
 mod statements;
 #[path = "../../tests/reference/mod.rs"]
 mod tests;
+mod trials;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -117,9 +118,11 @@ impl Frame {
 impl Interpreter<'_> {
     fn eval(&mut self, formula: &Expr, frame: &Frame) -> Run<Value> {
         let locals = |local| frame.locals.get(&local).cloned();
-        let mut evaluator = Evaluator::new(&self.model.world, Some(&self.position)).with_outer(&locals);
+        let mut evaluator =
+            Evaluator::new(&self.model.world, Some(&self.position)).with_outer(&locals).with_trials(self);
         let value = evaluator.eval(formula).map_err(|(fault, _)| Halt::Failed(fault))?;
-        self.spend(limits::STEPS_PER_MOVE - evaluator.steps_left)?;
+        let steps = limits::STEPS_PER_MOVE - evaluator.steps_left;
+        self.spend(steps)?;
         Ok(value)
     }
 

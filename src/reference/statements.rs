@@ -3,7 +3,7 @@
 use super::{Frame, Halt, Interpreter, Run};
 use crate::model::eval::Fault;
 use crate::model::world::{ACTIVE, NEXT_PLAYER, TURN_NUMBER};
-use crate::model::{Block, CardId, Expr, NONE, Node, Prim, Stmt, StmtKind, Type, Value};
+use crate::model::{Block, CardId, Expr, NONE, Node, Prim, Stmt, StmtKind, Type, Value, fingerprint};
 
 /// What follows a statement.
 #[derive(PartialEq)]
@@ -119,6 +119,11 @@ impl Interpreter<'_> {
                 return Err(Halt::Ended { winners: self.eval(winners, frame)?.set(), ending, is_loss });
             }
             StmtKind::TakeTurn => self.take_turn()?,
+            StmtKind::Remember => {
+                let (active, now) =
+                    (self.built_in(ACTIVE).id(), fingerprint::public(&self.model.world, &self.position));
+                self.position.past.push(fingerprint::visit(now, active));
+            }
         }
         Ok(Flow::Next)
     }

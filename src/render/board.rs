@@ -1,5 +1,6 @@
 //! Draws a view as text.
 
+use super::routes::{Strokes, is_drawn_as_walls, listing};
 use super::style::{DIM, card_name, padded, player_style, styled, tallied, width_of};
 use crate::diagnostic::counted;
 use crate::engine::{CardView, View};
@@ -22,7 +23,12 @@ fn initial(world: &World, player: PlayerId) -> String {
 fn card_mark(world: &World, card: &CardView, place: PlaceId) -> String {
     let zone = world.zone_at(place);
     let is_only_piece = world.faces.iter().filter(|face| face.is_piece).count() == 1;
-    let name = card.card.map_or("?".to_string(), |card| card_name(world, card));
+    let short = card
+        .card
+        .map(|card| world.face(card))
+        .filter(|face| face.is_piece && zone.is_none())
+        .and_then(|face| face.spellings.get(1));
+    let name = short.cloned().or(card.card.map(|card| card_name(world, card))).unwrap_or("?".to_string());
     let name = match card.owner.filter(|_| zone.is_none()) {
         Some(owner) if is_only_piece && card.card.is_some_and(|card| world.face(card).is_piece) => {
             initial(world, owner)
@@ -38,10 +44,17 @@ fn card_mark(world: &World, card: &CardView, place: PlaceId) -> String {
 }
 
 /// Lays one mark per cell out in the board's shape, with its letters and numbers.
-pub fn grid(world: &World, mark: impl Fn(usize) -> String) -> Vec<String> {
+pub fn grid(world: &World, strokes: &Strokes, mark: impl Fn(usize) -> String) -> Vec<String> {
     let board = &world.board;
     let marks: Vec<String> =
         (0..board.size()).map(|cell| if board.cells.contains(cell) { mark(cell) } else { String::new() }).collect();
+    if !strokes.marks.is_empty() {
+        let (rows, width) = strokes.weave(world, &marks);
+        let labels = (1..=board.height).rev().flat_map(|row| [row.to_string(), String::new()]);
+        let letters = (0..board.width).map(|column| padded(&styled(DIM, &board.name(column)[..1]), width)).collect();
+        let line = |(label, row)| format!("{} {row}", styled(DIM, format!("{label:>2}"))).trim_end().to_string();
+        return labels.zip(rows.into_iter().chain([letters])).map(line).collect();
+    }
     let widest = marks.iter().map(|mark| width_of(mark) + 1).max().unwrap_or(0);
     let width = if board.hex { widest.next_multiple_of(2) } else { widest };
     let line = |row: usize, label: String, marks: &[String]| {
@@ -63,17 +76,35 @@ pub fn grid(world: &World, mark: impl Fn(usize) -> String) -> Vec<String> {
     rows.chain((board.size() > 0).then(|| line(0, String::new(), &letters))).collect()
 }
 
-/// The board, with the zones and variables beside it.
-pub fn draw<'a>(world: &World, view: &'a View) -> Vec<String> {
-    let stack = |cell: usize| match &view.piles[PlaceId::new(cell)][..] {
-        [] => styled(DIM, "."),
-        cards => cards.iter().map(|card| card_mark(world, card, cell.into())).collect::<Vec<_>>().join("+"),
+/// From the bottom up, with a long run of the same mark as `w×5`.
+fn stack_mark(marks: &[String]) -> String {
+    const LONGEST_RUN: usize = 3;
+    let run = |alike: &[String]| {
+        if alike.len() > LONGEST_RUN { format!("{}×{}", alike[0], alike.len()) } else { alike.join("+") }
     };
-    let board = grid(world, stack);
-    let mut facts = zones(world, view);
+    marks.chunk_by(|a, b| a == b).map(run).reduce(|below, run| format!("{below}+{run}")).unwrap_or(styled(DIM, "."))
+}
+
+/// A grid with the zones and variables beside it, or a map with them under it.
+pub fn draw<'a>(world: &World, view: &'a View) -> Vec<String> {
+    let marks =
+        |cell: usize| view.piles[PlaceId::new(cell)].iter().map(move |card| card_mark(world, card, cell.into()));
+    let (mut facts, is_map) = (zones(world, view), world.board.is_map());
+    let (map, board) = if is_map {
+        let contents = |place: usize| Some(tallied(marks(place)).join(" + ")).filter(|text| !text.is_empty());
+        ([listing(world, Some(view), contents), vec![String::new()]].concat(), Vec::new())
+    } else {
+        let strokes = Strokes::of(world, Some(view));
+        facts.extend((!strokes.others.is_empty()).then(|| ("routes".to_string(), strokes.others.join(", "))));
+        let stack = |cell: usize| stack_mark(&marks(cell).collect::<Vec<_>>());
+        (Vec::new(), grid(world, &strokes, stack))
+    };
     for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
-        let is_sparse =
-            matches!(variable.per, Some(Kind::Card | Kind::Cell | Kind::Zone)) && variable.role != Role::Stat;
+        if (is_map && matches!(variable.per, Some(Kind::Cell | Kind::Route))) || is_drawn_as_walls(world, variable) {
+            continue;
+        }
+        let is_sparse = matches!(variable.per, Some(Kind::Card | Kind::Cell | Kind::Route | Kind::Zone))
+            && variable.role != Role::Stat;
         let shown = values
             .iter()
             .flatten()
@@ -92,12 +123,14 @@ pub fn draw<'a>(world: &World, view: &'a View) -> Vec<String> {
             facts.get(row).map_or(String::new(), |(name, text)| format!("{} {text}", styled(DIM, padded(name, names))));
         format!("{}{fact}", padded(board.get(row).map_or("", String::as_str), left)).trim_end().to_string()
     };
-    (0..board.len().max(facts.len())).map(line).collect()
+    let mut lines: Vec<String> = map.into_iter().chain((0..board.len().max(facts.len())).map(line)).collect();
+    lines.pop_if(|last| last.is_empty());
+    lines
 }
 
 /// The drawing as it stands in a narration: indented, between blank lines.
 pub fn set_apart(world: &World, view: &View) -> impl Iterator<Item = String> {
-    let drawing = draw(world, view).into_iter().map(|line| format!("    {line}"));
+    let drawing = draw(world, view).into_iter().map(|line| if line.is_empty() { line } else { format!("    {line}") });
     std::iter::once(String::new()).chain(drawing).chain([String::new()])
 }
 

@@ -1,11 +1,13 @@
 //! Games in words and pictures, for people.
 
 pub mod board;
+pub mod graph_layout;
 pub mod json;
 pub mod narration;
 pub mod overview;
 mod reasons;
 mod refusal;
+mod routes;
 pub mod style;
 
 pub use refusal::{Refusal, refusal};

@@ -3,7 +3,7 @@
 //! The true position would give cards away: with `red(card) and face_up(card)`, the part that fails shows a hidden
 //! card's colour. So the rule is tried on deals that the mover cannot tell apart, and a part must fail in them all.
 
-use crate::engine::{GameInstance, Move, lookalikes};
+use crate::engine::{GameInstance, Move, Rehearser, lookalikes};
 use crate::game::Game;
 use crate::model::eval::Evaluator;
 use crate::model::rules::Action;
@@ -22,8 +22,10 @@ pub fn failed_condition(
 ) -> Option<(String, Span)> {
     let model = game.model();
     let deals = lookalikes(instance, player, &Move { action: Some(action), choices }, DEALS);
-    let evaluators =
-        deals.iter().map(|(position, chosen)| (Evaluator::new(&model.world, Some(position)), &chosen.choices[..]));
+    let rehearser = Rehearser::new(&game.program);
+    let evaluators = deals.iter().map(|(position, chosen)| {
+        (Evaluator::new(&model.world, Some(position)).with_trials(&rehearser), &chosen.choices[..])
+    });
     Some(match Lookalikes(evaluators.collect(), &model.world).objection(&model.actions[action], player)? {
         Objection::False(span) => (format!("`{}` does not hold", game.sources.text(span)), span),
         Objection::NotIn(choice, span) => {

@@ -75,6 +75,16 @@ pub fn refusal(game: &Game, instance: &GameInstance, text: &str) -> Refusal {
             None if ty == Type::CELL && is_gap(&model.world.board, word) => {
                 return forbidden(error(format!("`{word}` is a gap in the board")));
             }
+            None if ty == Type::ROUTE
+                && word.split('-').all(|end| model.world.board.find(end).is_some())
+                && word.contains('-') =>
+            {
+                return forbidden(error(format!("there is no route `{word}`")));
+            }
+            None if ty == Type::CELL && model.world.board.is_map() => {
+                let places = model.world.board.places.iter().map(|place| &place.name);
+                return nonsense(error(format!("`{word}` is not a place of this game")).suggest(word, places));
+            }
             None => return nonsense(error(format!("`{word}` is not {} of this game", model.world.type_name(ty)))),
         }
     }

@@ -18,7 +18,7 @@ impl Session {
         let (world, view) = (&self.game.model().world, View::of(&self.instance, viewer));
         let mut snapshot = Snapshot::of(&self.game.sources);
         let mut lines = self.switches(&snapshot);
-        lines.extend(board(world, &view));
+        lines.extend(if world.board.is_map() { places(world, &view) } else { Vec::from_iter(board(world, &view)) });
         lines.extend(zones(world, &view));
         lines.extend(variables(world, &view));
         lines.extend(self.memories(viewer));
@@ -110,6 +110,14 @@ fn word(world: &World, card: &CardView, place: PlaceId) -> String {
     if !card.face_up && needs_brackets { format!("({name})") } else { name }
 }
 
+fn places(world: &World, view: &View) -> Vec<String> {
+    let line = |place: PlaceId| {
+        let words: Vec<String> = view.piles[place].iter().map(|card| word(world, card, place)).collect();
+        (!words.is_empty()).then(|| format!("given {} = [{}]", world.place_name(place), words.join(", ")))
+    };
+    world.board.cells.iter().map(PlaceId::new).filter_map(line).collect()
+}
+
 fn board(world: &World, view: &View) -> Option<String> {
     let mark = |cell: usize| match &view.piles[PlaceId::new(cell)][..] {
         [] => if world.board.cells.contains(cell) { "." } else { "-" }.to_string(),
@@ -167,7 +175,9 @@ fn variables(world: &World, view: &View) -> Vec<String> {
                 let dot = if subject.is_empty() { "" } else { "." };
                 // A stat is worked out, so it can only be checked.
                 let verb = if variable.role == Role::Stat { "expect" } else { "given" };
-                lines.push(format!("{verb} {}{dot}{} = {value}", as_formula(subject), variable.name));
+                let subject =
+                    if variable.per == Some(Kind::Route) { route_formula(world, at) } else { as_formula(subject) };
+                lines.push(format!("{verb} {subject}{dot}{} = {value}", variable.name));
             }
         }
     }
@@ -181,4 +191,11 @@ fn as_formula(subject: &str) -> String {
         Some((place, None)) => format!("{place}.top"),
         Some((_, Some((place, height)))) => format!("{place}[{height}]"),
     }
+}
+
+fn route_formula(world: &World, route: usize) -> String {
+    let [from, to] = world.network.routes[route].ends;
+    let earlier = world.network.exits[from].iter().filter(|exit| exit.to == to && exit.route < route).count();
+    let [from, to] = [from, to].map(|end| world.board.name(end));
+    if earlier == 0 { format!("route({from}, {to})") } else { format!("routes({from}, {to})[{}]", earlier + 1) }
 }

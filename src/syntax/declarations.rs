@@ -103,6 +103,9 @@ impl Reader<'_> {
     }
 
     fn changes(&mut self, pair: Pair) -> Parsed<Vec<Change>> {
+        if pair.as_rule() == Rule::map_part {
+            return Ok(vec![Change::Add(self.map_part(pair)?)]);
+        }
         let (rule, whole) = (pair.as_rule(), pair.as_span());
         let mut parts = Parts::of(pair);
         let replaces = parts.has(Rule::k_replace);
@@ -119,7 +122,9 @@ impl Reader<'_> {
                 let name = self.name(parts.required(Rule::text));
                 vec![Item::new(Namespace::Example, name, ItemKind::Example(example))]
             }
-            _ if let Some(pieces) = parts.optional(Rule::pieces) => self.names(pieces).into_iter().map(piece).collect(),
+            _ if let Some(pieces) = parts.optional(Rule::pieces) => {
+                Parts::of(pieces).skip(1).map(|one| piece(self.names(one))).collect()
+            }
             _ if let Some(block) = parts.optional(Rule::card_rules) => self.card_rules(block)?,
             _ if let Some(stats) = parts.optional(Rule::stat) => self.stats(stats)?,
             _ if let Some(strategy) = parts.optional(Rule::strategy) => self.strategy(strategy)?,
@@ -265,33 +270,37 @@ impl Reader<'_> {
 
     fn card_list(&self, parts: &mut Parts) -> Parsed<CardList> {
         let list = parts.after(Rule::equals).or_else(|| parts.after(Rule::k_from)).unwrap_or_else(|| parts.part());
-        let source = match list.as_rule() {
+        match list.as_rule() {
             Rule::product => return Ok(CardList::Product(self.names(list))),
             Rule::names => return Ok(CardList::Names(self.names(list))),
-            Rule::text => TableSource::File(self.name(list)),
-            _ => {
-                let text = Parts::of(list).part().as_span();
-                TableSource::Inline(Span::new(self.file, text.start(), text.end()))
-            }
-        };
-        let mut table = Table { source, sheet: None, names: None, copies: None };
-        for option in parts {
-            let (span, mut words) = (self.span(&option), Parts::of(option));
-            let keyword = words.part().as_rule();
-            let text = words.find(|word| word.as_rule() == Rule::text).map(|text| self.name(text));
-            let is_repeated = match (keyword, &table.source) {
-                (Rule::k_sheet, TableSource::Inline(_)) => {
-                    return Err(Diagnostic::error(span, "only a workbook has sheets"));
-                }
-                (Rule::k_sheet, _) => std::mem::replace(&mut table.sheet, text).is_some(),
-                (Rule::k_names, _) => std::mem::replace(&mut table.names, text).is_some(),
-                _ => table.copies.replace(text.map_or(Quantity::OneEach, Quantity::Column)).is_some(),
-            };
-            if is_repeated {
-                return Err(Diagnostic::error(span, "this table has already been told that"));
-            }
+            _ => {}
         }
+        let mut table = Table { source: self.table_source(list), sheet: None, names: None, copies: None };
+        parts.try_for_each(|option| self.table_option(option, &mut table))?;
         Ok(CardList::Table(table))
+    }
+
+    pub fn table_source(&self, pair: Pair) -> TableSource {
+        if pair.as_rule() == Rule::text {
+            return TableSource::File(self.name(pair));
+        }
+        let text = Parts::of(pair).part().as_span();
+        TableSource::Inline(Span::new(self.file, text.start(), text.end()))
+    }
+
+    pub fn table_option(&self, option: Pair, table: &mut Table) -> Parsed<()> {
+        let (span, mut words) = (self.span(&option), Parts::of(option));
+        let keyword = words.part().as_rule();
+        let text = words.find(|word| word.as_rule() == Rule::text).map(|text| self.name(text));
+        let is_repeated = match (keyword, &table.source) {
+            (Rule::k_sheet, TableSource::Inline(_)) => {
+                return Err(Diagnostic::error(span, "only a workbook has sheets"));
+            }
+            (Rule::k_sheet, _) => std::mem::replace(&mut table.sheet, text).is_some(),
+            (Rule::k_names, _) => std::mem::replace(&mut table.names, text).is_some(),
+            _ => table.copies.replace(text.map_or(Quantity::OneEach, Quantity::Column)).is_some(),
+        };
+        if is_repeated { Err(Diagnostic::error(span, "this table has already been told that")) } else { Ok(()) }
     }
 
     fn zone(&mut self, parts: &mut Parts) -> Parsed<Zone> {
@@ -329,6 +338,7 @@ impl Reader<'_> {
         let role = match keyword {
             "score" => Role::Score,
             "measure" => Role::Measure,
+            "note" => Role::Note,
             _ => Role::Plain,
         };
         let per = parts.after(Rule::k_per).map(|kind| self.name(kind));
@@ -387,13 +397,13 @@ impl Reader<'_> {
     }
 }
 
-fn piece(name: Name) -> Item {
-    Item::new(Namespace::Piece, name.clone(), ItemKind::Cards(CardList::Names(vec![name])))
+fn piece(spellings: Vec<Name>) -> Item {
+    Item::new(Namespace::Piece, spellings[0].clone(), ItemKind::Cards(CardList::Piece(spellings)))
 }
 
 fn namespace(keyword: &str) -> Option<Namespace> {
     match keyword {
-        "score" | "measure" => Some(Namespace::Variable),
+        "score" | "measure" | "note" => Some(Namespace::Variable),
         _ => Namespace::ALL.iter().copied().find(|namespace| namespace.keyword() == keyword),
     }
 }

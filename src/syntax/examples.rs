@@ -47,10 +47,11 @@ impl Reader<'_> {
                 built.push(ExampleLine { span: name.span.to(value.span), kind: ExampleLineKind::Set(name, value) });
                 continue;
             }
-            for part in Parts::of(line).skip(1) {
+            for part in Parts::of(line).skip(1 + usize::from(rule == Rule::given_chance)) {
                 let span = self.span(&part);
                 let kind = match rule {
                     Rule::given => ExampleLineKind::Given(self.fact(part)?),
+                    Rule::given_chance => ExampleLineKind::GivenChance(self.name(part)),
                     Rule::chance => ExampleLineKind::Chance(self.name(part)),
                     Rule::play => ExampleLineKind::Play(self.name(part)),
                     _ => ExampleLineKind::Expect(self.fact(part)?),

@@ -63,10 +63,14 @@ impl Reader<'_> {
     fn climb(&mut self, parts: &mut Peekable<Parts>, weakest: u8) -> Parsed<Expr> {
         let first = parts.next().expect("an operator has an operand");
         let mut left = if first.as_rule() == Rule::prefix {
-            let is_not = first.as_str() == "not";
-            let inner = Box::new(self.climb(parts, if is_not { NOT_BINDS } else { MINUS_BINDS })?);
+            let inner = self.climb(parts, if first.as_str() == "-" { MINUS_BINDS } else { NOT_BINDS })?;
             let span = self.span(&first).to(inner.span);
-            Expr { kind: if is_not { ExprKind::Not(inner) } else { ExprKind::Negate(inner) }, span }
+            let kind = match first.as_str() {
+                "not" => ExprKind::Not(Box::new(inner)),
+                "-" => ExprKind::Negate(Box::new(inner)),
+                _ => ExprKind::Call(self.name(first), vec![inner]),
+            };
+            Expr { kind, span }
         } else {
             self.formula(first)?
         };

@@ -6,6 +6,7 @@ mod declarations;
 mod errors;
 mod examples;
 mod formulas;
+mod maps;
 mod reader;
 mod statements;
 mod strategies;
@@ -14,6 +15,7 @@ use pest::Parser;
 
 use crate::diagnostic::Diagnostic;
 pub use errors::statement_meant;
+pub use maps::route_length;
 use reader::Reader;
 
 #[derive(pest_derive::Parser)]

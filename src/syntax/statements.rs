@@ -166,6 +166,7 @@ impl Reader<'_> {
                 _ => StmtKind::Draw(self.name(parts.part())),
             },
             Rule::take_turn => StmtKind::TakeTurn,
+            Rule::lay_out => StmtKind::LayOut(self.drawing(parts.part())),
             Rule::say => self.say(parts.part())?,
             Rule::knock_out => StmtKind::KnockOut(self.next_formula(parts)?, self.name(parts.part())),
             _ if parts.len() == 0 => StmtKind::Call(self.formula(first)?),

@@ -1,6 +1,7 @@
 // Whole games, played by clicking.
 
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { withTable } from "./table.js";
 
@@ -80,3 +81,28 @@ test("a pile or a cell stands for a move that names neither", async () => {
     ]);
   });
 });
+
+test("a map is drawn with its routes, and a place is clicked to go there", () =>
+  withTable(["outbreak", "--seed", "1", "--bots", "random"], async (table) => {
+    assert.equal(await table.page.locator(".ways line.way").count(), 43);
+    await table.clickCell("Oakley");
+    assert.equal((await table.cardsIn("Oakley")).length, 1);
+  }));
+
+test("a wall is built by clicking an edge", () =>
+  withTable([join(import.meta.dirname, "../language/walls.rules"), "--seed", "1"], async (table) => {
+    const walls = table.page.locator(".ways .wall");
+    assert.equal(await walls.count(), 1);
+    await table.page.locator('[data-picks="a2-a3"]').click();
+    await table.settle();
+    assert.match(await table.page.locator("body").textContent(), /south plays build a2-a3/);
+    assert.ok((await walls.count()) >= 2);
+  }));
+
+test("a pawn is promoted to the piece that is picked", () =>
+  withTable(["chess", "--from", "piece of its player's choice", "--seed", "1", "--bots", "random"], async (table) => {
+    await table.clickCell("b7");
+    await table.clickCell("b8");
+    await table.press("knight");
+    assert.deepEqual(await table.cardsIn("b8"), ["knight"]);
+  }));

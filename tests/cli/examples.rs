@@ -113,3 +113,11 @@ fn examples_can_be_run_under_a_house_rule() {
     assert_says(&desk.ok("test g.rules"), "1 example passed");
     assert_says(&desk.call("test g.rules --with red_only").out, "`red(card)` does not hold");
 }
+
+#[test]
+fn a_roll_before_the_first_choice_is_fixed_by_given_chance() {
+    let rules = "game \"G\"\nplayers ann\nvariable pips = 0\nturn {\npips = random(1..1000)\nask me to rest\n}\n\
+                 action rest: draw \"done\"\nexample \"a six\" {\nchance 6\nexpect pips == 6\n}\n";
+    assert_says(&Desk::with("g.rules", rules).call("test g.rules").out, "`given chance ...` says how");
+    assert_says(&Desk::with("g.rules", rules.replace("chance", "given chance")).ok("test g.rules"), "1 example passed");
+}

@@ -42,6 +42,20 @@ pub fn game(seed: u64) -> String {
     text
 }
 
+/// A game with one move under two names. `dare` needs a condition to hold afterwards, and `go` records whether it does.
+pub fn lookahead(seed: u64) -> String {
+    let (mut writer, scope) = (Writer::new(seed), Scope::default().with("src", "cell").with("dst", "cell"));
+    let mut text = writer.furniture() + "variable verdict = false\nturn {\ntire\nask me to go, dare or pass\n}\n";
+    let (reach, condition) =
+        (writer.phrase("reach", &Scope::default(), 1).replace('%', "src"), writer.formula("bool", &scope, 3));
+    let body = writer.fill("put src.top on dst\nn1 = {num} mod 5\nvcells = {cells}\nannounce ping(dst)\n", &scope, 2);
+    text +=
+        &writer.fill("effect warm when ping(ec): ec.heat += {num} mod 3\n", &Scope::default().with("ec", "cell"), 2);
+    let choices = format!("(src in board where any(src), dst in {reach})");
+    text += &format!("action go{choices} {{\n{body}verdict = {condition}\n}}\naction dare{choices} {{\n{body}}}\n");
+    text + &format!("restrict dare as wary: afterwards ({condition})\n")
+}
+
 /// A game whose examples each work one formula out twice: compiled, in an action, and by the evaluator, in an `expect`.
 pub fn formulas_with_examples(seed: u64) -> String {
     let (mut writer, scope) = (Writer::new(seed), Scope { in_example: true, ..Scope::default() });

@@ -107,6 +107,15 @@ proptest! {
     #![proptest_config(cases(16))]
 
     #[test]
+    fn trying_a_move_finds_what_making_it_does(seed: u64) {
+        on_trial(seed, games::lookahead(seed), move |text| {
+            let rules = generated(text);
+            trials::optimiser_changes_nothing(&rules, &Options::default(), seed, 2);
+            trials::trying_agrees_with_making(&rules.build(&Options::default()).unwrap(), seed);
+        });
+    }
+
+    #[test]
     fn a_bot_plays_generated_games(seed: u64) {
         on_trial(seed, games::game(seed), move |text| {
             let game = generated(text).build(&Options::default()).unwrap_or_else(|problems| panic!("{problems}"));

@@ -46,6 +46,24 @@ fn followed(game: &Game, seed: u64) -> Vec<Json> {
     story
 }
 
+/// In a game from `games::lookahead`, trying a move must find what making it does.
+pub fn trying_agrees_with_making(game: &Game, seed: u64) {
+    let (mut play, mut dice) = (game.start(seed), Dice::new(seed));
+    for _ in 0..MOVES_FOLLOWED / 5 {
+        let legal = play.legal_moves();
+        if legal.is_empty() {
+            return;
+        }
+        for text in legal.iter().filter(|text| text.starts_with("go ")).take(40) {
+            let mut after = play.clone();
+            make_move(&mut after, text);
+            let is_allowed = legal.contains(&text.replacen("go", "dare", 1));
+            assert_eq!(after.state()["variables"]["verdict"], is_allowed, "{text}");
+        }
+        make_move(&mut play, &dice.pick(&legal));
+    }
+}
+
 /// A bot must deal afresh, play on in its head, and come back with a legal move.
 pub fn a_bot_plays(game: &Game, seed: u64) {
     let (mut play, mut bot) = (game.start(seed), game.bot("ismcts:4", seed).unwrap());

@@ -26,6 +26,10 @@ fn move_sequences_are_counted_exactly() {
     assert_perft(&["breakthrough"], &[22, 484, 11132, 256036, 6182818]);
     assert_perft(&["reversi"], &[4, 12, 56, 244, 1396, 8200, 55092, 390216]);
     assert_perft(&["hex", "--set", "size=3"], &[9, 72, 504, 3024, 15120, 54720, 146880, 207360, 120960]);
+    assert_perft(&["chess"], &[20, 400, 8902, 197281]);
+    assert_perft(&["chess", "--from", "Kiwipete"], &[48, 2039, 97862]);
+    assert_perft(&["morris"], &[24, 552, 12144, 255024, 5100480]);
+    assert_eq!(houserule(&["perft", "go", "7", "--set", "size=3"]).trim(), "842728");
 }
 
 struct Run(Value);
@@ -84,6 +88,12 @@ fn random_board_games() {
         run.rate("/first_player_wins", first_wins, doubt);
         run.mean("/moves", moves, 0.005);
     }
+}
+
+#[test]
+fn random_go() {
+    let run = Run(build("go", &Options::default()).simulate(&Simulation::new(2_000, 1).sample(0)).unwrap());
+    run.mean("/moves", 118.9, 0.3);
 }
 
 #[test]

@@ -17,6 +17,7 @@ import pyspiel
 from pairings import PAIRINGS, Deal, Pairing, State
 
 RULES = Path(__file__).resolve().parents[2] / "rules"
+USUAL_GAMES = 1000
 
 Line = dict[str, Any]
 
@@ -68,6 +69,7 @@ def replay(pairing: Pairing, state: State, record: Record) -> None:
         raise MismatchError(f"the game was {record.end['outcome']} before its first move")
     deal = Deal(record.players, record.moves[0]["state"]["zones"], record.end["state"]["zones"])
     outcomes = iter(pairing.chance(deal))
+    seats = record.players[::-1] if pairing.reversed_seats else record.players
 
     for number, move in enumerate(record.moves, start=1):
         while state.is_chance_node():
@@ -76,7 +78,7 @@ def replay(pairing: Pairing, state: State, record: Record) -> None:
                 raise MismatchError(f"move {number}: OpenSpiel cannot deal as houserule did")
             state.apply_action(outcome)
         agree(f"move {number}, game over", False, state.is_terminal())
-        agree(f"move {number}, mover", move["player"], record.players[state.current_player()])
+        agree(f"move {number}, mover", move["player"], seats[state.current_player()])
         theirs = {canonical(text): actions for text, actions in pairing.moves(state).items()}
         agree(f"move {number}, legal moves", sorted(map(canonical, move["legal"])), sorted(theirs))
         for action in theirs[canonical(move["move"])]:
@@ -84,7 +86,7 @@ def replay(pairing: Pairing, state: State, record: Record) -> None:
 
     agree("game over", True, state.is_terminal())
     agree("cards left to deal", list(outcomes), [])
-    compare_results(pairing, dict(zip(record.players, state.returns(), strict=True)), record.end)
+    compare_results(pairing, dict(zip(seats, state.returns(), strict=True)), record.end)
 
 
 def compare_results(pairing: Pairing, returns: dict[str, float], end: Line) -> None:
@@ -118,23 +120,29 @@ def check(pairing: Pairing, binary: Path, games: int, seed: int) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="the houserule executable")
-    parser.add_argument("--games", type=int, default=1000, help="of each (default: %(default)s)")
+    parser.add_argument("--games", type=int, help=f"of each (default: up to {USUAL_GAMES})")
+    parser.add_argument("--only", metavar="GAME", help="the one rule file to check")
     parser.add_argument("--seed", type=int, default=1, help="(default: %(default)s)")
     arguments = parser.parse_args()
     if not arguments.binary.is_file():
         parser.error(f"{arguments.binary} is not a file")
-    if arguments.games < 1:
+    if arguments.games is not None and arguments.games < 1:
         parser.error("--games must be at least 1")
 
+    pairings = [one for one in PAIRINGS if arguments.only in (None, one.rules)]
+    if not pairings:
+        parser.error(f"no pairing is for {arguments.only}")
+
     failed = 0
-    for pairing in PAIRINGS:
+    for pairing in pairings:
+        games = arguments.games or pairing.most_games or USUAL_GAMES
         try:
-            moves = check(pairing, arguments.binary.resolve(), arguments.games, arguments.seed)
-            print(f"ok     {pairing.name}: {arguments.games} games, {moves} moves", flush=True)
+            moves = check(pairing, arguments.binary.resolve(), games, arguments.seed)
+            print(f"ok     {pairing.name}: {games} games, {moves} moves", flush=True)
         except MismatchError as error:
             failed += 1
             print(f"FAILED {pairing.name}: {error}", flush=True)
-    print(f"{len(PAIRINGS) - failed} passed, {failed} failed")
+    print(f"{len(pairings) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
 

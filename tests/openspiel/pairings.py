@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Protocol
 
+import pyspiel
+
 
 class State(Protocol):
     """The part of `pyspiel.State` that is used here."""
@@ -17,6 +19,7 @@ class State(Protocol):
     def apply_action(self, action: int) -> None: ...
     def history(self) -> list[int]: ...
     def returns(self) -> list[float]: ...
+    def board(self) -> object: ...
 
 
 Zones = Mapping[str, Sequence[str]]
@@ -48,6 +51,10 @@ class Pairing:
     chance: Callable[[Deal], list[int]] = lambda _: []
     # Our score for an OpenSpiel return, in games that keep one.
     score: Callable[[float], float] | None = None
+    # For games that are slow to compare.
+    most_games: int | None = None
+    # Whether OpenSpiel numbers the players from our last to our first.
+    reversed_seats: bool = False
 
     @property
     def name(self) -> str:
@@ -81,6 +88,41 @@ def breakthrough_move(state: State, action: int) -> str:
     """OpenSpiel's first player starts at the top, so the rows are turned over."""
     text = state.action_to_string(action)
     return f"move {text[0]}{9 - int(text[1])} {text[2]}{9 - int(text[3])}"
+
+
+def chess_move(state: State, action: int) -> str:
+    """We castle by naming the rook's corner, and promote with a move of its own."""
+    move = pyspiel.chess.action_to_move(action, state.board())
+    text = move.to_lan()
+    if state.action_to_string(action).startswith("O-O"):
+        return f"castle {'h' if text[2] == 'g' else 'a'}{text[1]}"
+    if len(text) == 4:
+        return f"move {text[:2]} {text[2:]}"
+    kinds = {"q": "queen", "r": "rook", "b": "bishop", "n": "knight"}
+    return f"promote {text[:2]} {text[2:4]} {kinds[text[4]]}"
+
+
+def go(size: int, *flags: str, games: int | None = None) -> Pairing:
+    def move(_: State, action: int) -> str:
+        """Here OpenSpiel counts its rows from the bottom, as we do."""
+        row, column = divmod(action, size)
+        return "pass" if row == size else f"place {chr(ord('a') + column)}{row + 1}"
+
+    return Pairing("go", f"go(board_size={size})", each_action(move), flags, most_games=games)
+
+
+MORRIS_POINTS = [
+    f"{column}{7 - row}"
+    for row, columns in enumerate(["adg", "bdf", "cde", "abcefg", "cde", "bdf", "adg"])
+    for column in columns
+]
+
+
+def morris_move(state: State, action: int) -> str:
+    if action >= len(MORRIS_POINTS):
+        start, end = divmod(action - len(MORRIS_POINTS), len(MORRIS_POINTS))
+        return f"move {MORRIS_POINTS[start]} {MORRIS_POINTS[end]}"
+    return f"{'take' if 'Capture' in str(state) else 'place'} {MORRIS_POINTS[action]}"
 
 
 KUHN_CARDS = ["JS", "QS", "KS", "AS"]
@@ -145,6 +187,11 @@ PAIRINGS = [
     Pairing("breakthrough", "breakthrough", each_action(breakthrough_move)),
     Pairing("hex", "hex(board_size=7)", hex_moves(7)),
     Pairing("hex", "hex(board_size=4,swap=True)", hex_moves(4), ("--set=size=4", "--with=swap")),
+    Pairing("chess", "chess", each_action(chess_move), most_games=200, reversed_seats=True),
+    go(9, games=300),
+    go(3, "--set=size=3"),
+    go(19, "--set=size=19", games=5),
+    Pairing("morris", "nine_mens_morris", each_action(morris_move), most_games=300),
     kuhn(2),
     kuhn(3, "--with=three_players"),
     Pairing(

@@ -109,6 +109,11 @@ fn generated_games_agree() {
 }
 
 #[test]
+fn generated_trials_agree() {
+    written_games_agree("generated trials", 10, games::lookahead);
+}
+
+#[test]
 fn generated_formulas_agree() {
     written_games_agree("generated formulas", 10, |seed| {
         games::formulas_with_examples(seed).replace("turn: repeat: ask", "turn {\ntire\nask").replacen(

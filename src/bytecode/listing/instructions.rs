@@ -72,6 +72,8 @@ impl<'a> Printer<'a> {
         let (a_card, a_cell) = (|reg| one(reg, Kind::Card), |reg| one(reg, Kind::Cell));
         let (of_cards, of_cells) = (|reg| many(reg, Kind::Card), |reg| many(reg, Kind::Cell));
         let a_place = |reg, area| one(reg, if area == Area::Cell { Kind::Cell } else { Kind::Zone });
+        let a_way =
+            |reg, by_routes| if by_routes { many(reg, Kind::Route) } else { format!("pattern {}", pattern(reg)) };
         let seat = |player: PlayerId| &model.world.players[player].name;
         let entry = |base, index| format!("{}[{}]", names.row(base).0, names.word(index, names.row(base).1));
         let labels = || op.indirect_targets().map(|label| self.label(label)).collect::<Vec<_>>().join(", ");
@@ -126,7 +128,35 @@ impl<'a> Printer<'a> {
             Op::Line { cell, cells, .. } => format!("line({}, {})", a_cell(cell), of_cells(cells)),
             Op::CellAt { column, row, .. } => format!("column {}, row {}", word(column), word(row)),
 
+            Op::Along { routes, cells, .. } => format!("{} by {}", of_cells(cells), a_way(routes, true)),
+            Op::Distance { way, by_routes, start, open, goals, .. } => {
+                format!(
+                    "{} to {} by {} through {}",
+                    of_cells(start),
+                    of_cells(goals),
+                    a_way(way, by_routes),
+                    of_cells(open)
+                )
+            }
+            Op::Within { way, by_routes, start, open, limit, .. } => {
+                format!(
+                    "{} from {} by {} through {}",
+                    number(limit),
+                    of_cells(start),
+                    a_way(way, by_routes),
+                    of_cells(open)
+                )
+            }
+            Op::Try { live, .. } => format!("keeping {live} temporaries, if the game ends -> {}", labels()),
+            Op::Recall { to, key, limit, .. } => {
+                format!("{} = key up to {}, if known {} = it", word(key), number(limit), word(to))
+            }
+            Op::Memoize { key, result } => format!("{} for {}", word(result), word(key)),
+            Op::Visits { players, latest, .. } => {
+                format!("by {}, but for the last {}", many(players, Kind::Player), number(latest))
+            }
             Op::Jump { .. } | Op::Again { .. } | Op::Spend | Op::NoResult => String::new(),
+            Op::Tried | Op::Undo | Op::Remember => String::new(),
             Op::IfEqual { a, b, .. } => format!("{} == {}", word(a), word(b)),
             Op::IfLess { a, b, .. } => format!("{} < {}", word(a), word(b)),
             Op::IfSameSet { a, b, .. } => format!("{} == {}", set(a), set(b)),

@@ -17,6 +17,8 @@ pub struct Bookkeeping {
     /// The cards that are silenced until each moment.
     pub silences: Vec<(Expiry, VariableId)>,
     pub supply: Option<Supply>,
+    /// Whose each route is.
+    pub route_owners: Option<VariableId>,
     /// What an `ask` has given each action, by the place of the action's name.
     pub action_values: HashMap<Span, Vec<VariableId>>,
 }

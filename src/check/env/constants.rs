@@ -64,6 +64,7 @@ impl Environment<'_> {
     }
 
     pub fn intern_pattern(&mut self, offsets: &[Offset], span: Span) -> Option<usize> {
+        self.need_grid("a pattern", span)?;
         let turned: Vec<Vec<Offset>> = (0..4).map(|facing| self.world.board.turn_pattern(offsets, facing)).collect();
         let patterns = &mut self.world.patterns;
         if let Some(known) = patterns.chunks(4).position(|known| known[0] == turned[0]) {

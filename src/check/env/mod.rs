@@ -6,6 +6,8 @@ pub mod column;
 mod constants;
 mod diagnostics;
 mod index;
+pub mod lookahead;
+mod routes;
 pub mod stats;
 pub mod tables;
 mod types;
@@ -28,6 +30,7 @@ use diagnostics::Diagnostics;
 pub use index::SpanIndex;
 #[cfg(test)]
 pub use index::Target;
+use lookahead::Lookahead;
 use stats::Stats;
 use tables::Tables;
 
@@ -42,6 +45,7 @@ pub struct Environment<'a> {
     pub stats: Stats,
     /// It is empty until the world is built, so that formulas before play never read it.
     pub bookkeeping: Bookkeeping,
+    pub lookahead: Lookahead,
     pub locals: Locals,
     /// Each fixed table once, however many formulas look things up in it.
     lookups: HashSet<Arc<[Value]>>,
@@ -70,6 +74,7 @@ impl<'a> Environment<'a> {
             tables: Tables::new(quantities),
             stats: Stats::default(),
             bookkeeping: Bookkeeping::default(),
+            lookahead: Lookahead::default(),
             locals: Locals::default(),
             lookups: HashSet::new(),
             budget: Budget::default(),

@@ -6,7 +6,7 @@ use super::Environment;
 use super::column::Column;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::load::sheet::cells::{brief, identity, whole_number};
-use crate::load::sheet::{Copies, Sheet};
+use crate::load::sheet::{Copies, MapReading, Sheet};
 use crate::model::reading::{Form, Reading};
 use crate::model::{Expr, Kind, Type, Value};
 use crate::source::{Edition, Span};
@@ -19,11 +19,12 @@ pub struct Tables<'a> {
     /// By property.
     pub columns: BTreeMap<usize, Column<'a>>,
     pub readings: Vec<Reading>,
+    pub map_readings: Vec<MapReading>,
 }
 
 impl<'a> Tables<'a> {
     pub fn new(quantities_read: &'a HashSet<String>) -> Self {
-        Self { quantities_read, columns: BTreeMap::new(), readings: Vec::new() }
+        Self { quantities_read, columns: BTreeMap::new(), readings: Vec::new(), map_readings: Vec::new() }
     }
 
     pub fn copies(&self, sheet: &Sheet) -> Option<usize> {

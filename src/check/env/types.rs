@@ -68,6 +68,8 @@ impl Environment<'_> {
         let fixed = [Kind::Number, Kind::Truth, Kind::Card, Kind::Cell, Kind::Zone, Kind::Player, Kind::Team];
         let (of_cards, others): (Vec<_>, Vec<_>) = self.world.properties.iter().partition(|one| one.is_of_cards);
         let kinds = fixed.into_iter().chain(of_cards.into_iter().chain(others).map(|property| property.kind));
+        let kinds =
+            kinds.chain((!self.world.board.cells.is_empty() || name.text.starts_with("route")).then_some(Kind::Route));
         let mut known: Vec<(String, Type)> = Vec::new();
         for kind in kinds {
             known.push((self.world.kind_name(kind).to_string(), Type::One(kind)));
@@ -78,10 +80,17 @@ impl Environment<'_> {
                     .map(|ty| (format!("{}s", self.world.kind_name(kind)), ty)),
             );
         }
+        if self.world.board.is_map() {
+            known.extend([("cell".to_string(), Type::CELL), ("cells".to_string(), Type::CELLS)]);
+        }
         let property = |name: &str| self.book.get(Namespace::Property, name);
         let declared = property(&name.text).or_else(|| property(name.text.strip_suffix('s')?));
         declared.inspect(|entry| self.index.refer_to_entry(name.span, entry));
-        known.iter().find(|(word, _)| *word == name.text).map(|(_, ty)| *ty).unwrap_or_else(|| {
+        let found = known.iter().find(|(word, _)| *word == name.text).map(|(_, ty)| *ty);
+        if matches!(found, Some(Type::ROUTE | Type::ROUTES)) && self.need_routes(name.span).is_none() {
+            return Type::Unknown;
+        }
+        found.unwrap_or_else(|| {
             let error = Diagnostic::error(name.span, format!("`{}` is not a kind of thing", name.text));
             self.report(
                 error

@@ -43,6 +43,11 @@ impl ExprChecker<'_, '_> {
                     span,
                 )
             }
+            (B::BackEdge | B::FarEdge | B::Row | B::Column | B::Line, _) | (B::Cell, [_, _])
+                if self.env.need_grid(&format!("`{function}`"), span).is_none() =>
+            {
+                Expr::unknown(span)
+            }
             (B::Opponents | B::Opponent | B::Left | B::Right | B::Team | B::BackEdge | B::FarEdge, _) => {
                 let player = match arguments.first() {
                     Some(player) => self.present(player, Type::PLAYER),
@@ -120,6 +125,11 @@ impl ExprChecker<'_, '_> {
                         .hint("declare one: `deck aggro = 3 Scout, 2 Hawk`"),
                 ),
             },
+            (B::Place, [named]) => self.place_named(named, span),
+            (B::Routes | B::Route | B::Ends | B::Length, _) => self.of_routes(function, arguments, span),
+            (B::Afterwards, [formula]) => self.afterwards(formula, span),
+            (B::Most, _) => self.most(arguments, span),
+            (B::Repeats, players) => self.repetitions(players.first(), span),
             _ => self.on_board(function, arguments, span),
         }
     }
@@ -141,6 +151,10 @@ impl ExprChecker<'_, '_> {
         match (function, subject.ty) {
             (_, Type::Unknown) => Expr::unknown(span),
             (B::Owner, Type::ZONE) => self.env.zone_owner(subject.required(), span),
+            (B::Owner, Type::ROUTE) => {
+                let owners = self.env.route_owners();
+                self.env.variable(owners, Some(subject.required()), span)
+            }
             (B::Owner, _) => {
                 Expr::call(Prim::Owner, [self.convert(subject, Type::CARD).required()], Type::PLAYER, span)
             }
@@ -151,6 +165,11 @@ impl ExprChecker<'_, '_> {
             }
             (B::Number, Type::PLAYER) => {
                 self.env.tabled(Kind::Player, subject.required(), Type::NUMBER, span, |_, player: usize| player + 1)
+            }
+            (B::Number, Type::CELL) => {
+                let number =
+                    |world: &World, cell: usize| world.board.cells.iter().take_while(|&other| other <= cell).count();
+                self.env.tabled(Kind::Cell, subject.required(), Type::NUMBER, span, number)
             }
             (B::Number, _) => self.mismatch(&subject, "a zone or a player", None),
             (B::Top | B::Bottom, Type::CELL | Type::ZONE) => {

@@ -9,6 +9,13 @@ use crate::model::{Expr, Fold, Kind, Local, Node, Prim, Stmt, StmtKind, Type, Va
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Name, Namespace, Operator};
 
+/// What a missing distance counts as, when the least is wanted.
+const OUT_OF_REACH: i64 = i32::MAX as i64;
+
+fn is_a_distance(key: &Expr) -> bool {
+    key.any(&mut |part| matches!(part.node, Node::Call(Prim::Distance, _)))
+}
+
 /// A collection, and the local that stands for each member in turn.
 pub struct Binder {
     pub name: Name,
@@ -254,7 +261,13 @@ impl ExprChecker<'_, '_> {
             }
         };
         let value = self.convert(value, Type::NUMBER).required();
-        Expr::each(fold, local, things, value, Type::NUMBER, span)
+        if fold != Fold::Min || !is_a_distance(&value) {
+            return Expr::each(fold, local, things, value, Type::NUMBER, span);
+        }
+        let (far, mut bindings) = (Expr::number(OUT_OF_REACH, span), Vec::new());
+        let least = Expr::each(fold, local, things, value.otherwise(far.clone()), Type::NUMBER, span);
+        let least = self.share("least", least, &mut bindings);
+        Expr::choose(least.clone().equals(far), Expr::nothing(Type::NUMBER, span), least, span).within(bindings)
     }
 
     fn by(&mut self, function: B, argument: &ast::Expr) -> Option<(Binder, Expr)> {
@@ -283,6 +296,11 @@ impl ExprChecker<'_, '_> {
         let (ty, mut bindings) = (things.ty, Vec::new());
         let things = self.share("it", things, &mut bindings);
         let fold = if function == B::Highest { Fold::Max } else { Fold::Min };
+        let key = if fold == Fold::Min && is_a_distance(&key) {
+            key.otherwise(Expr::number(OUT_OF_REACH, span))
+        } else {
+            key
+        };
         let key_everywhere = Expr::each(fold, local, self.duplicate(&things), self.duplicate(&key), Type::NUMBER, span);
         let best = Expr::choose(self.is_empty(things.clone()), Expr::number(0, span), key_everywhere, span);
         let best = self.share("best", best, &mut bindings);

@@ -21,7 +21,8 @@ impl<'a> ExprChecker<'_, 'a> {
                     .hint("pass them in brackets: `previous(...)`"),
             );
         }
-        let mut scope = Scope { me: self.scope.me.clone(), ..Scope::default() };
+        let mut scope =
+            Scope { me: self.scope.me.clone(), candidate: self.scope.candidate.clone(), ..Scope::default() };
         let mut bindings = Vec::new();
         for (name, argument) in names.iter().zip(arguments.into_iter().chain(std::iter::repeat(Expr::unknown(span)))) {
             let value = self.share(&name.text, argument, &mut bindings);

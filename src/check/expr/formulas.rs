@@ -12,7 +12,12 @@ impl ExprChecker<'_, '_> {
         let span = formula.span;
         let checked = self.budgeted(span, |checker| match &formula.kind {
             ExprKind::Number(number) => wanted
-                .and_then(|wanted| checker.env.number_as_name(*number, wanted, span))
+                .and_then(|wanted| {
+                    checker
+                        .env
+                        .number_as_name(*number, wanted, span)
+                        .or_else(|| checker.numbered_place(*number, wanted, span))
+                })
                 .unwrap_or(Expr::number(*number, span)),
             ExprKind::Name(name) => checker.name(name, wanted),
             ExprKind::Call(name, arguments) => checker.call(name, arguments, wanted, span).guarded(),
@@ -50,7 +55,10 @@ impl ExprChecker<'_, '_> {
 
     /// Checks two formulas that should be alike, letting each help to resolve the other.
     fn pair(&mut self, left: &ast::Expr, right: &ast::Expr, wanted: Option<Type>) -> (Expr, Expr) {
-        if wanted.is_none() && left.as_name().is_some_and(|name| self.resolver().is_ambiguous(name)) {
+        let may_be_a_place = |left: &ast::Expr| matches!(left.kind, ExprKind::Number(number) if self.env.world.board.is_map() && self.env.world.board.find(&number.to_string()).is_some());
+        if wanted.is_none()
+            && (may_be_a_place(left) || left.as_name().is_some_and(|name| self.resolver().is_ambiguous(name)))
+        {
             let right = self.formula(right, None);
             return (self.formula(left, Some(right.ty)), right);
         }

@@ -1,9 +1,10 @@
-//! The built-ins about cells and patterns.
+//! The built-ins about cells and patterns. Most take a *way* to go: a pattern, or a set of routes.
 
 use super::ExprChecker;
 use crate::check::builtins::BuiltIn as B;
 use crate::check::resolve::{Meaning, Meanings};
-use crate::model::{Expr, Kind, PlayerId, Prim, Type};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Expr, Kind, Node, PlayerId, Prim, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Name};
 
@@ -31,8 +32,57 @@ impl ExprChecker<'_, '_> {
         Expr::call(Prim::Add, [pattern, self.facing(player)], Type::PATTERN, span)
     }
 
+    /// Routes, or a pattern that is turned to the player's facing. Where routes are stated, `adjacent` follows them.
+    fn way(&mut self, way: Expr, player: Option<&ast::Expr>, span: Span) -> Expr {
+        if matches!(way.ty, Type::ROUTE | Type::ROUTES) {
+            if let Some(player) = player {
+                return self.fail_in_use(Diagnostic::error(player.span, "routes do not turn to a player's facing"));
+            }
+            return self.convert(way, Type::ROUTES);
+        }
+        let (pattern, world) = (self.convert(way, Type::PATTERN), &self.env.world);
+        let is_adjacent =
+            |pattern: usize| world.patterns.get(pattern) == Some(&world.board.turn_pattern(&world.board.adjacent(), 0));
+        match &pattern.node {
+            Node::Const(value)
+                if world.network.is_stated && pattern.ty == Type::PATTERN && is_adjacent(value.index()) =>
+            {
+                self.env.every(Kind::Route, span)
+            }
+            _ => self.turned(pattern, player, span),
+        }
+    }
+
+    /// What `distance` and `within` are given last, in either order: the open cells, and the way.
+    fn terrain(&mut self, written: &[ast::Expr], span: Span) -> (Expr, Expr) {
+        let (mut open, mut way) = (None, None);
+        for formula in written {
+            let (value, slot) = match self.formula(formula, None) {
+                cells @ Expr { ty: Type::CELL | Type::CELLS, .. } => (self.convert(cells, Type::CELLS), &mut open),
+                other if [Type::ROUTES, Type::PATTERN].iter().any(|&ty| self.env.converts(other.ty, ty)) => {
+                    (other, &mut way)
+                }
+                other => {
+                    return (
+                        self.mismatch(&other, "the open cells, some routes or a pattern", None),
+                        Expr::unknown(span),
+                    );
+                }
+            };
+            if let Some(first) = slot.replace(value).filter(|first| first.ty != Type::Unknown) {
+                let error = Diagnostic::error(formula.span, "this has been said already").also(first.span, "here");
+                return (self.fail_in_use(error.hint("join the two with `+`, or with `overlap`")), Expr::unknown(span));
+            }
+        }
+        let way = way.unwrap_or_else(|| self.adjacent(span));
+        (open.unwrap_or(self.env.every(Kind::Cell, span)), self.way(way, None, span))
+    }
+
     pub fn around(&mut self, pattern: Expr, cells: &ast::Expr, player: Option<&ast::Expr>, span: Span) -> Expr {
-        let pattern = self.turned(pattern, player, span);
+        let pattern = self.way(pattern, player, span);
+        if pattern.ty == Type::ROUTES {
+            return Expr::call(Prim::Along, [pattern, self.typed(cells, Type::CELLS)], Type::CELLS, span);
+        }
         match self.formula(cells, Some(Type::CELL)) {
             cells @ Expr { ty: Type::CELLS, .. } => Expr::call(Prim::AroundAll, [pattern, cells], Type::CELLS, span),
             cell => Expr::call(Prim::Around, [pattern, self.convert(cell, Type::CELL).required()], Type::CELLS, span),
@@ -69,6 +119,9 @@ impl ExprChecker<'_, '_> {
     }
 
     fn adjacent(&mut self, span: Span) -> Expr {
+        if self.env.world.board.is_map() {
+            return self.env.every(Kind::Route, span);
+        }
         let pattern = self.env.intern_pattern(&self.env.world.board.adjacent(), span);
         pattern.map_or(Expr::unknown(span), |pattern| Expr::constant(pattern, Type::PATTERN, span))
     }
@@ -98,8 +151,8 @@ impl ExprChecker<'_, '_> {
                 span,
             ),
             (B::Around, [cells, pattern, player @ ..]) => {
-                let pattern = self.typed(pattern, Type::PATTERN);
-                self.around(pattern, cells, player.first(), span)
+                let way = self.formula(pattern, Some(Type::PATTERN));
+                self.around(way, cells, player.first(), span)
             }
             (B::Stretch, [pattern, distance]) => {
                 let (pattern, distance) = (self.typed(pattern, Type::PATTERN), self.present(distance, Type::NUMBER));
@@ -125,16 +178,33 @@ impl ExprChecker<'_, '_> {
                 span,
             ),
             (B::Connected, [start, cells, rest @ ..]) => {
-                let pattern = match rest {
-                    [pattern, player @ ..] => self.pattern_of(pattern, player.first()),
-                    [] => self.adjacent(span),
+                let way = match rest.first() {
+                    Some(way) => self.formula(way, Some(Type::PATTERN)),
+                    None => self.adjacent(span),
                 };
-                Expr::call(
-                    Prim::Connected,
-                    [pattern, self.typed(start, Type::CELLS), self.typed(cells, Type::CELLS)],
-                    Type::CELLS,
-                    span,
-                )
+                let (at, mut bindings) = (way.span, Vec::new());
+                let way = self.way(way, rest.get(1), at);
+                let (start, cells) = (self.typed(start, Type::CELLS), self.typed(cells, Type::CELLS));
+                if way.ty != Type::ROUTES {
+                    return Expr::call(Prim::Connected, [way, start, cells], Type::CELLS, span);
+                }
+                let (cells, any_distance) =
+                    (self.share("cells", cells, &mut bindings), Expr::number(i32::MAX.into(), span));
+                Expr::call(Prim::Within, [way, start.overlap(cells.clone()), cells, any_distance], Type::CELLS, span)
+                    .within(bindings)
+            }
+            (B::Distance | B::Within, _) if self.env.world.board.cells.is_empty() => {
+                self.fail(Diagnostic::error(span, "this game has no board").hint("declare one, such as `board 3 by 3`"))
+            }
+            (B::Distance, [start, goals, rest @ ..]) => {
+                let (start, goals, (open, way)) =
+                    (self.typed(start, Type::CELLS), self.typed(goals, Type::CELLS), self.terrain(rest, span));
+                Expr::call(Prim::Distance, [way, start, open, goals], Type::NUMBER, span)
+            }
+            (B::Within, [start, limit, rest @ ..]) => {
+                let (start, limit, (open, way)) =
+                    (self.typed(start, Type::CELLS), self.present(limit, Type::NUMBER), self.terrain(rest, span));
+                Expr::call(Prim::Within, [way, start, open, limit], Type::CELLS, span)
             }
             (B::Line, [cell, cells]) => Expr::call(
                 Prim::Line,

@@ -3,7 +3,7 @@
 use super::formulas::joined;
 use super::kinds::with_all_copies;
 use super::{ExprChecker, Nested};
-use crate::check::resolve::Scope;
+use crate::check::resolve::{Candidate, Scope};
 use crate::compose::Entry;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::limits;
@@ -111,6 +111,10 @@ impl<'a> ExprChecker<'_, 'a> {
         for (index, (name, variable)) in self.action_values(entry).into_iter().enumerate() {
             scope.bind(name, values.get(index).cloned().unwrap_or(self.env.filled(variable, name.span)));
         }
+        let number = self.env.actions.iter().position(|known| std::ptr::eq(*known, entry)).unwrap_or_default();
+        let has_stand_ins = !values.is_empty();
+        let mut candidate =
+            Candidate { action: number, player: me.clone(), choices: Vec::new(), awaited: None, has_stand_ins };
         let check = |checker: &mut Self| {
             let mut heading = Heading::default();
             // A card's own action first chooses the card, among those that the player controls.
@@ -121,10 +125,19 @@ impl<'a> ExprChecker<'_, 'a> {
                 heading.choices.push(checker.choice(reach.this, reach.among(reach.candidates())));
                 heading.is_absent = reach.is_absent();
             }
-            heading.choices.extend(checker.choices(entry, action, heading.choices.len()));
-            let restrictions = checker.provisos(Namespace::Restriction, entry);
+            checker.add_choices(entry, action, &mut heading.choices, &candidate);
+            candidate.choices = checker.chosen(&heading.choices, at);
+            checker.scope.candidate = Some(candidate);
+            // A restriction that asks what else could be played is no part of the answer.
+            let mut restrictions = checker.provisos(Namespace::Restriction, entry);
+            restrictions.retain(|(own, _)| {
+                !checker.uses.iter().flat_map(|open| open.restriction).any(|open| std::ptr::eq(open, own.item))
+            });
             for (source, formula) in action.condition.iter().map(|condition| (entry, condition)).chain(restrictions) {
                 checker.scope.entry = Some(source);
+                if let Some(action) = checker.uses.last_mut().filter(|_| !std::ptr::eq(source, entry)) {
+                    action.restriction = Some(source.item);
+                }
                 let (condition, mut errors) = checker.capturing(|checker| checker.present(formula, Type::TRUTH));
                 errors.first_mut().into_iter().for_each(|error| checker.point_out_missing_choice(entry, error));
                 checker.env.diagnostics.report_all(errors);
@@ -139,7 +152,7 @@ impl<'a> ExprChecker<'_, 'a> {
                     None => heading.conditions.push(condition),
                 }
             }
-            heading.scope = Scope { entry: Some(entry), ..checker.scope.clone() };
+            heading.scope = Scope { entry: Some(entry), candidate: None, ..checker.scope.clone() };
             heading
         };
         self.without_chance(|checker| checker.inside(entry, scope, at, check)).unwrap_or_default()
@@ -176,20 +189,41 @@ impl<'a> ExprChecker<'_, 'a> {
         written.bound_name()
     }
 
-    fn choices(&mut self, entry: &'a Entry<'a>, action: &ast::Action, earlier: usize) -> Vec<Choice> {
+    fn chosen(&self, choices: &[Choice], span: Span) -> Vec<Expr> {
+        choices.iter().map(|choice| self.env.local(choice.local, span)).collect()
+    }
+
+    fn add_choices(
+        &mut self,
+        entry: &'a Entry<'a>,
+        action: &ast::Action,
+        choices: &mut Vec<Choice>,
+        candidate: &Candidate,
+    ) {
         let mut allowances = self.provisos(Namespace::Allowance, entry);
-        let mut choices = Vec::new();
-        self.limit_choices(&action.choices, earlier);
-        for written in &action.choices {
+        self.limit_choices(&action.choices, choices.len());
+        for (index, written) in action.choices.iter().enumerate() {
+            // The move is whole, and so can be tried, once the name of the last choice is bound.
+            let whole = |checker: &Self, formula: &ast::Expr| {
+                let (earlier, awaited) =
+                    (checker.chosen(choices, formula.span), formula.bound_name().map(|name| name.span));
+                (index + 1 == action.choices.len()).then(|| Candidate {
+                    choices: earlier,
+                    awaited,
+                    ..candidate.clone()
+                })
+            };
             let Some(name) = self.name_of_choice(written) else { continue };
             let mut others = Vec::new();
             for (source, formula) in allowances
                 .extract_if(.., |(_, formula)| formula.bound_name().is_some_and(|widened| widened.text == name.text))
             {
                 self.scope.entry = Some(source);
+                self.scope.candidate = whole(self, formula);
                 others.push(self.things(formula));
             }
             self.scope.entry = Some(entry);
+            self.scope.candidate = whole(self, written);
             let binder = self.binder(written, None);
             let ty = binder.things.ty;
             let sources = std::iter::once(binder.things).chain(others).map(|source| self.convert(source, ty)).collect();
@@ -211,7 +245,6 @@ impl<'a> ExprChecker<'_, 'a> {
                     .hint("for example: `allow move as near: to in adjacent(from)`"),
             );
         }
-        choices
     }
 
     /// `can(action, first_choices...)`, with a player in front if it is not `me`.

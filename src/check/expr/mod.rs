@@ -12,11 +12,13 @@ mod geometry;
 mod headings;
 mod holders;
 mod kinds;
+mod lookahead;
 mod names;
 mod nesting;
 mod order;
 mod patterns;
 mod repeats;
+mod routes;
 mod stacking;
 mod stats;
 
@@ -44,6 +46,8 @@ struct Use<'a> {
     item: &'a Item,
     at: Span,
     from_library: bool,
+    /// For an action: the restriction of it that is being checked, in which `can` may ask about the action again.
+    restriction: Option<&'a Item>,
 }
 
 impl<'e, 'a> ExprChecker<'e, 'a> {

@@ -21,6 +21,13 @@ impl ExprChecker<'_, '_> {
         }
         let (found, is_everyday) = (self.resolver().meanings(name), EVERYDAY_WORDS.contains(&text));
         let fitting = wanted.and_then(|wanted| self.fitting(&found, wanted));
+        let (cell, is_map) = (self.resolver().cell(text), self.env.world.board.is_map());
+        let wants = |ty: Type| wanted.and_then(Type::plural) == Some(ty);
+        if let Some(place) =
+            cell.filter(|_| is_map && wants(Type::CELLS) && fitting.is_none() && found.formula(0).is_none())
+        {
+            return Expr::constant(place, Type::CELL, span);
+        }
         if self.resolver().is_declared_for_it(&found)
             && found.plain().is_none()
             && !fitting.is_some_and(|(_, global)| {
@@ -53,9 +60,11 @@ impl ExprChecker<'_, '_> {
         }
         let built_in = BuiltIn::taking(text, 0);
         let (weak_built_in, built_in) = (built_in, built_in.filter(|built_in| !built_in.is_weak()));
-        match (found.face, self.env.world.board.find(text)) {
+        // A card that is named after a place is meant only where a card is wanted.
+        let is_card = if is_map { wants(Type::CARDS) } else { !wants(Type::CELLS) };
+        match (found.face, cell) {
             _ if let Some(built_in) = built_in.filter(|_| is_everyday) => self.built_in(built_in, name, &[], span),
-            (Some(face), cell) if cell.is_none() || wanted.and_then(Type::plural) != Some(Type::CELLS) => {
+            (Some(face), cell) if cell.is_none() || is_card => {
                 self.env.index.refer(span, self.env.symbols.face_origins[face].0);
                 self.card_literal(face, span)
             }
@@ -101,7 +110,7 @@ impl ExprChecker<'_, '_> {
             Meaning::CardSet(ref name) => {
                 self.card_set(self.env.book.get(Namespace::Cards, name).expect("the set comes from the book"), span)
             }
-            Meaning::PerPlayer(..) | Meaning::CardPattern(_) | Meaning::Stat(_) => {
+            Meaning::PerPlayer(..) | Meaning::CardPattern(_) | Meaning::Stat(_) | Meaning::Detail(..) => {
                 unreachable!("it has no type on its own")
             }
         };
@@ -141,6 +150,15 @@ impl ExprChecker<'_, '_> {
                 None => {}
             }
         }
+        // A weak built-in steps in where nothing else of its name fits, as with a route's `length` and a card's.
+        let weak = BuiltIn::taking(&name.text, arguments.len());
+        if global.is_some() && weak.is_some_and(BuiltIn::is_weak) {
+            global = global.filter(|_| {
+                self.probe(subject, None).is_none_or(|ty| {
+                    !matches!(ty, Type::ROUTE | Type::ROUTES) || self.applying_to(&globals, ty).is_some()
+                })
+            });
+        }
         if let Some(global) = global {
             self.apply(global, name, subject, others.first(), span)
         } else if let Some((_, entry)) = formula {
@@ -151,6 +169,9 @@ impl ExprChecker<'_, '_> {
         } else if others.len() <= 1 && self.names_a_pattern(name, &found) {
             let pattern = self.name(name, Some(Type::PATTERN));
             self.around(pattern, subject, others.first(), span)
+        } else if let Some(built_in) = weak.filter(|_| found.definition.is_none_or(|one| one.1.parameters().is_empty()))
+        {
+            self.built_in(built_in, name, arguments, span)
         } else {
             // A binder makes sense only to the function that was meant.
             let plain = arguments.iter().filter(|argument| {
@@ -162,11 +183,11 @@ impl ExprChecker<'_, '_> {
         }
     }
 
-    /// Whether it is a local, or a definition without values, that is a pattern.
+    /// Whether it is a local, or a definition without values, that is a pattern or some routes.
     fn names_a_pattern(&mut self, name: &Name, found: &Meanings) -> bool {
         let alone = ast::Expr { kind: ast::ExprKind::Name(name.clone()), span: name.span };
         (self.scope.local(&name.text).is_some() || found.formula(0).is_some())
-            && self.probe(&alone, Some(Type::PATTERN)) == Some(Type::PATTERN)
+            && matches!(self.probe(&alone, Some(Type::PATTERN)), Some(Type::PATTERN | Type::ROUTES))
     }
 
     /// The type of a formula that will be checked again, unless it has an error.
@@ -213,6 +234,7 @@ impl ExprChecker<'_, '_> {
                 self.property_of(property, card, span)
             }
             Meaning::Stat(stat) => self.read_stat(stat, subject, span),
+            Meaning::Detail(per, ty, table) => Expr::lookup(table, self.present(subject, Type::One(per)), ty, span),
             Meaning::CardPattern(table) => Expr::lookup(table, self.present(subject, Type::CARD), Type::PATTERN, span),
             Meaning::Constant(pattern, ty) => {
                 self.around(Expr::constant(pattern, ty, name.span), subject, player, span)

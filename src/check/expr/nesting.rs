@@ -67,12 +67,12 @@ pub trait Nested<'e, 'a: 'e>: Sized {
         check: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
         let expr = self.expr();
-        if expr.uses.iter().any(|open| std::ptr::eq(open.item, entry.item)) {
+        if expr.uses.iter().any(|open| std::ptr::eq(open.item, entry.item) && open.restriction.is_none()) {
             expr.report(depends_on_itself(entry, at));
             return None;
         }
         let from_library = expr.scope.entry.is_some_and(|user| user.origin.in_library);
-        expr.uses.push(Use { item: entry.item, at, from_library });
+        expr.uses.push(Use { item: entry.item, at, from_library, restriction: None });
         let result = self.in_scope(Scope { entry: Some(entry), ..scope }, check);
         self.expr().uses.pop();
         Some(result)

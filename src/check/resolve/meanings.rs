@@ -69,7 +69,7 @@ impl<'a> Resolver<'_, 'a> {
         let nearest = [globals.first().map(|one| one.0), definition.map(|one| one.0), face.map(|one| one.0)];
         if nearest.into_iter().flatten().any(|distance| distance < Distance::Later)
             || BuiltIn::named(text).is_some_and(|built_in| !built_in.is_weak())
-            || self.world.board.find(text).is_some()
+            || self.cell(text).is_some()
         {
             globals.retain(|one| one.0 < Distance::Later);
             definition.take_if(|one| one.0 == Distance::Later);
@@ -84,6 +84,12 @@ impl<'a> Resolver<'_, 'a> {
                 && entry.parameters().is_empty()
         });
         Meanings { globals, definition, face: face.map(|one| one.1) }
+    }
+
+    /// A place called `Top` or `Board` leaves those words in small letters to the language.
+    pub fn cell(&self, text: &str) -> Option<usize> {
+        let board = &self.world.board;
+        board.find(text).filter(|&cell| BuiltIn::named(text).is_none() || board.name(cell) == text)
     }
 
     pub fn definition(&self, name: &Name) -> Option<&'a Entry<'a>> {
@@ -109,6 +115,9 @@ impl<'a> Resolver<'_, 'a> {
     pub fn is_ambiguous(&self, name: &Name) -> bool {
         let found = self.meanings(name);
         let has_weak_word = found.globals.iter().any(|(_, global)| global.is_weak && global.is_word());
-        has_weak_word || found.globals.len() + usize::from(EVERYDAY_WORDS.contains(&name.text.as_str())) > 1
+        let is_place = self.world.board.is_map() && self.cell(&name.text).is_some();
+        has_weak_word
+            || (is_place && !found.is_empty())
+            || found.globals.len() + usize::from(EVERYDAY_WORDS.contains(&name.text.as_str())) > 1
     }
 }

@@ -10,7 +10,7 @@ use crate::compose::Rulebook;
 use crate::model::World;
 pub use meanings::{EVERYDAY_WORDS, Meanings};
 pub use members::as_function;
-pub use scope::{Alias, Scope};
+pub use scope::{Alias, Candidate, Scope};
 pub use symbols::{Global, Meaning, Symbols};
 pub use unresolved::has_no_value;
 

@@ -17,6 +17,19 @@ pub struct Scope<'a> {
     pub arguments: Vec<Expr>,
     pub loops: usize,
     pub aliases: Vec<Alias<'a>>,
+    pub candidate: Option<Candidate>,
+}
+
+/// The move that a condition is about, which `afterwards` tries.
+#[derive(Clone)]
+pub struct Candidate {
+    pub action: usize,
+    pub player: Expr,
+    pub choices: Vec<Expr>,
+    /// The name of its last choice, until that is bound.
+    pub awaited: Option<Span>,
+    /// Whether `can` gives it values that no `ask` has.
+    pub has_stand_ins: bool,
 }
 
 /// Named values, the innermost last. A name may be there several times.
@@ -28,6 +41,10 @@ pub struct Names {
 
 impl Scope<'_> {
     pub fn bind(&mut self, name: &Name, value: Expr) {
+        if let Some(candidate) = self.candidate.as_mut().filter(|one| one.awaited == Some(name.span)) {
+            candidate.awaited = None;
+            candidate.choices.push(value.clone());
+        }
         self.names.push(name, value);
     }
 

@@ -20,6 +20,8 @@ pub struct Symbols {
     pub face_origins: Vec<(Span, Span)>,
     /// [`Expr::reordered`](crate::model::Expr::reordered) for regions and variables, by the place of their names.
     pub reordered: HashMap<Span, Span>,
+    /// Each place that has been removed from the map, with the line that did so.
+    pub removed_places: Vec<(String, Span)>,
 }
 
 #[derive(Clone)]
@@ -50,6 +52,8 @@ pub enum Meaning {
     /// The pattern of each card.
     CardPattern(Arc<[Value]>),
     Stat(usize),
+    /// A column of a table of places or routes: what it is of, its type, and its value for each.
+    Detail(Kind, Type, Arc<[Value]>),
 }
 
 impl Global {
@@ -58,7 +62,8 @@ impl Global {
         matches!(self.meaning, Meaning::Constant(_, Type::One(Kind::Value(_))))
     }
 
+    /// Whether it can be laid on cells: a pattern, or a kind of route.
     pub fn is_pattern(&self) -> bool {
-        self.ty == Some(Type::PATTERN)
+        matches!(self.meaning, Meaning::Constant(_, Type::PATTERN | Type::ROUTES))
     }
 }

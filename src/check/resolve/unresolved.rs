@@ -30,8 +30,8 @@ impl Resolver<'_, '_> {
             let whose = self.world.kind_name(kind);
             let owner = match kind {
                 Kind::Player => "me",
-                Kind::Card
-                    if let Some((name, _)) = self.scope.names.all().iter().rfind(|one| one.1.ty == Type::CARD) =>
+                Kind::Card | Kind::Cell | Kind::Route
+                    if let Some((name, _)) = self.scope.names.all().iter().rfind(|one| one.1.ty == Type::One(kind)) =>
                 {
                     &name.text
                 }
@@ -92,11 +92,17 @@ impl Resolver<'_, '_> {
 
     fn unknown_name(&self, Name { text, span }: &Name, given: usize) -> Diagnostic {
         let board = &self.world.board;
+        let is_it = |(name, _): &&(String, Span)| name.to_lowercase() == text.to_lowercase();
+        if let Some((_, removal)) = self.symbols.removed_places.iter().find(is_it) {
+            return Diagnostic::error(*span, format!("`{text}` has been removed from the map"))
+                .also(*removal, "by this");
+        }
         let row = text.get(1..).is_some_and(|row| !row.is_empty() && row.bytes().all(|byte| byte.is_ascii_digit()));
         if row
             && given == 0
             && text.starts_with(|c: char| c.is_ascii_alphabetic())
             && board.size() > 0
+            && !board.is_map()
             && text[1..] != *"0"
         {
             let corner = board.name(board.size() - 1);
@@ -107,13 +113,14 @@ impl Resolver<'_, '_> {
         let definitions = self.book.all(Namespace::Define).map(|entry| entry.name.text.as_str());
         let globals = self.symbols.globals.keys().map(String::as_str);
         let faces = self.world.faces.iter().map(|face| face.spellings[0].as_str()).filter(|_| text.len() > 3);
+        let places = board.places.iter().map(|place| place.name.as_str());
         let built_ins = BuiltIn::ALL
             .iter()
             .map(|built_in| built_in.signature())
             .filter(|built_in| (*built_in.arity.start() == 0) == (given == 0))
             .map(|built_in| built_in.name);
         let error = Diagnostic::error(*span, format!("nothing is called `{text}` here"))
-            .suggest(text, locals.chain(definitions).chain(globals).chain(faces).chain(built_ins));
+            .suggest(text, locals.chain(definitions).chain(globals).chain(faces).chain(places).chain(built_ins));
         match crate::load::libraries::library_declaring(text) {
             Some(library) => error.hint(format!("the library `{library}` has one: add the line `use {library}`")),
             None => error,

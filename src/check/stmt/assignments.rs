@@ -25,6 +25,7 @@ impl StmtChecker<'_, '_> {
             .expr
             .find_variable(name, subject.is_some())
             .or((name.text == "next_player" && subject.is_none()).then_some(NEXT_PLAYER));
+        let found = subject.and_then(|subject| self.route_owners(name, subject, found)).or(found);
         if let Some((stat, subject)) =
             subject.and_then(|subject| Some((self.changed_stat(name, subject, found)?, subject)))
         {
@@ -80,6 +81,15 @@ impl StmtChecker<'_, '_> {
             assign(checker, Some(index), value)
         });
         lets(bindings).into_iter().chain([statement]).collect()
+    }
+
+    /// The variable behind `route.owner`, unless the author has declared one.
+    fn route_owners(&mut self, name: &Name, subject: &ast::Expr, declared: Option<VariableId>) -> Option<VariableId> {
+        let world = &self.expr.env.world;
+        let is_declared = declared.is_some_and(|variable| world.variables[variable].per == Some(Kind::Route));
+        let is_meant = name.text == "owner" && !is_declared && !world.board.cells.is_empty();
+        (is_meant && self.expr.probe(subject, None)?.plural() == Some(Type::ROUTES))
+            .then(|| self.expr.env.route_owners())
     }
 
     /// A stat of cards may share its name with a variable of players.

@@ -2,11 +2,11 @@
 
 use super::StmtChecker;
 use crate::diagnostic::Diagnostic;
-use crate::model::example::{Example, Pile, Slot, Start, Step};
+use crate::model::example::{Example, Pile, Start, Step};
 use crate::model::world::NEXT_PLAYER;
-use crate::model::{Expr, Node, PlaceId, PlayerId, Type, Value, VariableId};
+use crate::model::{Expr, Node, PlayerId, Type, Value, VariableId};
 use crate::source::Span;
-use crate::syntax::ast::{self, Drawing, ExampleLine, ExampleLineKind, ExprKind, Fact, Name, Operator};
+use crate::syntax::ast::{self, ExampleLine, ExampleLineKind, ExprKind, Fact, Name, Operator};
 
 impl StmtChecker<'_, '_> {
     pub fn example(&mut self, lines: &[ExampleLine]) -> Example {
@@ -23,6 +23,7 @@ impl StmtChecker<'_, '_> {
                     "`with`, `set` and `given` come before the first `play` or `expect`",
                 )),
                 ExampleLineKind::Given(fact) => _ = self.given(fact, example.start.get_or_insert_default()),
+                ExampleLineKind::GivenChance(text) => example.opening_picks.push((line.span, text.text.clone())),
                 ExampleLineKind::Switch(_) | ExampleLineKind::Set(..) => {}
             }
         }
@@ -53,7 +54,7 @@ impl StmtChecker<'_, '_> {
     }
 
     fn is_place(&mut self, subject: &ast::Expr) -> bool {
-        let subject = self.expr.formula(subject, Some(Type::ZONE));
+        let subject = self.zone_or_cell(subject);
         matches!(subject.ty, Type::ZONE | Type::CELL | Type::Unknown)
     }
 
@@ -142,7 +143,7 @@ impl StmtChecker<'_, '_> {
             self.report(error);
             return None;
         }
-        let place = self.expr.formula(subject, Some(Type::ZONE)).required();
+        let place = self.zone_or_cell(subject).required();
         let index = self.expr.constant(&place)?.index();
         let place = if place.ty == Type::ZONE { self.expr.env.world.zone_place(index.into()) } else { index.into() };
         Some(Pile {
@@ -153,65 +154,6 @@ impl StmtChecker<'_, '_> {
                 .collect(),
             span: subject.span,
         })
-    }
-
-    fn drawn_piles(&mut self, drawing: &Drawing) -> Option<Vec<Pile>> {
-        let (width, height) = self.expr.env.measure(drawing)?;
-        let board = self.expr.env.world.board.clone();
-        if (width, height) != (board.width, board.height) {
-            let message =
-                format!("this drawing is {width} by {height}, but the board is {} by {}", board.width, board.height);
-            self.report(Diagnostic::error(drawing.span, message));
-            return None;
-        }
-        let mut piles = Vec::new();
-        for (place, Name { text, span }) in self.expr.env.world.places().zip(drawing.rows.iter().rev().flatten()) {
-            let cards = text.split('+').filter(|_| !matches!(text.as_str(), "." | "-"));
-            let slots: Vec<Slot> = cards.filter_map(|card| self.slot(card, *span, place)).collect();
-            if board.cells.contains(place) {
-                piles.push(Pile { place, slots, span: *span });
-            } else if !slots.is_empty() {
-                self.report(Diagnostic::error(*span, format!("the board has a gap at {}", board.name(place.index()))));
-            }
-        }
-        Some(piles)
-    }
-
-    /// `7H`, `(7H)` for face down, `?` for any card, and `player` or `player:7H` for whose it is.
-    fn slot(&mut self, text: &str, span: Span, place: PlaceId) -> Option<Slot> {
-        let world = &self.expr.env.world;
-        let bracketed = text.strip_prefix('(').and_then(|inner| inner.strip_suffix(')'));
-        let inner = bracketed.unwrap_or(text);
-        let player = |name: &str| {
-            let by_initial = || {
-                world.players.keys().filter(|&player| {
-                    !name.is_empty() && world.players[player].name.to_lowercase().starts_with(&name.to_lowercase())
-                })
-            };
-            world
-                .players
-                .position(|player| player.name == name)
-                .or(by_initial().next().filter(|_| by_initial().count() == 1))
-        };
-        let face = |name: &str| if name == "?" { Some(None) } else { world.find_face(name).map(Some) };
-        let found = match inner.split_once(':') {
-            Some((owner, name)) => player(owner).map(Some).zip(face(name)),
-            None => face(inner).map(|face| (None, face)).or(player(inner).map(|owner| (Some(owner), None))),
-        };
-        let Some((owner, face)) = found else {
-            let known = world
-                .faces
-                .iter()
-                .map(|face| &face.spellings[0])
-                .filter(|_| inner.len() > 3)
-                .chain(world.players.iter().map(|player| &player.name));
-            let error = Diagnostic::error(span, format!("`{inner}` is not a card of this game")).suggest(inner, known);
-            self.report(error.hint("write a card's name, `(NAME)` if it is face down, `?` for any face-down card, or a player's name for a piece of theirs"));
-            return None;
-        };
-        let on_board = world.zone_at(place).is_none();
-        let face_up = if bracketed.is_some() { Some(false) } else { on_board.then_some(!inner.ends_with('?')) };
-        Some(Slot { face, owner, face_up, span })
     }
 }
 

@@ -4,6 +4,7 @@ mod actions;
 mod asks;
 mod assignments;
 mod card_rules;
+mod drawings;
 mod effects;
 mod endings;
 mod events;
@@ -12,10 +13,12 @@ mod lasting;
 mod moving;
 mod ordering;
 mod procedures;
+mod repetition;
 mod reveal;
 mod statements;
 mod steps;
 mod strategies;
+mod trials;
 
 use std::collections::HashMap;
 
@@ -81,7 +84,7 @@ impl<'e, 'a> StmtChecker<'e, 'a> {
         let follows = |names: &&[Name]| names.iter().map(|name| name.text.as_str()).collect::<Vec<_>>().join(", ");
         let phase = |&(name, timing): &(&Name, usize)| Phase { name: name.text.clone(), span: name.span, timing };
 
-        Model {
+        let model = Model {
             houses: book.houses.clone(),
             setup,
             play,
@@ -101,7 +104,9 @@ impl<'e, 'a> StmtChecker<'e, 'a> {
             used,
             example,
             ..Model::default()
-        }
+        };
+        let model = repetition::remember_positions(self.expr.env, model);
+        trials::check_trials(self.expr.env, model)
     }
 
     fn turn_and_play(&mut self) -> (Turn, Block) {

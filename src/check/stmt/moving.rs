@@ -23,6 +23,12 @@ impl StmtChecker<'_, '_> {
         }
     }
 
+    /// A number here is the name of a place.
+    pub fn zone_or_cell(&mut self, formula: &ast::Expr) -> Expr {
+        let is_number = matches!(formula.kind, ast::ExprKind::Number(_));
+        self.expr.formula(formula, Some(if is_number { Type::CELL } else { Type::ZONE }))
+    }
+
     fn place(&mut self, place: Expr) -> Expr {
         match place.ty {
             Type::CELL | Type::ZONE => place.required(),
@@ -43,7 +49,7 @@ impl StmtChecker<'_, '_> {
         face_up: Option<bool>,
         span: Span,
     ) -> Block {
-        let (cards, place) = (self.expr.formula(cards, Some(Type::CARDS)), self.expr.formula(place, Some(Type::ZONE)));
+        let (cards, place) = (self.expr.formula(cards, Some(Type::CARDS)), self.zone_or_cell(place));
         if !self.expr.is_hand(&place) {
             self.expr.require_order(&cards);
         }
@@ -63,7 +69,7 @@ impl StmtChecker<'_, '_> {
         span: Span,
     ) -> Block {
         let (count, from) = (self.expr.present(count, Type::NUMBER), self.expr.present(ends[0], Type::ZONE));
-        let (to, mut block) = (self.expr.formula(ends[1], Some(Type::ZONE)), Block::new());
+        let (to, mut block) = (self.zone_or_cell(ends[1]), Block::new());
         self.expr.require_order(&to);
         self.expr.note_move(ends, span);
         let (count, from) = (self.keep("count", count, &mut block), self.keep("from", from, &mut block));
@@ -110,7 +116,7 @@ impl StmtChecker<'_, '_> {
             cards => self.expr.convert(cards, Type::CARDS),
         };
         let is_named = self.expr.env.evaluate(&stock).is_ok();
-        let (stock, places) = (self.keep("stock", stock, &mut block), self.expr.formula(&new.place, Some(Type::ZONE)));
+        let (stock, places) = (self.keep("stock", stock, &mut block), self.zone_or_cell(&new.place));
         self.expr.require_order(&places);
         let is_open = self.is_open(&places);
         let places = self.keep("places", places.required(), &mut block);
@@ -184,7 +190,7 @@ impl StmtChecker<'_, '_> {
     }
 
     /// Takes from a spare card whatever its last life left on it.
-    fn as_new(&mut self, card: &Expr) -> Block {
+    pub fn as_new(&mut self, card: &Expr) -> Block {
         let (span, mut block) = (card.span, self.without_modifiers(&card.clone().into_set()));
         for variable in self.expr.env.world.variables.keys() {
             let declared = &self.expr.env.world.variables[variable];

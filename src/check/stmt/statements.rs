@@ -81,6 +81,7 @@ impl<'a> StmtChecker<'_, 'a> {
             Written::Put { cards, place, under, face_up } => return self.put([cards, place], *under, *face_up, span),
             Written::PutNew(new) => return self.put_new(new, span),
             Written::PutAway(cards) => return self.put_away(cards, span),
+            Written::LayOut(drawing) => return self.lay_out(drawing, span),
             Written::Deal { count, only, from, to, face_up } => {
                 return self.deal(count, only.as_ref(), [from, to], *face_up, span);
             }

@@ -2,7 +2,7 @@
 
 use super::StmtChecker;
 use crate::check::expr::{Nested, answers_to};
-use crate::check::resolve::Scope;
+use crate::check::resolve::{Candidate, Scope};
 use crate::compose::Entry;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::limits;
@@ -189,6 +189,15 @@ impl<'a> StmtChecker<'_, 'a> {
             self.expr.scope.bind(&name, value);
             choices.push(local);
         }
+        // A choice on the spot is part of some other rule, and cannot be tried.
+        let tried = action.filter(|&action| actions[action].prompt.is_none());
+        self.expr.scope.candidate = tried.map(|action| Candidate {
+            action,
+            player: self.expr.env.local(me, span),
+            choices: choices.iter().map(|&choice| self.expr.env.local(choice, span)).collect(),
+            awaited: None,
+            has_stand_ins: false,
+        });
         tests.extend(advice.conditions.iter().map(|condition| self.expr.present(condition, Type::TRUTH)));
         let score = advice.score.as_ref().map_or(Expr::number(0, span), |score| self.expr.present(score, Type::NUMBER));
         Case { action, me, choices, condition: Expr::all(tests, span), score }

@@ -67,6 +67,7 @@ impl<'a> WorldBuilder<'_, 'a> {
             wraps_sides: board.wraps_sides,
             wraps_ends: board.wraps_ends,
             cells,
+            ..Board::default()
         };
     }
 

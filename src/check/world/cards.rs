@@ -89,21 +89,33 @@ impl WorldBuilder<'_, '_> {
         Ok(value)
     }
 
-    pub fn declare_cards(&mut self, name: &Name, list: &CardList, is_piece: bool) {
+    pub fn declare_cards(&mut self, name: &Name, list: &CardList) {
         let mut faces = Vec::new();
         let outcome = match list {
             CardList::Names(names) => names.iter().try_for_each(|name| {
-                faces.push((self.add_face(Face::named(name.text.clone(), is_piece), name)?, 1));
+                faces.push((self.add_face(Face::named(name.text.clone(), false), name)?, 1));
                 Ok(())
             }),
+            CardList::Piece(spellings) => self.piece(spellings).map(|face| faces.push((face, 1))),
             CardList::Product(properties) => self.product(name, properties, &mut faces),
             CardList::Table(table) => self.table(name, table, &mut faces),
         };
         outcome.unwrap_or_else(|error| self.report(error));
-        if !is_piece {
+        if !matches!(list, CardList::Piece(_)) {
             self.declare(name, Meaning::CardList(self.env.symbols.card_lists.len()));
         }
         self.env.symbols.card_lists.push(faces);
+    }
+
+    fn piece(&mut self, spellings: &[Name]) -> Result<usize, Diagnostic> {
+        if let Some(taken) = spellings[1..].iter().find(|name| self.env.world.find_face(&name.text).is_some()) {
+            return Err(Diagnostic::error(taken.span, format!("there is already a card called `{}`", taken.text)));
+        }
+        let plain = Face::named(String::new(), true);
+        self.add_face(
+            Face { spellings: spellings.iter().map(|name| name.text.clone()).collect(), ..plain },
+            &spellings[0],
+        )
     }
 
     pub fn add_face(&mut self, face: Face, declared: &Name) -> Result<usize, Diagnostic> {

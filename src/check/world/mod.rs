@@ -5,10 +5,13 @@ mod bookkeeping;
 mod cards;
 mod columns;
 mod decks;
+mod details;
 mod dice;
+mod map;
 mod patterns;
 mod players;
 mod printed;
+mod routes;
 mod settings;
 mod supply;
 mod tables;
@@ -66,8 +69,14 @@ impl<'e, 'a> WorldBuilder<'e, 'a> {
         if self.env.book.get(Board, "board").is_some() && self.env.world.board.cells.is_empty() {
             return None;
         }
-        self.declare_all(&[Pattern, Region, Property, Cards, Piece]);
+        let details = self.declare_map()?;
+        // A map's regions can go by its columns, which share their words with those of cards.
+        let (early, late): (&[_], &[_]) =
+            if self.env.world.board.is_map() { (&[], &[Region]) } else { (&[Region], &[]) };
+        self.declare_all(&[&[Pattern], early, &[Property, Cards, Piece]].concat());
         self.print_values(&wishes);
+        details.into_iter().for_each(|details| self.declare_details(details));
+        self.declare_all(late);
         let supply = self.declare_zones(example);
         self.declare_card_patterns();
         self.declare_all(&[Ink, Die, Variable]);
@@ -108,7 +117,7 @@ impl<'e, 'a> WorldBuilder<'e, 'a> {
                 ItemKind::Die(faces) => self.declare_die(name, faces),
                 ItemKind::Region(_) => self.declare_region(entry),
                 ItemKind::Property(values) => self.declare_property(name, values),
-                ItemKind::Cards(list) => self.declare_cards(name, list, entry.item.namespace == Namespace::Piece),
+                ItemKind::Cards(list) => self.declare_cards(name, list),
                 ItemKind::Variable(variable) => self.declare_variable(name, variable),
                 _ => {}
             }
@@ -122,7 +131,8 @@ impl<'e, 'a> WorldBuilder<'e, 'a> {
 
     pub fn declare(&mut self, name: &Name, meaning: Meaning) {
         let (ty, subject) = match meaning {
-            Meaning::Constant(_, ty) => (Some(ty), (ty == Type::PATTERN).then_some(Type::CELL)),
+            Meaning::Constant(_, ty) => (Some(ty), matches!(ty, Type::PATTERN | Type::ROUTES).then_some(Type::CELL)),
+            Meaning::Detail(per, ..) => (None, Some(Type::One(per))),
             Meaning::PerPlayer(..) => (None, Some(Type::PLAYER)),
             Meaning::Variable(variable) => match self.env.world.variables[variable].per {
                 Some(kind) => (None, Some(Type::One(kind))),

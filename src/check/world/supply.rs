@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::model::ZoneId;
 use crate::model::world::{Card, Sight, Zone};
-use crate::syntax::ast::{ExampleLine, ExampleLineKind, Fact, Namespace, Stmt, StmtKind};
+use crate::syntax::ast::{Drawing, ExampleLine, ExampleLineKind, Fact, Namespace, Stmt, StmtKind};
 
 /// Spares of each card in the game, where `new` can copy any.
 const FOR_COPYING: usize = 4;
@@ -19,9 +19,10 @@ const FOR_COPYING: usize = 4;
 impl WorldBuilder<'_, '_> {
     pub fn declare_supply(&mut self, example: &[ExampleLine]) -> Option<Supply> {
         let extras = self.extras(example);
+        let drawn = self.drawn_but_not_held(example);
         let uses_it =
             |entry| statements(entry).any(|one| matches!(one.kind, StmtKind::PutNew(_) | StmtKind::PutAway(_)));
-        if extras.is_empty() && !self.env.book.all_versions().any(uses_it) {
+        if extras.is_empty() && drawn.is_empty() && !self.env.book.all_versions().any(uses_it) {
             return None;
         }
         let supply =
@@ -29,6 +30,9 @@ impl WorldBuilder<'_, '_> {
         let spare = |face| Card { face, owner: None, home: supply.spares };
         self.env.world.cards.extend(extras.into_iter().map(spare));
         let (mut stock, copies_any) = self.stock();
+        drawn.into_iter().for_each(|(face, count)| {
+            _ = stock.entry(face).and_modify(|spares| *spares = count.max(*spares)).or_insert(count)
+        });
         // To see which spare is taken would be to see the card that it copies.
         let has_secrets = self.env.world.zones.iter().any(|zone| !zone.is_unseen && zone.sight != Sight::Open);
         if copies_any && (has_secrets || self.env.book.all_versions().flat_map(statements).any(is_made_face_down)) {
@@ -54,6 +58,36 @@ impl WorldBuilder<'_, '_> {
         }
         self.env.world.cards.extend(stock.into_iter().flat_map(|(face, count)| vec![spare(face); count]));
         Some(supply)
+    }
+
+    /// How many of each face the rules' drawings have, if no zone holds any. The example may draw more of them.
+    fn drawn_but_not_held(&self, example: &[ExampleLine]) -> BTreeMap<usize, usize> {
+        let world = &self.env.world;
+        let only_piece = world.faces.iter().position(|face| face.is_piece).filter(|_| world.faces.len() == 1);
+        let faces = |drawing: &Drawing| {
+            let marks = drawing.rows.iter().flatten().filter(|mark| !matches!(&*mark.text, "." | "-"));
+            let cards = marks.flat_map(|mark| mark.text.split('+'));
+            cards.filter_map(|card| self.face_in(card).or(only_piece)).collect::<Vec<_>>()
+        };
+        let mut counts = BTreeMap::new();
+        for statement in self.env.book.all_versions().flat_map(statements) {
+            let StmtKind::LayOut(drawing) = &statement.kind else { continue };
+            let unheld = faces(drawing).into_iter().filter(|&face| world.copies_of(face).is_empty());
+            unheld.for_each(|face| *counts.entry(face).or_insert(0) += 1);
+        }
+        for line in example {
+            let ExampleLineKind::Given(Fact::Board(drawing)) = &line.kind else { continue };
+            let given = faces(drawing);
+            counts
+                .iter_mut()
+                .for_each(|(face, count)| *count = given.iter().filter(|one| *one == face).count().max(*count));
+        }
+        counts
+    }
+
+    /// The face in a mark such as `(south:7H)`.
+    fn face_in(&self, mark: &str) -> Option<usize> {
+        self.env.world.find_face(mark.trim_matches(['(', ')']).rsplit(':').next()?)
     }
 
     fn unseen_zone(&mut self, name: &str, sight: Sight) -> ZoneId {
@@ -130,8 +164,7 @@ impl WorldBuilder<'_, '_> {
                 _ => {}
             }
         }
-        let faces =
-            names.into_iter().filter_map(|name| world.find_face(name.trim_matches(['(', ')']).rsplit(':').next()?));
+        let faces = names.into_iter().filter_map(|name| self.face_in(name));
         let room = limits::SET_SIZE.saturating_sub(world.cards.len()) / 2;
         faces.filter(|&face| !world.decks.is_empty() || world.copies_of(face).is_empty()).take(room).collect()
     }

@@ -45,13 +45,18 @@ impl WorldBuilder<'_, '_> {
             Start::Value(value) => self.starting_values(value, per, slots),
         };
         let is_kept_properly = match declared.role {
-            Role::Plain | Role::Stat | Role::Internal => true,
+            Role::Plain | Role::Note | Role::Stat | Role::Internal => true,
             Role::Score => matches!(per, None | Some(Kind::Player | Kind::Team)),
             Role::Measure => matches!(per, None | Some(Kind::Player)),
         };
+        if declared.role == Role::Note && (per == Some(Kind::Card) || matches!(ty, Type::CARD | Type::CARDS)) {
+            let error = Diagnostic::error(name.span, "a `note` cannot hold cards, or be kept for each card");
+            self.report(error.hint("declare it with `variable`"));
+        }
         let optional = start.contains(&Value::NONE);
         if !is_kept_properly
-            || (declared.role != Role::Plain && (optional || !matches!(ty, Type::NUMBER | Type::Unknown)))
+            || (matches!(declared.role, Role::Score | Role::Measure)
+                && (optional || !matches!(ty, Type::NUMBER | Type::Unknown)))
         {
             let usage = if declared.role == Role::Score { "score NAME per player = 0" } else { "measure NAME = 0" };
             self.report(

@@ -31,7 +31,7 @@ pub fn check(args: &CheckArgs, out: Output) -> anyhow::Result<bool> {
         let (rules, options) = (Rules::load(&Disk, game), args.rules.options());
         let problems = rules.as_ref().map_or_else(Problems::clone, |rules| lint::check(rules, &options));
         let with_tables =
-            rules.ok().filter(|rules| !rules.bundle.sheets.is_empty()).and_then(|rules| rules.build(&options).ok());
+            rules.ok().filter(|rules| !rules.bundle.tables.is_empty()).and_then(|rules| rules.build(&options).ok());
         passed &= !problems.has_errors();
         if args.json {
             let mut report =

@@ -65,6 +65,9 @@ fn large_step_for(op: &Op) -> Option<*const ()> {
             | Op::Slide { .. }
             | Op::Connected { .. }
             | Op::CellAt { .. }
+            | Op::Along { .. }
+            | Op::Distance { .. }
+            | Op::Within { .. }
             | Op::SetOwner { .. },
     )
 }

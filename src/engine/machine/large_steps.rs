@@ -37,8 +37,7 @@ pub fn run_large_step<const W: usize>(m: &mut Machine<W>, op: &Op, order: &mut V
         Op::Topped { to, cards } => m.put_set(to, m.topped(m.set(cards))),
         Op::Spread { to, pattern, cells } => m.put_set(to, m.spread(m.index(pattern), m.set(cells))),
         Op::Slide { to, pattern, cell, open } => {
-            let (pattern, open) = (&world.patterns[m.index(pattern)], Bits::from_words(&m.set(open).0));
-            m.put_set(to, world.board.slide(m.index(cell), pattern, open).narrowed());
+            m.put_set(to, world.board.slide(m.index(cell), &world.patterns[m.index(pattern)], m.set(open)))
         }
         Op::Connected { to, pattern, start, cells } => {
             m.put_set(to, m.connected(m.index(pattern), m.set(start), m.set(cells)))
@@ -52,6 +51,13 @@ pub fn run_large_step<const W: usize>(m: &mut Machine<W>, op: &Op, order: &mut V
             m.put(to, world.board.at((x, y)).map_or(NONE as u64, |cell| cell as u64));
         }
 
+        Op::Along { to, routes, cells } => m.put_set(to, m.along(m.set(routes), m.set(cells))),
+        Op::Distance { to, way, by_routes, start, open, goals } => {
+            m.put(to, m.distance(m.way(way, by_routes), m.set(start), m.set(open), m.set(goals)) as u64)
+        }
+        Op::Within { to, way, by_routes, start, open, limit } => {
+            m.put_set(to, m.within(m.way(way, by_routes), m.set(start), m.set(open), m.number(limit)))
+        }
         Op::PutOnCell { card, cell, facing } => m.put_on(m.id(card), m.id(cell), true, facing),
         Op::PutInZone { card, zone, facing } => {
             m.put_on(m.id(card), layout.place(Area::Zone, m.index(zone)), false, facing)

@@ -3,6 +3,8 @@
 mod large_steps;
 mod piles;
 mod shapes;
+mod stored;
+mod travel;
 
 pub use large_steps::run_large_step;
 

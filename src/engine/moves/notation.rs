@@ -143,7 +143,10 @@ impl Notation<'_> {
                     _ => &[],
                 };
                 let is_it = |&index: &usize| {
-                    same(&world.describe(ty, &index.into())) || spellings(index).iter().any(|spelling| same(spelling))
+                    let reversed = || world.network.reversed_name(&world.board, index);
+                    same(&world.describe(ty, &index.into()))
+                        || (kind == Kind::Route && reversed().is_some_and(|name| same(&name)))
+                        || spellings(index).iter().any(|spelling| same(spelling))
                 };
                 world.every(kind).iter().find(is_it).map(Value::from)
             }

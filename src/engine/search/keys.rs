@@ -3,6 +3,7 @@
 use crate::bits::Bits;
 use crate::engine::instance::GameInstance;
 use crate::engine::moves::{Move, choice_types};
+use crate::model::fingerprint::mix;
 use crate::model::{CardId, Model, PlaceId, PlayerId, Type};
 
 /// A hash of a move, or of several in a row.
@@ -12,8 +13,7 @@ pub struct Key(u64);
 impl Key {
     #[inline(always)]
     fn with(self, word: u64) -> Self {
-        let product = u128::from((self.0 ^ word).wrapping_add(0x2545_f491_4f6c_dd1d)) * 0x9e37_79b9_7f4a_7c15;
-        Self(product as u64 ^ (product >> 64) as u64)
+        Self(mix(self.0, word))
     }
 
     #[inline(always)]

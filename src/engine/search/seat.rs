@@ -124,6 +124,7 @@ impl Determinizer {
         self.matching = Matching::new(&could, rng);
         self.mentions = Mentions::find(program, &state, self.unknown.iter().copied().collect());
         self.replacement = replacement.keys().collect();
+        self.dealt.past.clone_from(&state.past);
         self.pattern = state;
         let moves = seat.instance.moves();
         seat_order(seat.instance)

@@ -45,7 +45,10 @@ impl Rule {
 impl Failure {
     /// Whether the rule went on until a limit stopped it.
     pub fn is_runaway(self) -> bool {
-        matches!(self.cause, Cause::Formula(Fault::OutOfSteps) | Cause::TooMuchWaiting | Cause::TooManyMoves)
+        matches!(
+            self.cause,
+            Cause::Formula(Fault::OutOfSteps | Fault::EndlessRun) | Cause::TooMuchWaiting | Cause::TooManyMoves
+        )
     }
 
     pub fn explain(self, program: &Program, sources: &Sources) -> Diagnostic {
@@ -62,9 +65,13 @@ impl Failure {
                     Some(_) => format!("for more of them, write `card {formula} {{ spares = 50 }}`"),
                     None => format!("for more of a card that `{formula}` can be, write `card NAME {{ spares = 50 }}`"),
                 }),
+            Cause::Formula(Fault::EndlessRun) => {
+                error(format!("in {rule}, `most` has found over {} moves in a row", limits::TRIAL_DEPTH))
+                    .hint("each move must use something up; or else say when to stop looking, as in `most(move, 4)`")
+            }
             Cause::Formula(Fault::OutOfSteps) => error(format!("{rule} does not stop"))
                 .label(format!("still going after more than {} steps without a decision", limits::STEPS_PER_MOVE))
-                .hint(endless),
+                .hint(if program.model.runs.is_empty() { endless } else { "`most` may have too many moves to go through, and a limit stops it sooner: `most(move, 4)`; or else a loop has no end" }),
             Cause::TooMuchWaiting => {
                 error(format!("{rule} does not stop")).label("ever more effects or replies are waiting").hint(endless)
             }

@@ -111,6 +111,7 @@ impl Memory {
             face_up: self.set(layout, layout::FACE_UP),
             owners: world.cards.keys().map(|card| self.owner(card)).collect(),
             variables: world.variables.keys().map(values).collect(),
+            past: Vec::new(),
         }
     }
 

@@ -5,6 +5,7 @@ mod failure;
 mod firings;
 mod memory;
 mod status;
+mod trials;
 mod waiting;
 
 pub use chance::{Chance, ChanceOutcome};
@@ -12,17 +13,20 @@ pub use failure::{Cause, Failure};
 pub use firings::Firings;
 pub use memory::{Memory, Words};
 pub use status::{Limits, Outcome, Status, Tally};
+pub use trials::Trials;
 pub use waiting::WaitingList;
 
 use crate::bytecode::layout::{self, built_in};
 use crate::model::world::TURN_NUMBER;
 
 /// A paused game in one flat buffer: the position and frames, the waiting records, and what each
-/// player knows if that is tracked. It has no pointers, history or generator in it.
+/// player knows if that is tracked. It has no pointers, narration or generator in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct State {
     pub(super) words: Vec<u64>,
     pub(super) knowledge_at: usize,
+    /// The positions that turns began from, if some rule asks about repetition.
+    pub(super) past: Vec<u64>,
     pub(super) over: Option<Outcome>,
 }
 

@@ -1,5 +1,6 @@
 //! The loop that runs the bytecode, and the instructions that can pause or fail.
 
+mod lookahead;
 mod small_steps;
 
 pub use small_steps::{Cursor, run_small_steps};
@@ -14,7 +15,9 @@ use crate::engine::jit;
 use crate::engine::machine::{Machine, run_large_step};
 use crate::engine::moves::MoveList;
 use crate::engine::rng::Rng;
-use crate::engine::state::{Cause, Chance, ChanceOutcome, Firings, Limits, Memory, Outcome, Status, WaitingList};
+use crate::engine::state::{
+    Cause, Chance, ChanceOutcome, Firings, Limits, Memory, Outcome, Status, Trials, WaitingList,
+};
 use crate::limits::{LEGAL_MOVES, STEPS_PER_MOVE, WAITING_WORDS};
 use crate::model::eval::{Fault, arithmetic, next_subset};
 use crate::model::world::{ACTIVE, NEXT_PLAYER, TURN_NUMBER};
@@ -42,6 +45,9 @@ pub struct Vm {
     pub waiting: WaitingList,
     pub moves: MoveList,
     pub firings: Firings,
+    pub trials: Trials,
+    /// The positions that turns began from.
+    pub past: Vec<u64>,
     /// Scratch space for cards in order.
     order: Vec<CardId>,
     /// Without one, the game pauses at each chance event.
@@ -55,9 +61,21 @@ pub struct Vm {
 
 impl Vm {
     pub fn new(program: &Program, is_traced: bool) -> Self {
-        let (waiting, moves, firings, limits) = Default::default();
+        let (waiting, moves, firings, trials, past, limits) = Default::default();
         let order = Vec::with_capacity(program.layout.cards);
-        Self { memory: Memory::new(program), waiting, moves, firings, order, rng: None, given: None, limits, is_traced }
+        Self {
+            memory: Memory::new(program),
+            waiting,
+            moves,
+            firings,
+            trials,
+            past,
+            order,
+            rng: None,
+            given: None,
+            limits,
+            is_traced,
+        }
     }
 
     /// Runs until something needs the outside world. With `bots`, each player picks at random from their generator.
@@ -100,7 +118,10 @@ impl Vm {
         let mut m = Machine::<W> { words: &mut self.memory.0, program, has_bit_deposit };
         let (mut at, mut fuel) = (Cursor::new(code), STEPS_PER_MOVE);
         match start {
-            Start::Label(label) => at.go_to(label),
+            Start::Label(label) => {
+                self.trials.forget_results();
+                at.go_to(label);
+            }
             Start::Move(index) => at.go_to(self.moves.choose(&mut m, index)),
             Start::Offset(offset, left) => {
                 at.jump(offset);
@@ -110,6 +131,7 @@ impl Vm {
         let over = |outcome| Stop::Status(Status::Over(outcome));
         macro_rules! fail {
             ($cause:expr) => {{
+                self.trials.undo_all(m.words, &mut self.waiting);
                 let failure = self.firings.blame(&program.model.world, $cause, at.site(), m.get(layout::MOVES_MADE));
                 return over(Outcome::Failed(failure));
             }};
@@ -258,6 +280,24 @@ impl Vm {
                 Op::Stuck { player } => {
                     return over(Outcome::Stuck { player, site: at.site() });
                 }
+                ref op @ (Op::Try { .. }
+                | Op::Tried
+                | Op::Undo
+                | Op::Recall { .. }
+                | Op::Memoize { .. }
+                | Op::Remember
+                | Op::Visits { .. }) => {
+                    let (trials, waiting, past) = (&mut self.trials, &mut self.waiting, &mut self.past);
+                    let machine = Machine::<W> { words: m.words, program, has_bit_deposit };
+                    match lookahead::run(machine, op, lookahead::Borrowed { trials, waiting, past }, fuel) {
+                        Ok((left, target)) => {
+                            fuel = left;
+                            target.into_iter().for_each(|target| at.jump(target));
+                        }
+                        Err(fault) => fail!(Cause::Formula(fault)),
+                    }
+                }
+                Op::Finish { .. } if let Some(ended) = self.trials.ended() => at.go_to(ended),
                 Op::Finish { winners, ending, is_loss } => {
                     return over(Outcome::Ended { winners: m.get(winners) as u16, ending: ending as usize, is_loss });
                 }
@@ -265,6 +305,7 @@ impl Vm {
                 // The small steps come here only to fail.
                 Op::Add { .. } => fail!(Cause::Formula(Fault::Overflow)),
                 Op::Next { .. } | Op::Again { .. } | Op::Spend => fail!(Cause::Formula(Fault::OutOfSteps)),
+                Op::Note { .. } if self.trials.depth() > 0 => {}
                 Op::Note { note } => return Stop::Note(note, Start::Offset(at.offset(), fuel)),
                 ref op => {
                     if let Some(target) = run_large_step(&mut m, op, &mut self.order) {

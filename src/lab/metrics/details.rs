@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::associations::{Associations, Ranking, rank_together};
 use crate::game::Game;
 use crate::lab::stats::{FALSE_FINDINGS, FirstGame, Merge, Wide, binomial_p_value, holm, merge_fields};
-use crate::model::Model;
+use crate::limits::SET_SIZE;
 use crate::model::rules::Action;
+use crate::model::{Model, World};
+use crate::render::graph_layout::{self, Given, Point};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Details {
@@ -17,6 +19,9 @@ pub struct Details {
     pub effects: Vec<EffectUse>,
     pub board: Vec<CellUse>,
     pub is_hex: bool,
+    /// If the board is drawn as points and lines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graph: Option<Graph>,
     /// How far each game's arrivals were from even: the sum of the cells' squared distances from their mean, times the
     /// number of cells. Shards of format 1 have none.
     clumping: Option<Wide>,
@@ -58,6 +63,29 @@ pub struct CellUse {
     pub arrivals: u64,
 }
 
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Graph {
+    pub is_map: bool,
+    /// For each entry of [`Details::board`], where the rules would have it drawn.
+    given: Vec<Given>,
+    links: Vec<[usize; 2]>,
+}
+
+impl Graph {
+    fn of(world: &World) -> Option<Self> {
+        let (given, links) = graph_layout::of_world(world)?;
+        Some(Self { is_map: world.board.is_map(), given, links })
+    }
+
+    /// Where each of so many cells goes, and the lines between them. A shard may have been damaged.
+    pub fn laid_out(&self, cells: usize) -> (Vec<Point>, Vec<[usize; 2]>) {
+        let given: Vec<_> = (0..cells.min(SET_SIZE)).map(|cell| self.given.get(cell).copied().flatten()).collect();
+        let links: Vec<_> =
+            self.links.iter().copied().filter(|ends| ends.iter().all(|&end| end < given.len())).collect();
+        (graph_layout::lay_out(&given, &links), links)
+    }
+}
+
 /// The choices on the spot whose moves begin with one word are counted as one action, the first.
 pub fn first_namesake(model: &Model, action: usize) -> usize {
     let is_namesake = |other: &Action| other.name == model.actions[action].name;
@@ -81,7 +109,7 @@ impl Details {
             fired: 0,
         });
         let cells = board.cells.iter().map(|cell| {
-            let (column, row) = board.coordinates(cell);
+            let (column, row) = if board.is_map() { (0, 0) } else { board.coordinates(cell) };
             CellUse { name: board.name(cell), column: column as u8, row: row as u16, arrivals: 0 }
         });
         Self {
@@ -89,6 +117,7 @@ impl Details {
             effects: effects.collect(),
             board: cells.collect(),
             is_hex: board.hex,
+            graph: Graph::of(&model.world),
             clumping: Some(Wide(0)),
             ..Self::default()
         }

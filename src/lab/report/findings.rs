@@ -7,6 +7,7 @@ use crate::diagnostic::listed;
 use crate::lab::metrics::{Association, CellUse, Details, Family, Ranking};
 use crate::lab::results::{ArmResult, Rung, seating_of};
 use crate::lab::stats::Estimate;
+use crate::render::style::{padded, width_of};
 
 /// How many cards, openings or cells a sentence names.
 const MOST_NAMED: usize = 4;
@@ -230,7 +231,23 @@ fn spread(details: &Details, uneven: Vec<&CellUse>) -> String {
     if ends.is_empty() { "on all cells as evenly as these games can tell".to_string() } else { ends.join(", and ") }
 }
 
+/// The places of a map, the busiest first, a few to a line.
+fn ranked_places(details: &Details) -> Vec<String> {
+    const LINE_WIDTH: usize = 96;
+    let mut places: Vec<&CellUse> = details.board.iter().collect();
+    places.sort_by_key(|place| std::cmp::Reverse(place.arrivals));
+    let width = places.iter().map(|place| width_of(&place.name)).max().unwrap_or(0) + 2;
+    let entry = |place: &&CellUse| {
+        format!("{:5.1} {}", 100.0 * place.arrivals as f64 / details.arrivals(), padded(&place.name, width))
+    };
+    let lines = places.chunks((LINE_WIDTH / (width + 6)).max(1));
+    lines.map(|line| line.iter().map(entry).collect::<String>().trim_end().to_string()).collect()
+}
+
 fn heat_map(details: &Details) -> Vec<String> {
+    if details.graph.as_ref().is_some_and(|graph| graph.is_map) {
+        return ranked_places(details);
+    }
     const CELL_WIDTH: usize = 6;
     let rows: std::collections::BTreeSet<u16> = details.board.iter().map(|cell| cell.row).collect();
     let skew = |rows_above: usize| " ".repeat(if details.is_hex { rows_above * CELL_WIDTH / 2 } else { 0 });

@@ -1,7 +1,10 @@
-//! A table of cards as a designer keeps it, read into its headers and its cards.
+//! A table as a designer keeps it, read into its headers and its cards. `map` reads one of places or routes.
 
 pub mod cells;
 mod headers;
+mod map;
+mod map_doubles;
+mod map_headers;
 mod records;
 mod rows;
 
@@ -12,7 +15,10 @@ use crate::limits;
 use crate::source::{Edition, Sources, Span};
 use crate::syntax::ast::{Quantity, Table};
 use cells::{as_keyword, brief, identity};
-pub use records::Row;
+pub use map::{MapReading, MapSheet};
+pub use map_doubles::two_lengths;
+pub use map_headers::MapRole;
+pub use records::{Medium, Origin, Row};
 pub use rows::Skipped;
 
 pub struct Sheet {
@@ -28,22 +34,6 @@ pub struct Sheet {
     pub skipped: Vec<Skipped>,
     /// Wherever the reading could be doubted.
     pub warnings: Vec<Diagnostic>,
-}
-
-/// Where a table's text is, and what it came from.
-#[derive(Clone, Debug)]
-pub struct Origin {
-    pub text: Span,
-    pub medium: Medium,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Medium {
-    RuleFile,
-    /// With the name of its encoding.
-    TextFile(&'static str),
-    /// With the name of the sheet.
-    Workbook(String),
 }
 
 /// The column that says how many there are of each card.
@@ -118,9 +108,12 @@ impl Sheet {
 
 /// The rows, the header row's place among them, and its column of names. The separator is that which gives most headers.
 fn split(sources: &Sources, origin: &Origin, table: &Table) -> Result<(Vec<Row>, usize, usize), Diagnostic> {
-    let separators = if let Medium::Workbook(_) = origin.medium { &b","[..] } else { &records::SEPARATORS };
-    let split_at = |&separator| records::split(sources, origin.text, separator, origin.medium == Medium::RuleFile);
-    let with_headers = separators.iter().map(split_at).filter_map(|rows| {
+    let separators = origin.separators();
+    let split_at = |&separator| origin.rows(sources, separator);
+    let with_headers = separators.iter().map(split_at).filter_map(|mut rows| {
+        if table.names.is_none() && headers::find(&rows, None, sources.edition).is_none() {
+            map_headers::name_by_ends(&mut rows);
+        }
         headers::find(&rows, table.names.as_ref(), sources.edition).map(|(at, names)| (rows, at, names))
     });
     let Some((rows, at, names)) = with_headers.rev().max_by_key(|(rows, at, _)| rows[*at].fields.len()) else {
@@ -131,13 +124,8 @@ fn split(sources: &Sources, origin: &Origin, table: &Table) -> Result<(Vec<Row>,
                 .hint("begin with a row of headers, such as `name, cost, power`")
         }));
     };
-    match rows.last() {
-        Some(Row { runs_on: true, number, fields }) => Err(Diagnostic::error(
-            fields[fields.len() - 1].span,
-            format!("row {number}, column {}: a `\"` is opened here and never closed", fields.len()),
-        )),
-        _ => Ok((rows, at, names)),
-    }
+    records::refuse_open_quote(&rows)?;
+    Ok((rows, at, names))
 }
 
 /// Signs are spelt out only where headers such as `Cost +` and `Cost -` need them to differ.

@@ -2,10 +2,36 @@
 
 use std::borrow::Cow;
 
+use crate::diagnostic::Diagnostic;
 use crate::source::{Edition, Sources, Span};
 use crate::syntax::ast::Name;
 
-pub const SEPARATORS: [u8; 4] = *b",;\t|";
+/// Where a table's text is, and what it came from.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    pub text: Span,
+    pub medium: Medium,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Medium {
+    RuleFile,
+    /// With the name of its encoding.
+    TextFile(&'static str),
+    /// With the name of the sheet.
+    Workbook(String),
+}
+
+impl Origin {
+    /// What could stand between its fields.
+    pub fn separators(&self) -> &'static [u8] {
+        if let Medium::Workbook(_) = self.medium { b"," } else { b",;\t|" }
+    }
+
+    pub fn rows(&self, sources: &Sources, separator: u8) -> Vec<Row> {
+        split(sources, self.text, separator, self.medium == Medium::RuleFile)
+    }
+}
 
 pub struct Row {
     /// As a spreadsheet counts rows, or in a rule file its line.
@@ -33,7 +59,7 @@ impl Row {
 }
 
 /// The rows that have anything in them. `inline` tables may have comments.
-pub fn split(sources: &Sources, whole: Span, separator: u8, inline: bool) -> Vec<Row> {
+fn split(sources: &Sources, whole: Span, separator: u8, inline: bool) -> Vec<Row> {
     let text = sources.text(whole);
     let bytes = match sources.edition {
         Edition::First => Cow::from(text.as_bytes()),
@@ -60,6 +86,16 @@ pub fn split(sources: &Sources, whole: Span, separator: u8, inline: bool) -> Vec
         number += if inline { written.matches('\n').count() } else { 1 };
     }
     rows
+}
+
+pub fn refuse_open_quote(rows: &[Row]) -> Result<(), Diagnostic> {
+    match rows.last() {
+        Some(Row { runs_on: true, number, fields }) => Err(Diagnostic::error(
+            fields[fields.len() - 1].span,
+            format!("row {number}, column {}: a `\"` is opened here and never closed", fields.len()),
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// The reader knows a quoted field only by its first byte, but people type `a, "b, c"`.

@@ -10,6 +10,7 @@ mod snapshots;
 mod statements;
 mod strategies;
 mod timings;
+mod trials;
 mod values;
 mod waiting;
 

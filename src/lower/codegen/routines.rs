@@ -24,6 +24,7 @@ impl Codegen<'_> {
             this.block(&model.play);
             this.out.site.span = model.play.last().map_or(model.turn.span, |last| last.span);
             this.out.emit(Op::NoResult);
+            this.rehearsals();
         });
         self.lower_called_routines();
         [self.routines.all[main].entry, play]
@@ -42,6 +43,7 @@ impl Codegen<'_> {
             RoutineKey::Main | RoutineKey::Turn(_) => Vec::new(),
             RoutineKey::Action(action, _) => self.choice_types(action),
             RoutineKey::Effect(effect) => self.waiting.types(effect),
+            RoutineKey::Most(..) => vec![Type::NUMBER],
             RoutineKey::Timing(_) => self.waiting.timings_need_me.then_some(Type::PLAYER).into_iter().collect(),
         };
         self.routines.declare(&mut self.out, key, types)
@@ -86,6 +88,7 @@ impl Codegen<'_> {
                 RoutineKey::Action(action, player) => this.action(action, player, &values),
                 RoutineKey::Effect(effect) => this.effect_body(effect, &values),
                 RoutineKey::Timing(timing) => this.timing(timing, values.first()),
+                RoutineKey::Most(run, player) => this.search_for_most(run, player),
             });
             next += 1;
         }

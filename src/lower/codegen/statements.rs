@@ -103,6 +103,7 @@ impl Codegen<'_> {
                 this.out.place(target);
             }),
             StmtKind::Fail(fault) => self.out.emit(Op::Fail { fault: *fault }),
+            StmtKind::Remember => self.out.emit(Op::Remember),
             StmtKind::Announce(event, values) => {
                 let lifetime = self.lifetime_for(&Trigger::Event(*event));
                 let values: Vec<Operand> = values.iter().map(|value| self.hold(value, lifetime)).collect();

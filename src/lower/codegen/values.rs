@@ -165,6 +165,8 @@ impl Codegen<'_> {
                 return Operand::Reg(to);
             }
             Prim::Kinds => return self.kinds(&arguments[0]),
+            Prim::Try(action) => return self.afterwards(action.into(), arguments, span),
+            Prim::Most(run) => return self.most(run.into(), &arguments[0], &arguments[1], span),
             Prim::CardsIn(area) => return self.indexed(contents(self, area), &arguments[0], ty, 1),
             Prim::Owner => {
                 return self.indexed(field(CardId::new(0), layout::OWNER), &arguments[0], ty, layout::NODE_WORDS);
@@ -211,11 +213,12 @@ impl Codegen<'_> {
             }
             _ => {}
         }
-        let [a, b, c] = [0, 1, 2].map(|index| values.get(index).map_or(Reg::default(), |value| self.out.reg(value)));
+        let [a, b, c, d] =
+            [0, 1, 2, 3].map(|index| values.get(index).map_or(Reg::default(), |value| self.out.reg(value)));
         if let Some(earlier) = self.computed_before(prim, a, b) {
             return Operand::Reg(earlier);
         }
-        let to = self.out.temporary(ty);
+        let (to, by_routes) = (self.out.temporary(ty), arguments[0].ty == Type::ROUTES);
         let op = match prim {
             Prim::Add => Op::Add { to, a, b },
             Prim::Subtract | Prim::Multiply | Prim::Divide | Prim::Modulo => Op::Arithmetic { prim, to, a, b },
@@ -247,6 +250,10 @@ impl Codegen<'_> {
             Prim::Connected => Op::Connected { to, pattern: a, start: b, cells: c },
             Prim::Line => Op::Line { to, cell: a, cells: b },
             Prim::CellAt => Op::CellAt { to, column: a, row: b },
+            Prim::Along => Op::Along { to, routes: a, cells: b },
+            Prim::Distance => Op::Distance { to, way: a, by_routes, start: b, open: c, goals: d },
+            Prim::Within => Op::Within { to, way: a, by_routes, start: b, open: c, limit: d },
+            Prim::Visits => Op::Visits { to, players: a, latest: b },
             _ => unreachable!("{prim:?} is a test or a list"),
         };
         self.out.emit_at(op, span);

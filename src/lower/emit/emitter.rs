@@ -42,8 +42,9 @@ impl Emitter {
     /// The untraced code and the traced.
     pub fn assemble(&self, entries: [Label; 2], passes: Passes) -> Result<[Code; 2], Diagnostic> {
         let code = |traced: bool| {
-            let advice = self.pools.advice.iter().flatten().map(|advice| advice.entry).filter(|_| traced);
-            let entries: Vec<Label> = entries.into_iter().chain(advice).collect();
+            let advice = self.pools.advice.iter().flatten().map(|advice| advice.entry);
+            let others = advice.chain(self.pools.rehearsals.iter().map(|rehearsal| rehearsal.entry));
+            let entries: Vec<Label> = entries.into_iter().chain(others.filter(|_| traced)).collect();
             assemble(&self.lines, self.labels, &entries, &self.pools.offers, traced, passes)
         };
         self.outgrown.clone().map_or_else(|| Ok([false, true].map(code)), Err)

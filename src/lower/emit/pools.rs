@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::bytecode::address::Label;
-use crate::bytecode::program::{Advice, Note, Offer, Record, Site};
+use crate::bytecode::program::{Advice, Note, Offer, Record, Rehearsal, Site};
 use crate::model::Kind;
 use crate::source::Span;
 
@@ -17,6 +17,7 @@ pub struct Pools {
     pub picked: Vec<Kind>,
     pub throws: Vec<(Label, usize)>,
     pub advice: Vec<Vec<Advice>>,
+    pub rehearsals: Vec<Rehearsal>,
     /// The same site may be here more than once.
     pub sites: Vec<Site>,
 }

@@ -20,6 +20,8 @@ pub enum RoutineKey {
     Action(usize, PlayerId),
     Effect(usize),
     Timing(usize),
+    /// The search for one of the model's runs. Its parameter is the limit, and then the result.
+    Most(usize, PlayerId),
 }
 
 pub struct Routine {
@@ -89,6 +91,13 @@ impl Routines {
         out.place(back);
         self.all[self.current].callees.push(callee);
         self.restore_frame(out, call_site);
+    }
+
+    /// Calls a routine in a trial, which will itself put back every frame.
+    pub fn enter_on_trial(&self, out: &mut Emitter, callee: usize, back: Label) {
+        let Routine { link, entry, .. } = self.all[callee];
+        out.emit(Op::Call { link, back, target: entry });
+        out.place(back);
     }
 
     fn reaches(&self, starts: &[usize], goal: usize) -> bool {

@@ -48,8 +48,11 @@ impl Masker<'_, '_> {
             // A test that can go wrong must still see every member that it would have seen.
             let mut may_reorder = true;
             tests.retain(|test| {
-                let mask = self
-                    .with(local, None, |this| this.mask(Subject { local, kind }, test))
+                // Nothing may be carried into or out of a formula that is about another position.
+                let mask =
+                    self.with(local, None, |this| {
+                        if test.tries_moves() { None } else { this.mask(Subject { local, kind }, test) }
+                    })
                     .filter(|mask| may_reorder && !mask.fallible);
                 may_reorder &= mask.is_some() || is_harmless(test);
                 mask.map(|mask| set = self.sets.both(set.clone(), mask)).is_none()

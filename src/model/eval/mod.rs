@@ -4,13 +4,17 @@
 //! plays games with it.
 
 mod blind;
+mod lookahead;
+mod travel;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::expr::{Expr, Local, Node};
-use super::ids::CardId;
+use super::fingerprint;
+use super::ids::{CardId, PlayerId};
 use super::position::Position;
 use super::prim::{Area, Fold, Prim};
+use super::trials::Counted;
 use super::types::{NONE, Value};
 use super::world::World;
 use crate::bits::Bits;
@@ -28,6 +32,8 @@ pub enum Fault {
     ListTooLong,
     /// Every spare copy of a card is in use.
     NoSpares,
+    /// `most` has found a run of moves that need not end.
+    EndlessRun,
     /// It depends on the position, and there is none yet; or on a card that the viewer does not know.
     NotConstant,
 }
@@ -45,6 +51,7 @@ impl Fault {
                 limits::SNAPSHOT_WORDS
             ),
             Fault::NoSpares => format!("there is no spare `{formula}` left to make a new one"),
+            Fault::EndlessRun => format!("`{formula}` has found over {} moves in a row", limits::TRIAL_DEPTH),
             Fault::NotConstant => format!("`{formula}` has no value yet"),
         }
     }
@@ -83,6 +90,14 @@ pub fn next_subset<const W: usize>(cards: Bits<W>, current: Bits<W>, least: i64,
     (size <= most.min(cards.len() as i64)).then(|| lowest(size as usize))
 }
 
+/// Whatever can make moves, for the formulas that try them.
+pub trait Trials {
+    /// The actions that one `most` counts.
+    fn run(&self, run: usize) -> &[Counted];
+    fn after(&self, position: &Position, action: usize, player: PlayerId, choices: &[Value])
+    -> Result<Position, Fault>;
+}
+
 pub struct Evaluator<'a> {
     world: &'a World,
     position: Option<&'a Position>,
@@ -91,6 +106,10 @@ pub struct Evaluator<'a> {
     bound: Vec<(Local, Value)>,
     /// The cards that the value must not depend on.
     unknown: Bits,
+    trials: Option<&'a dyn Trials>,
+    /// The moves that are being tried, and what `most` has found for each position.
+    depth: usize,
+    longest: HashMap<u64, i64>,
     /// Members of collections to go through.
     pub steps_left: i64,
     /// Parts of formulas to work out, since one step can be a very long formula.
@@ -105,6 +124,9 @@ impl<'a> Evaluator<'a> {
             outer: &|_| None,
             bound: Vec::new(),
             unknown: Bits::EMPTY,
+            trials: None,
+            depth: 0,
+            longest: HashMap::new(),
             steps_left: limits::STEPS_PER_MOVE,
             parts_left: limits::EVALUATED_PARTS,
         }
@@ -112,6 +134,10 @@ impl<'a> Evaluator<'a> {
 
     pub fn with_outer(self, outer: &'a dyn Fn(Local) -> Option<Value>) -> Self {
         Self { outer, ..self }
+    }
+
+    pub fn with_trials(self, trials: &'a dyn Trials) -> Self {
+        Self { trials: Some(trials), ..self }
     }
 
     /// For a viewer. Whether a formula then has a value depends only on where these cards lie, not on which is which.
@@ -179,8 +205,13 @@ impl<'a> Evaluator<'a> {
             Node::Call(prim @ (Prim::List | Prim::Concat | Prim::Range | Prim::Subsets), arguments) => {
                 Value::List(self.list(*prim, arguments, expr.span)?)
             }
+            Node::Call(Prim::Try(action), parts) => self.afterwards(usize::from(*action), parts, expr.span)?,
+            Node::Call(Prim::Most(run), parts) => {
+                let (player, limit) = (self.eval(&parts[0])?, self.eval(&parts[1])?.one());
+                Value::One(self.most(usize::from(*run), &player, limit, expr.span)?)
+            }
             Node::Call(prim, arguments) => {
-                let mut values = [Value::NONE, Value::NONE, Value::NONE];
+                let mut values = [Value::NONE; 4];
                 for (value, argument) in values.iter_mut().zip(arguments) {
                     *value = self.eval(argument)?;
                 }
@@ -234,7 +265,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn call(&self, prim: Prim, [a, b, c]: &[Value; 3]) -> Result<Value, Fault> {
+    fn call(&self, prim: Prim, [a, b, c, d]: &[Value; 4]) -> Result<Value, Fault> {
         let board = &self.world.board;
         let pattern = || self.world.patterns[a.index()].as_slice();
         Ok(match prim {
@@ -262,6 +293,11 @@ impl<'a> Evaluator<'a> {
             Prim::Slide => board.slide(b.index(), pattern(), c.set()).into(),
             Prim::Connected => board.connected(b.set(), pattern(), c.set()).into(),
             Prim::Line => board.line(a.index(), b.set()).into(),
+            Prim::Along => travel::along(self.world, a.set(), b.set()).into(),
+            Prim::Distance => {
+                travel::distance(self.world, a, b.set(), c.set(), d.set()).map_or(Value::NONE, Value::One)
+            }
+            Prim::Within => travel::within(self.world, a, b.set(), c.set(), d.one()).into(),
             Prim::CellAt => board.at(((a.one() as i32).saturating_sub(1), (b.one() as i32).saturating_sub(1))).into(),
             _ => self.read(self.position.ok_or(Fault::NotConstant)?, prim, a, b).ok_or(Fault::Missing)?,
         })
@@ -297,6 +333,10 @@ impl<'a> Evaluator<'a> {
             }
             Prim::Topped => cells_topped(&|top| a.set().contains(top)).into(),
             Prim::FaceUp => position.face_up.into(),
+            Prim::Visits => {
+                let past = &position.past[..position.past.len().saturating_sub(b.index())];
+                fingerprint::visits(past, fingerprint::public(world, position), a.set().narrowed()).into()
+            }
             Prim::Owner => position.owners[a.id::<CardId>()].into(),
             Prim::OwnedCards => {
                 Value::Set(world.cards.keys().filter(|&card| position.owners[card] == Some(a.id())).collect())

@@ -142,6 +142,7 @@ impl Narrator<'_> {
                 (known, up) = (known | (deal.known_to(self.viewer) & deal.kind.cards()), *face_up);
             }
         }
+        cells.dedup();
         format!(
             "{} go to {}{}",
             self.cards_in_places(&cards, known, "from"),

@@ -5,6 +5,7 @@ use serde_json::{Map, Value as Json, json};
 use super::{FACINGS, Overview, needs, sight};
 use crate::bits::Bits;
 use crate::model::PlayerId;
+use crate::model::board::Place;
 use crate::model::rules::Effect;
 use crate::render::json::FORMAT;
 use crate::syntax::ast::Namespace;
@@ -23,12 +24,15 @@ impl Overview<'_> {
             let team = world.team_of(index).map(|team| &world.teams[team].name);
             json!({ "name": seat.name, "facing": FACINGS[seat.facing], "team": team })
         });
-        let shape = (board.size() > 0).then(|| {
+        let mut shape = (board.size() > 0).then(|| {
             json!({
                 "columns": board.width, "rows": board.height, "hex": board.hex,
                 "wraps_sides": board.wraps_sides, "wraps_ends": board.wraps_ends, "cells": cells(board.cells),
             })
         });
+        if let Some(shape) = shape.as_mut().filter(|_| world.network.is_stated) {
+            self.add_network(shape);
+        }
         let regions = world.regions.iter().map(
             |region| json!({ "name": region.name, "owner": region.owner.map(player), "cells": cells(region.cells) }),
         );
@@ -82,6 +86,23 @@ impl Overview<'_> {
             "strategies": array(strategies),
             "examples": self.names_in(Namespace::Example), "names": names,
         })
+    }
+
+    fn add_network(&self, shape: &mut Json) {
+        let world = &self.game.model().world;
+        let (board, network) = (&world.board, &world.network);
+        shape["routes"] = array(network.routes.iter().enumerate().map(|(number, route)| {
+            let [from, to] = route.ends.map(|end| board.name(end));
+            json!({
+                "name": network.name(board, number), "from": from, "to": to, "kind": route.kind, "length": route.length,
+                "one_way": route.is_one_way, "colour": route.colour,
+            })
+        }));
+        if board.is_map() {
+            let at = |place: &Place| place.at.map(|at| at.map(|thousandths| thousandths as f64 / 1000.0));
+            shape["places"] = array(board.places.iter().map(|place| json!({ "name": place.name, "at": at(place) })));
+            (shape["columns"], shape["rows"]) = (Json::Null, Json::Null);
+        }
     }
 
     fn effects_json(&self, phase: Option<usize>) -> Json {

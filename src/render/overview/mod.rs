@@ -53,7 +53,8 @@ impl<'a> Overview<'a> {
 
     /// What a variant can replace or remove, by kind. Examples are listed apart.
     fn changeable(&self) -> impl Iterator<Item = (Namespace, Vec<&str>)> {
-        let kinds = Namespace::ALL.iter().filter(|&&namespace| namespace != Namespace::Example);
+        let kinds =
+            Namespace::ALL.iter().filter(|&&namespace| namespace != Namespace::Example && !namespace.is_of_the_map());
         kinds.map(|&namespace| (namespace, self.names_in(namespace))).filter(|(_, names)| !names.is_empty())
     }
 

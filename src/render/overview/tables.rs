@@ -1,10 +1,10 @@
-//! How each table of cards was read, for people and for programs.
+//! How each table was read, for people and for programs.
 
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{counted, listed};
-use crate::load::sheet::Medium;
 use crate::load::sheet::cells::{as_keyword, brief};
+use crate::load::sheet::{MapReading, MapRole, Medium, Origin};
 use crate::model::Model;
 use crate::model::reading::{Form, Reading, Role};
 use crate::source::{Sources, printable};
@@ -31,21 +31,53 @@ fn property(model: &Model, role: Role) -> Option<&str> {
 /// A few lines for each table. One in the rule file has only those that its author could not tell at a glance.
 pub fn lines(model: &Model, sources: &Sources) -> Vec<String> {
     let is_plain = |reading: &&Reading| reading.origin.medium == Medium::RuleFile && reading.skipped.is_empty();
-    model
-        .readings
-        .iter()
-        .filter(|reading| !is_plain(reading))
+    let cards = model.readings.iter().filter(|reading| !is_plain(reading));
+    let maps = model.map_readings.iter().filter(|map| map.origin.medium != Medium::RuleFile || !map.skipped.is_empty());
+    cards
         .flat_map(|reading| lines_of(model, sources, reading))
+        .chain(maps.flat_map(|map| map_lines(sources, map)))
         .collect()
 }
 
-fn lines_of(model: &Model, sources: &Sources, reading: &Reading) -> Vec<String> {
-    let file = printable(&sources.file(reading.origin.text).path);
-    let source = match &reading.origin.medium {
+fn source(sources: &Sources, origin: &Origin) -> String {
+    let file = printable(&sources.file(origin.text).path);
+    match &origin.medium {
         Medium::Workbook(sheet) => format!("{file}, sheet `{sheet}`"),
         Medium::TextFile(encoding) if *encoding != "UTF-8" => format!("{file}, in {encoding}"),
         Medium::TextFile(_) | Medium::RuleFile => file,
+    }
+}
+
+fn map_lines(sources: &Sources, map: &MapReading) -> Vec<String> {
+    let purpose = |role: MapRole| match role {
+        MapRole::Names => "names",
+        MapRole::Neighbours => "routes",
+        MapRole::Towards => "matrix",
+        MapRole::X | MapRole::Y => "position",
+        MapRole::From | MapRole::To => "ends",
+        MapRole::Kind => "kind",
+        MapRole::Length => "length",
+        MapRole::OneWay | MapRole::Exits => "one way",
+        MapRole::Copies => "copies",
+        MapRole::Detail => "others",
     };
+    let rows = counted(map.rows, if map.is_of_routes { "route" } else { "place" });
+    let mut lines = vec![format!("the map: {rows} from {}", source(sources, &map.origin))];
+    for alike in map.columns.chunk_by(|a, b| purpose(a.1) == purpose(b.1)) {
+        lines.push(format!(
+            "  {:9}{}",
+            purpose(alike[0].1),
+            listed(&alike.iter().map(|one| &one.0).collect::<Vec<_>>(), "and")
+        ));
+    }
+    let mut skipped: Vec<String> = map.skipped.iter().take(MOST_ROWS_NAMED).map(|row| format!("row {row}")).collect();
+    skipped.extend((map.skipped.len() > skipped.len()).then(|| "others".to_string()));
+    lines.extend((!skipped.is_empty()).then(|| format!("  {:9}{}", "skipped", listed(&skipped, "and"))));
+    lines
+}
+
+fn lines_of(model: &Model, sources: &Sources, reading: &Reading) -> Vec<String> {
+    let source = source(sources, &reading.origin);
     let (list, cards) = (&reading.list, counted(reading.copies, "card"));
     let mut lines = vec![format!("{list}: {cards}, {} different, from {source}", reading.different_cards)];
     let mut by_role: Vec<(&str, Vec<String>)> = Vec::new();

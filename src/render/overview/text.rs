@@ -9,6 +9,7 @@ use crate::model::board::Offset;
 use crate::model::rules::Effect;
 use crate::model::world::{Face, Region};
 use crate::render::board::grid;
+use crate::render::routes::{Strokes, listing};
 use crate::render::style::{BOLD, DIM, padded, player_name, styled, width_of};
 use crate::source::on_one_line;
 use crate::syntax::ast::Namespace;
@@ -47,7 +48,8 @@ impl Overview<'_> {
     fn players(&self) -> Vec<String> {
         let world = &self.game.model().world;
         columns(world.players.iter_enumerated().map(|(index, player)| {
-            let facing = (world.board.size() > 0).then(|| format!("facing {}", FACINGS[player.facing]));
+            let facing =
+                (world.board.size() > 0 && !world.board.is_map()).then(|| format!("facing {}", FACINGS[player.facing]));
             let team = world.team_of(index).map(|team| format!("team {}", world.teams[team].name));
             [player_name(world, index), facing.unwrap_or_default(), team.unwrap_or_default()]
         }))
@@ -60,6 +62,10 @@ impl Overview<'_> {
         if board.size() == 0 {
             return Vec::new();
         }
+        if board.is_map() {
+            return self.map();
+        }
+        let strokes = Strokes::of(world, None);
         let wrapping = match (board.wraps_sides, board.wraps_ends) {
             (true, true) => ", wrapping both",
             (true, false) => ", wrapping sides",
@@ -67,14 +73,34 @@ impl Overview<'_> {
             (false, false) => "",
         };
         let shape = format!("{} by {}{}{wrapping}", board.width, board.height, if board.hex { ", hex" } else { "" });
-        let bare = [vec![shape], grid(world, |_| ".".to_string())].concat();
+        let bare = [vec![shape], grid(world, &strokes, |_| ".".to_string())].concat();
         let region = |region: &Region| {
             let owner = region.owner.map_or(String::new(), |owner| format!("{}.", player_name(world, owner)));
             let marks =
-                grid(world, |cell| if region.cells.contains(cell) { "#".to_string() } else { styled(DIM, ".") });
+                grid(
+                    world,
+                    &strokes,
+                    |cell| if region.cells.contains(cell) { "#".to_string() } else { styled(DIM, ".") },
+                );
             [vec![format!("{owner}{}", region.name)], marks].concat()
         };
-        side_by_side(std::iter::once(bare).chain(world.regions.iter().map(region)))
+        let others = (!strokes.others.is_empty()).then(|| format!("routes: {}", strokes.others.join(", ")));
+        side_by_side(std::iter::once(bare).chain(world.regions.iter().map(region))).into_iter().chain(others).collect()
+    }
+
+    fn map(&self) -> Vec<String> {
+        let world = &self.game.model().world;
+        let size = format!(
+            "a map of {} and {}",
+            counted(world.board.size(), "place"),
+            counted(world.network.routes.len(), "route")
+        );
+        let regions = world.regions.iter().map(|region| {
+            let owner = region.owner.map_or(String::new(), |owner| format!("{}.", player_name(world, owner)));
+            let places: Vec<String> = region.cells.iter().map(|place| world.board.name(place)).collect();
+            format!("{owner}{}: {}", region.name, places.join(", "))
+        });
+        [size].into_iter().chain(listing(world, None, |_| None)).chain(regions).collect()
     }
 
     fn pattern(&self, name: &str, offsets: &[Offset]) -> Vec<String> {

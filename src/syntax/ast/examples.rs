@@ -33,6 +33,8 @@ pub enum ExampleLineKind {
     Given(Fact),
     /// How a coming random pick comes out.
     Chance(Name),
+    /// The same, for a pick that comes before the first choice.
+    GivenChance(Name),
     Play(Name),
     Expect(Fact),
 }

@@ -27,6 +27,8 @@ namespaces! {
     Players "players" "list of players",
     Team "team" "team",
     Board "board" "board",
+    Place "place" "place",
+    Route "route" "route",
     Region "region" "region",
     Pattern "pattern" "pattern",
     Property "property" "property",
@@ -59,6 +61,11 @@ namespaces! {
 }
 
 impl Namespace {
+    /// Whether its items are lines about the map, which have no names of their own.
+    pub fn is_of_the_map(self) -> bool {
+        matches!(self, Self::Place | Self::Route)
+    }
+
     /// Whether a game has just one, named by its keyword.
     pub fn is_single(self) -> bool {
         matches!(self, Self::Players | Self::Board | Self::Setup | Self::Turn | Self::Play)
@@ -90,6 +97,7 @@ pub enum ItemKind {
     /// A team or an ink.
     Members(Expr),
     Board(Board),
+    Map(MapPart),
     Region(Vec<(Expr, Option<Name>)>),
     Pattern(Drawing),
     Property(Vec<PropertyValue>),

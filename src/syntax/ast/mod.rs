@@ -3,6 +3,7 @@
 mod examples;
 mod formulas;
 mod items;
+mod maps;
 mod name;
 mod parts;
 mod statements;
@@ -11,6 +12,7 @@ mod strategies;
 pub use examples::*;
 pub use formulas::*;
 pub use items::*;
+pub use maps::*;
 pub use name::Name;
 pub use parts::*;
 pub use statements::*;
@@ -33,6 +35,16 @@ impl File {
         self.changes.iter().chain(self.houses.iter().flat_map(|house| &house.changes))
     }
 
+    pub fn map_tables(&self) -> impl Iterator<Item = &MapTable> {
+        self.all_changes().filter_map(|change| match change {
+            Change::Add(Item { kind: ItemKind::Map(MapPart { source: MapSource::Table(table), .. }), .. }) => {
+                Some(table)
+            }
+            _ => None,
+        })
+    }
+
+    /// Those of cards.
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
         self.all_changes().filter_map(|change| match change {
             Change::Add(item) | Change::Replace(item) => item.table(),

@@ -45,15 +45,17 @@ pub enum CardList {
     /// One card for each combination of these properties.
     Product(Vec<Name>),
     Names(Vec<Name>),
+    /// One piece: its name, and then its other spellings.
+    Piece(Vec<Name>),
     Table(Table),
 }
 
-/// A table of cards, and what the rule file says of how to read it.
+/// A table, and what the rule file says of how to read it.
 #[derive(Debug)]
 pub struct Table {
     pub source: TableSource,
     pub sheet: Option<Name>,
-    /// The header of the cards' names.
+    /// The header of the column of names.
     pub names: Option<Name>,
     pub copies: Option<Quantity>,
 }
@@ -105,6 +107,8 @@ pub enum Role {
     Plain,
     Score,
     Measure,
+    /// It is no part of the position, where positions are compared.
+    Note,
     /// It holds nothing itself, and stands for the stat of its name in views.
     Stat,
     /// The checker's own bookkeeping, which nobody is shown.

@@ -40,6 +40,8 @@ pub enum StmtKind {
     },
     PutNew(NewCards),
     PutAway(Expr),
+    /// Puts cards on the board as they are drawn.
+    LayOut(Drawing),
     Deal {
         count: Expr,
         /// The cards to look for, if not those on top.

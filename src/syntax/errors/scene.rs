@@ -51,8 +51,10 @@ impl<'a> Scene<'a> {
         let opening = self.opening().text;
         let in_brackets = self.open.last().is_some_and(|&(opener, _)| !self.tokens[opener].is("{"));
         let around = |scene: &Self| scene.open.last().map_or(Place::Declarations, |&(_, place)| place);
-        let takes_no_body =
-            matches!(opening, "restrict" | "allow" | "variable" | "score" | "measure" | "timing" | "order");
+        let takes_no_body = matches!(
+            opening,
+            "restrict" | "allow" | "variable" | "score" | "measure" | "note" | "timing" | "order" | "route"
+        );
         let is_set = || self.tokens[self.clause..index].iter().take(4).any(|token| token.is("where"));
         let body = match (self.place, opening) {
             (Place::Declarations, "card") | (Place::Card, "while") => Place::Card,
@@ -68,7 +70,8 @@ impl<'a> Scene<'a> {
                     _ if body != Place::Statements => body,
                     (Place::Example, _)
                     | (Place::Card, "pattern")
-                    | (Place::Declarations, "board" | "pattern" | "cards") => Place::Drawing,
+                    | (Place::Statements, "board")
+                    | (Place::Declarations, "board" | "pattern" | "cards" | "places" | "routes") => Place::Drawing,
                     (Place::Declarations, "house") => Place::Declarations,
                     (Place::Declarations, "example") => Place::Example,
                     _ => Place::Statements,

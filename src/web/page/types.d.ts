@@ -8,15 +8,27 @@ export type AnimationStep = { kind: StepKind, player?: number, lines: Array<stri
  * For each card that moves, from where to where.
  */
 flights?: Array<[string, string]>, };
-export type Board = { columns: number, rows: number, hex: boolean, cells: Array<Cell>, wrapsSides: boolean, wrapsEnds: boolean, regions: Array<Region>, };
+export type Board = { columns: number, rows: number, hex: boolean, cells: Array<Cell>, wrapsSides: boolean, wrapsEnds: boolean, regions: Array<Region>,
+/**
+ * Whether it is drawn as points and lines. Each cell then says where it is.
+ */
+graph: boolean, routes: Array<Route>,
+/**
+ * The edges that have been removed from a grid.
+ */
+walls: Array<[string, string]>, };
 /**
  * Without a name, it is unknown.
  */
 export type Card = { up: boolean, name?: string, remembered?: boolean, owner?: number, };
-export type Cell = { name: string, column: number, row: number, };
+export type Cell = { name: string, column: number, row: number,
+/**
+ * To the right and up, with the nearest cells about 1 apart.
+ */
+at: [number, number] | null, colour: string | null, };
 export type Choice = { name: string,
 /**
- * Places (`a1`), cards by place and height (`deck/0`), or a word (`=hearts`). A set of cards has one for each.
+ * Places (`a1`), routes (`a1-a2`), cards by place and height (`deck/0`), or a word (`=hearts`). A set of cards has one for each.
  */
 picks: Array<string>, several: boolean, };
 /**
@@ -24,7 +36,11 @@ picks: Array<string>, several: boolean, };
  */
 export type ComparisonStatus = { done: number, expected: number, running: boolean, error: string | null, };
 export type Ending = { what: string, share: number, };
-export type Face = { ink: string | null, piece: boolean, properties: Array<Property>, };
+export type Face = { ink: string | null, piece: boolean,
+/**
+ * What a piece is lettered with, if the rules say.
+ */
+mark: string | null, properties: Array<Property>, };
 export type Fact = { name: string, value: string, score: boolean, players?: Array<number>, at?: string, };
 /**
  * The table at one moment.
@@ -54,6 +70,11 @@ export type Region = { name: string, owner: number | null, cells: Array<string>,
  * Which it is depends on the command.
  */
 export type Reply = Table | { version: number, comparison: ComparisonStatus | null, } | Preview | { move: string, chance: number | null, } | { example: string, } | { file: string, } | ComparisonStatus;
+export type Route = { name: string, ends: [string, string], kind: string | null, length: number, colour: string | null, oneWay: boolean,
+/**
+ * Whether it is only the edge between two cells of a grid.
+ */
+edge: boolean, };
 export type Rule = { name: string, phase: string | null, place: string, };
 export type SeatOffer = { name: string, label: string, };
 export type Seating = { taken: Array<string>, offered: Array<SeatOffer>, };

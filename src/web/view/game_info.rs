@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::zones::{self, Shape};
 use crate::game::{Game, Rules};
 use crate::model::{PlayerId, Type, World};
+use crate::render::graph_layout;
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -41,6 +42,25 @@ struct Board {
     wraps_sides: bool,
     wraps_ends: bool,
     regions: Vec<Region>,
+    /// Whether it is drawn as points and lines. Each cell then says where it is.
+    graph: bool,
+    routes: Vec<Route>,
+    /// The edges that have been removed from a grid.
+    walls: Vec<[String; 2]>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+struct Route {
+    name: String,
+    ends: [String; 2],
+    kind: Option<String>,
+    length: u32,
+    colour: Option<String>,
+    one_way: bool,
+    /// Whether it is only the edge between two cells of a grid.
+    edge: bool,
 }
 
 #[derive(Serialize)]
@@ -49,6 +69,9 @@ struct Cell {
     name: String,
     column: i32,
     row: i32,
+    /// To the right and up, with the nearest cells about 1 apart.
+    at: Option<[f64; 2]>,
+    colour: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -132,9 +155,21 @@ pub fn describe(rules: &Rules, game: &Game) -> GameInfo {
 
 fn board(world: &World) -> Option<Board> {
     let board = &world.board;
-    let cells = board.cells.iter().map(|cell| {
+    let points = graph_layout::of_world(world).map(|(given, links)| graph_layout::lay_out(&given, &links));
+    let cells = board.cells.iter().enumerate().map(|(number, cell)| {
         let (column, row) = board.coordinates(cell);
-        Cell { name: board.name(cell), column, row }
+        let colour = board.places.get(cell).and_then(|place| place.colour.clone());
+        Cell { name: board.name(cell), column, row, at: points.as_ref().map(|points| points[number]), colour }
+    });
+    let names = |ends: [usize; 2]| ends.map(|end| board.name(end));
+    let routes = world.network.routes.iter().enumerate().map(|(number, route)| Route {
+        name: world.network.name(board, number),
+        ends: names(route.ends),
+        kind: route.kind.clone(),
+        length: route.length,
+        colour: route.colour.clone(),
+        one_way: route.is_one_way,
+        edge: route.is_edge,
     });
     let regions = world.regions.iter().map(|region| {
         let cells = region.cells.iter().map(|cell| board.name(cell)).collect();
@@ -148,5 +183,8 @@ fn board(world: &World) -> Option<Board> {
         wraps_sides: board.wraps_sides,
         wraps_ends: board.wraps_ends,
         regions: regions.collect(),
+        graph: points.is_some(),
+        routes: routes.collect(),
+        walls: world.network.walls.iter().copied().map(names).collect(),
     })
 }

@@ -30,7 +30,7 @@ pub struct Offer {
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Choice {
     name: String,
-    /// Places (`a1`), cards by place and height (`deck/0`), or a word (`=hearts`). A set of cards has one for each.
+    /// Places (`a1`), routes (`a1-a2`), cards by place and height (`deck/0`), or a word (`=hearts`). A set of cards has one for each.
     picks: Vec<String>,
     several: bool,
 }
@@ -39,12 +39,20 @@ struct Choice {
 pub fn offers(game: &Game, instance: &GameInstance, player: PlayerId, remember: bool) -> Vec<Offer> {
     let (model, world, position) = (game.model(), &game.model().world, instance.position());
     let picks = |ty: Type, value: &Value| match ty {
+        // A spare card lies nowhere on the table, so its name is a button.
+        Type::CARD
+            if *value != Value::One(NONE)
+                && world.is_unseen(position.locate(value.id()).0)
+                && position.face_up.contains(value.index()) =>
+        {
+            vec![format!("={}", world.describe(ty, value))]
+        }
         Type::CARD | Type::CARDS if *value != Value::One(NONE) => {
             let mut spots: Vec<_> = value.members().cards().map(|card| position.locate(card)).collect();
             spots.sort_unstable();
             spots.into_iter().map(|(place, height)| spot(world, place, height)).collect()
         }
-        Type::CELL | Type::ZONE => vec![world.describe(ty, value)],
+        Type::CELL | Type::ROUTE | Type::ZONE => vec![world.describe(ty, value)],
         _ => vec![format!("={}", world.describe(ty, value))],
     };
     let mut moves: Vec<_> = instance.notation().texts_for_person(remember).into_iter().zip(instance.moves()).collect();

@@ -54,6 +54,8 @@ struct Fact {
 pub struct Face {
     ink: Option<&'static str>,
     piece: bool,
+    /// What a piece is lettered with, if the rules say.
+    mark: Option<String>,
     properties: Vec<Property>,
 }
 
@@ -167,7 +169,9 @@ impl<'a> Scene<'a> {
         let face = |&card: &CardId| {
             let ink = Ink::NAMED.iter().find(|(_, ink)| Some(*ink) == world.ink(card)).map(|(name, _)| *name);
             let properties = world.face(card).values.iter().map(property).collect();
-            (world.card_name(card).to_string(), Face { ink, piece: world.face(card).is_piece, properties })
+            let (piece, spellings) = (world.face(card).is_piece, &world.face(card).spellings);
+            let mark = spellings[1..].last().filter(|_| piece).cloned();
+            (world.card_name(card).to_string(), Face { ink, piece, mark, properties })
         };
         self.named.iter().map(face).collect()
     }

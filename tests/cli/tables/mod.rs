@@ -1,6 +1,7 @@
 //! Cards in a table, as designers keep them.
 
 mod layout;
+mod maps;
 mod saving;
 mod values;
 mod workbooks;

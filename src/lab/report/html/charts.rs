@@ -1,4 +1,4 @@
-//! The three kinds of chart: intervals, lengths and the board.
+//! The kinds of chart: intervals, lengths, a grid and a map.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -154,6 +154,10 @@ pub fn board(details: &Details, hottest: f64) -> Markup {
     const MARGIN: f64 = 22.0;
     const LARGEST_CELL: f64 = 44.0;
     const SMALLEST_WITH_FIGURE: f64 = 27.0;
+    if let Some(graph) = &details.graph {
+        let (points, links) = graph.laid_out(details.board.len());
+        return map(details, &points, &links, hottest);
+    }
     let (skew, row_height) = if details.is_hex { (0.5, 0.75f64.sqrt()) } else { (0.0, 1.0) };
     // In cell widths, to the right and down.
     let place =
@@ -191,6 +195,39 @@ pub fn board(details: &Details, hottest: f64) -> Markup {
                 let (letter, below) = (shortened(&cell.name, 1).replace('…', ""), edge + skew / 5.0);
                 canvas.draw(&Text::new(letter, pixel((x + skew * below, y + below)), ink()))?;
             }
+        }
+        Ok(())
+    })
+}
+
+/// The same for places at `points`, each with its name under it.
+fn map(details: &Details, points: &[[f64; 2]], links: &[[usize; 2]], hottest: f64) -> Markup {
+    /// Pixels between the nearest places. A large map is wider than the other charts, and the page scales it down.
+    const PITCH: f64 = 66.0;
+    const RADIUS: i32 = 17;
+    const LONGEST_NAME: usize = 11;
+    const LARGEST: f64 = 20_000.0;
+    let [width, height] = [0, 1].map(|axis| points.iter().map(|point| point[axis]).fold(0.0, f64::max));
+    let pitch = PITCH.min(LARGEST / width.max(height));
+    let across = (pitch * (width + 1.4)).max(WIDTH.into());
+    let pixel = |[x, y]: [f64; 2]| {
+        ((across / 2.0 + (x - width / 2.0) * pitch) as i32, ((height - y) * pitch + 0.4 * PITCH) as i32)
+    };
+    svg(across as u32, (height * pitch + PITCH) as u32, |canvas| {
+        for ends in links {
+            canvas.draw(&PathElement::new(
+                ends.map(|end| pixel(points[end])),
+                RGBColor(0xb8, 0xbf, 0xc8).stroke_width(2),
+            ))?;
+        }
+        for (place, &point) in details.board.iter().zip(points) {
+            let (at, share) = (pixel(point), place.arrivals as f64 / details.arrivals());
+            canvas.draw(&Circle::new(at, RADIUS + 1, MUTED.filled()))?;
+            canvas.draw(&Circle::new(at, RADIUS, shade(share / hottest).filled()))?;
+            let ink = lettering(if share / hottest > 0.6 { WHITE } else { INK }, HPos::Center);
+            canvas.draw(&Text::new(format!("{:.1}", 100.0 * share), at, ink))?;
+            let name = shortened(&place.name.replace('_', " "), LONGEST_NAME);
+            canvas.draw(&Text::new(name, (at.0, at.1 + RADIUS + 11), lettering(INK, HPos::Center)))?;
         }
         Ok(())
     })

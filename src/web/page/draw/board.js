@@ -4,6 +4,7 @@ import { classes, html, svg } from "../dom.js";
 import { factText, spaced } from "../words.js";
 import { describe, drawCard } from "./card.js";
 import { colourOf } from "./colours.js";
+import { drawKey, drawRouteHandles, drawRoutes } from "./routes.js";
 
 /** @import { Board, Cell, Table } from "../types.js" */
 /** @import { Scene } from "./felt.js" */
@@ -11,12 +12,25 @@ import { colourOf } from "./colours.js";
 const HEX_PITCH = Math.sqrt(3) / 2;
 const CARD_CELL_HEIGHT = 1.3;
 const MOST_STACKED = 4;
+/** The cell widths between the nearest places of a graph, and round its rim. */
+const GRAPH = { pitch: 1.45, rim: 0.85 };
+
+/** @param {Board} board */
+function graphGeometry(board) {
+  const [right, top] = [0, 1].map((axis) => Math.max(...board.cells.map(({ at }) => at?.[axis] ?? 0)));
+  /** @param {number} x @param {number} y */
+  const centre = (x, y) => [(x - right / 2) * GRAPH.pitch, (top / 2 - y) * GRAPH.pitch];
+  const [width, height] = [right, top].map((extent) => extent * GRAPH.pitch + 2 * GRAPH.rim);
+  const corners = [[1, 1], [-1, 1], [-1, -1], [1, -1]].map(([x, y]) => [(x * width) / 2, (y * height) / 2]);
+  return { centre, rim: GRAPH.rim, corners, width, height, cellHeight: 1 };
+}
 
 /**
  * Sizes are in cell widths. `centre` also takes places beyond the edge.
  * @param {Table} table @param {Board} board
  */
 export function geometry({ game, nearest }, board) {
+  if (board.graph) return graphGeometry(board);
   const facing = game.players[nearest].facing;
   const turns = board.hex && facing % 2 === 1 ? 0 : facing;
   const cellHeight = board.hex ? 1 / HEX_PITCH : game.hasCards ? CARD_CELL_HEIGHT : 1;
@@ -41,7 +55,7 @@ export function geometry({ game, nearest }, board) {
 function drawRim(table, board) {
   const { players } = table.game;
   const { centre, rim, corners, width, height } = geometry(table, board);
-  const isSided = players.some((player) => player.facing !== players[0].facing);
+  const isSided = !board.graph && players.some((player) => player.facing !== players[0].facing);
   const sides = corners.map(([x1, y1], side) => {
     const [x2, y2] = corners[(side + 1) % 4];
     const claims = [side, (side + 2) % 4].map((way) => players.findIndex(({ facing }) => facing === way));
@@ -52,8 +66,7 @@ function drawRim(table, board) {
     return (isOwned || wraps) && svg("line", { x1, y1, x2, y2, stroke, class: wraps && "wraps" });
   });
   const band = -(rim + 0.5) / 2;
-  const labels = board.hex
-    ? []
+  const labels = board.hex || board.graph ? []
     : [
         ...Array.from({ length: board.columns }, (_, column) => ({
           at: centre(column, band),
@@ -75,7 +88,7 @@ function drawRim(table, board) {
 }
 
 /** @param {Scene} scene @param {Board} board @param {Cell} cell @param {number[]} centre */
-function drawCell(scene, board, { name, column, row }, [x, y]) {
+function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
   const { table } = scene;
   const pile = scene.piles[name] ?? [];
   const regions = board.regions.filter((region) => region.cells.includes(name));
@@ -85,29 +98,32 @@ function drawCell(scene, board, { name, column, row }, [x, y]) {
     (region.owner === null
       ? `hsl(${190 + board.regions.indexOf(region) * 85} 60% 55%)`
       : colourOf(table.game, region.owner));
+  const painted = colour && CSS.supports("color", colour) ? colour : null;
   const stack = pile.map((_, height) => height).slice(-MOST_STACKED);
   const notes = scene.facts.filter((fact) => fact.at === name);
   return html(
     "button",
     {
-      class: classes("cell", (column + row) % 2 === 0 && "dark", region && "tinted"),
+      class: classes("cell", (column + row) % 2 === 0 && "dark", (region || painted) && "tinted", region && painted && "ringed"),
       "data-place": name,
       "data-picks": [name, ...pile.map((_, height) => `${name}/${height}`).reverse()].join(" "),
+      title: board.graph && regions.map((one) => spaced(one.name)).join(", "),
       "aria-label": [name, ...pile.map((card) => describe(table, card)).reverse()].join(", "),
       "--x": x,
       "--y": y,
-      "--tint": tint,
+      "--tint": painted ?? tint,
     },
     html(
       "span",
       { class: "tile" },
-      board.hex && html("small", {}, name),
-      region && html("em", {}, spaced(region.name)),
+      board.hex && !board.graph && html("small", {}, name),
+      region && !board.graph && html("em", {}, spaced(region.name)),
     ),
+    board.graph && html("span", { class: "label" }, spaced(name)),
     ...stack.map((height, level) =>
       html("span", { class: "level", "--lift": level - (stack.length - 1) / 2 }, drawCard(scene, name, height)),
     ),
-    pile.length > 1 && html("span", { class: "count" }, String(pile.length)),
+    pile.length > (board.graph ? MOST_STACKED : 1) && html("span", { class: "count" }, String(pile.length)),
     notes.length > 0 && html("span", { class: "badge" }, ...notes.flatMap((fact) => factText(table, fact))),
   );
 }
@@ -115,15 +131,20 @@ function drawCell(scene, board, { name, column, row }, [x, y]) {
 /** @param {Scene} scene @param {Board} board */
 export function drawBoard(scene, board) {
   const { centre, width, height, cellHeight } = geometry(scene.table, board);
+  const centres = new Map(board.cells.map(({ name, column, row, at }) => [name, at ? centre(at[0], at[1]) : centre(column, row)]));
+  const shape = board.graph ? "graph" : board.hex ? "hex" : "square";
   return html(
     "div",
     {
-      class: classes("board", board.hex ? "hex" : "square", scene.table.game.hasCards ? "for-cards" : "for-pieces"),
+      class: classes("board", shape, scene.table.game.hasCards && !board.graph ? "for-cards" : "for-pieces"),
       "--across": width,
       "--down": height,
       "--cell-height": cellHeight,
     },
     drawRim(scene.table, board),
-    ...board.cells.map((cell) => drawCell(scene, board, cell, centre(cell.column, cell.row))),
+    drawRoutes(scene, board, centres, `${-width / 2} ${-height / 2} ${width} ${height}`),
+    ...board.cells.map((cell) => drawCell(scene, board, cell, centres.get(cell.name) ?? [0, 0])),
+    ...drawRouteHandles(scene, board, centres),
+    drawKey(board),
   );
 }

@@ -22,7 +22,10 @@ export function describe(table, card) {
 }
 
 /** A piece is lettered if there are several kinds, or its owner's name is a letter. @param {Table} table @param {Card} card */
-function lettering({ game }, card) {
+function lettering({ game, faces }, card) {
+  // The selector keeps a chess pawn from being drawn as an emoji.
+  const mark = card.name && faces[card.name].mark;
+  if (mark) return `${mark}\ufe0e`;
   const owner = card.owner === undefined ? "" : game.players[card.owner].name;
   if (game.pieceKinds > 1) return [...(card.name ?? "")].slice(0, 2).join("");
   return owner.length === 1 ? owner.toUpperCase() : "";
@@ -48,6 +51,7 @@ export function drawCard(scene, place, height, isHeld = false) {
         !face && "back",
         face && (card.remembered || (!card.up && !isHeld)) && "veiled",
         card.owner !== undefined && "owned",
+        face?.mark && "marked",
       ),
       "data-spot": spot,
       "data-name": card.name,

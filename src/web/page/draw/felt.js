@@ -95,7 +95,7 @@ function drawDie(scene) {
 
 /** @param {Scene} scene @param {Record<string, number[]>} sides */
 function drawCentre(scene, sides) {
-  const { zones } = scene.table.game;
+  const { zones, board } = scene.table.game;
   const fronts = Object.entries(sides).map(([side, players]) => {
     const own = players.flatMap((player) =>
       drawZones(
@@ -108,7 +108,7 @@ function drawCentre(scene, sides) {
   const isPlaced = (/** @type {string} */ at) =>
     at.includes("/") ||
     zones.some(({ name }) => name === at) ||
-    scene.table.game.board?.cells.some(({ name }) => name === at);
+    [...(board?.cells ?? []), ...(board?.routes ?? [])].some(({ name }) => name === at);
   const facts = scene.facts.filter((fact) => !fact.players && (fact.at === undefined || !isPlaced(fact.at)));
   const named = facts.map((fact) => drawFact(scene, fact.at ? { ...fact, name: `${fact.at} ${fact.name}` } : fact));
   return html(
