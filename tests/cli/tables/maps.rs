@@ -68,7 +68,7 @@ fn a_map_without_positions_is_laid_out_alike_each_time() {
         page.split("<svg").find(|chart| chart.contains("St")).unwrap().split("</svg>").next().unwrap().to_string()
     };
     assert_eq!(drawing(1), drawing(2));
-    assert_eq!(drawing(1).matches("<line").count(), 2);
+    assert_eq!(drawing(1).matches("<polyline").count(), 2);
 }
 
 /// The routes of a map with these `lines`, such as `A-B 2`, and what `check` warns of.
