@@ -75,6 +75,12 @@ pub const BOT_MOVES_PER_ITERATION: u64 = 100_000;
 pub const BOT_RUNAWAY_ITERATIONS: u64 = 50;
 /// Moves that one search remembers. Past that it goes on without growing.
 pub const BOT_TREE: usize = 900_000;
+/// Parts of one formula that are worked out to see what it tells a player. Past that it is taken to turn on every card.
+pub const INFERENCE_PARTS: i64 = 200_000;
+/// Moves that are replayed in search of one game that fits what a player has seen.
+pub const REPLAYED_MOVES: u64 = 40_000;
+/// Chance events in one move that are followed for that.
+pub const REPLAYED_CHANCE: usize = 10_000;
 /// A line from a person, an outside bot or a client of `houserule engine`.
 pub const LINE_BYTES: usize = 4 << 20;
 /// Games open at once in `houserule engine`.

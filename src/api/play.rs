@@ -152,8 +152,16 @@ impl Seat<'_> {
     ///
     /// All that they cannot know is dealt afresh from the seed, and so is all luck to come. Others who have chosen in
     /// secret choose again, so the player may not be the first to move in it.
+    ///
+    /// Where rules keep secrets, the search for such a game can run out of time. It then gives one that agrees with the
+    /// player only up to some earlier move, and never the true one.
     pub fn imagine(&self, seed: u64) -> Play {
-        Play(Session::without_past(self.game, self.inner.imagine(seed)))
+        Play(Session::without_past(self.game, self.inner.imagine(seed).unwrap_or_else(|nearest| *nearest)))
+    }
+
+    /// Like [`Self::imagine`], but it gives nothing if no such game is found.
+    pub fn try_imagine(&self, seed: u64) -> Option<Play> {
+        Some(Play(Session::without_past(self.game, self.inner.imagine(seed).ok()?)))
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
+use super::Opinion;
 use super::process::{Process, Silence};
 use super::{Bot, Budget, Choice};
 use crate::diagnostic::Diagnostic;
@@ -141,7 +142,7 @@ impl Bot for Outside {
             fault(format!("played `{}`, which is not legal", excerpt(text)))
                 .hint("it must answer with one of the texts in `legal`")
         })?;
-        Ok(Some(Choice::Number(number, None)))
+        Ok(Some(Choice::Number(number, Opinion::default())))
     }
 }
 

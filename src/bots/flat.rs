@@ -20,6 +20,10 @@ impl Flat {
 }
 
 impl Bot for Flat {
+    fn begin(&mut self) {
+        self.0.begin();
+    }
+
     fn choose(&mut self, seat: &Seat, rng: &mut Rng, stop: &AtomicBool) -> Result<Option<Choice>, Diagnostic> {
         Ok(self.0.choose(seat, &mut InTurn::default(), rng, stop))
     }

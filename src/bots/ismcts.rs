@@ -35,6 +35,10 @@ impl Ismcts {
 }
 
 impl Bot for Ismcts {
+    fn begin(&mut self) {
+        self.search.begin();
+    }
+
     fn choose(&mut self, seat: &Seat, rng: &mut Rng, stop: &AtomicBool) -> Result<Option<Choice>, Diagnostic> {
         self.trees.edges.clear();
         self.trees.spread = Spread::default();
@@ -97,7 +101,7 @@ impl Policy for Trees {
             let Glimpse { sealed, .. } = self.glimpse;
             secrets = if sealed { Some(secrets.unwrap_or_default().then(key)) } else { secrets };
             for (viewer, trail) in self.trails.iter_mut_enumerated() {
-                if viewer == mover || !(sealed || self.glimpse.has_hidden_cards()) {
+                if viewer == mover || !(sealed || self.glimpse.is_partly_hidden()) {
                     *trail = trail.then(key);
                 } else if !sealed {
                     *trail = trail.then(self.glimpse.key_as_seen(instance, viewer));

@@ -17,6 +17,7 @@ pub use spec::{Budget, Guest, Spec};
 use std::sync::atomic::AtomicBool;
 
 use crate::diagnostic::Diagnostic;
+use crate::engine::Fidelity;
 use crate::engine::{Rng, Seat};
 use crate::game::Game;
 
@@ -29,10 +30,19 @@ pub trait Bot: Send {
 }
 
 pub enum Choice {
-    /// A place in [`Seat::move_texts`], and each player's chance of winning after it if the bot has an opinion.
-    Number(usize, Option<Vec<f64>>),
+    /// A place in [`Seat::move_texts`].
+    Number(usize, Opinion),
     /// A move as a person might type it. It need not be legal.
     Text(String),
+}
+
+/// What a bot has to say of its move.
+#[derive(Default)]
+pub struct Opinion {
+    /// Each player's chance of winning after it.
+    pub chances: Option<Vec<f64>>,
+    /// That of the games that it imagined.
+    pub fidelity: Fidelity,
 }
 
 /// The bot for each player, from a list with one for each or one for all.

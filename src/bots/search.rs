@@ -5,8 +5,10 @@ use std::time::Instant;
 
 use typed_index_collections::{TiSlice, TiVec};
 
+use super::Opinion;
 use super::reward::{Outset, Reward};
 use super::{Budget, Choice};
+use crate::engine::Fidelity;
 use crate::engine::{Determinizer, GameInstance, Key, Outcome, Rng, Seat};
 use crate::game::Game;
 use crate::limits::{BOT_MOVES_PER_ITERATION, BOT_RUNAWAY_ITERATIONS};
@@ -44,6 +46,11 @@ impl Search {
         Self { determinizer: Determinizer::new(&game.program), reward: Reward::new(game), budget, players }
     }
 
+    /// Readies it for another game.
+    pub fn begin(&mut self) {
+        self.determinizer.imaginer.forget();
+    }
+
     pub fn choose<P: Policy>(
         &mut self,
         seat: &Seat,
@@ -52,11 +59,16 @@ impl Search {
         stop: &AtomicBool,
     ) -> Option<Choice> {
         if seat.move_count() == 1 {
-            return Some(Choice::Number(0, None));
+            return Some(Choice::Number(0, Opinion::default()));
         }
         let (started, player) = (Instant::now(), seat.player());
-        let numbers: std::collections::HashMap<Key, usize> =
-            self.determinizer.sit(seat, rng).into_iter().zip(0..).collect();
+        let at_random = |rng: &mut Rng, fidelity| {
+            Choice::Number(rng.below(seat.move_count() as u64) as usize, Opinion { chances: None, fidelity })
+        };
+        let Some((keys, fidelity)) = self.determinizer.sit(seat, rng) else {
+            return Some(at_random(rng, Fidelity::Lacking));
+        };
+        let numbers: std::collections::HashMap<Key, usize> = keys.into_iter().zip(0..).collect();
         let mut tried = std::collections::BTreeMap::<usize, MoveStats>::new();
         let mut rngs: Vec<Rng> = (0..self.players).map(|_| rng.fork()).collect();
         let (mut outset, mut value): (Option<Outset>, _) = (None, TiVec::from(vec![0.0; self.players]));
@@ -94,9 +106,10 @@ impl Search {
         let equals: Vec<_> = tried.iter().filter(|(_, stats)| Some(merit(stats)) == best).collect();
         Some(match equals.get(rng.below(equals.len() as u64) as usize) {
             Some(&(&number, stats)) => {
-                Choice::Number(number, Some(stats.wins.iter().map(|wins| wins / stats.visits).collect()))
+                let chances = Some(stats.wins.iter().map(|wins| wins / stats.visits).collect());
+                Choice::Number(number, Opinion { chances, fidelity })
             }
-            None => Choice::Number(rng.below(seat.move_count() as u64) as usize, None),
+            None => at_random(rng, fidelity),
         })
     }
 }

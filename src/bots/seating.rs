@@ -4,11 +4,13 @@ use std::sync::atomic::AtomicBool;
 
 use typed_index_collections::TiVec;
 
+use super::Opinion;
 use super::command::Outside;
 use super::flat::Flat;
 use super::ismcts::Ismcts;
 use super::{Bot, Choice, Spec};
 use crate::diagnostic::Diagnostic;
+use crate::engine::Fidelity;
 use crate::engine::{Advisor, Failure, GameInstance, Rng, Seat, TraceEvent};
 use crate::game::Game;
 use crate::model::PlayerId;
@@ -16,7 +18,7 @@ use crate::model::PlayerId;
 /// A [`Choice`], with the move numbered for [`GameInstance::play`].
 pub struct Decision {
     pub index: usize,
-    pub chances: Option<Vec<f64>>,
+    pub opinion: Opinion,
 }
 
 /// A bot with its own random numbers.
@@ -64,22 +66,25 @@ impl Seated {
     ///
     /// It gives up a search or a wait once `stop` is set, and then must not play on in that game.
     pub fn decide(&mut self, instance: &GameInstance, stop: &AtomicBool) -> Result<Option<Decision>, Diagnostic> {
-        if let Some(index) = self.advice(|strategy, rng| strategy.best_moves(instance, rng))? {
-            return Ok(Some(Decision { index, chances: None }));
-        }
-        let Some(bot) = self.kind.bot() else {
-            return Ok(Some(Decision { index: self.rng.below(instance.move_count() as u64) as usize, chances: None }));
+        let advised = self.advice(|strategy, rng| strategy.best_moves(instance, rng))?;
+        let opinion = Opinion {
+            chances: None,
+            fidelity: self.strategy.as_ref().map_or(Fidelity::Whole, |strategy| strategy.fidelity),
+        };
+        let Some(bot) = self.kind.bot().filter(|_| advised.is_none()) else {
+            let index = advised.unwrap_or_else(|| self.rng.below(instance.move_count() as u64) as usize);
+            return Ok(Some(Decision { index, opinion }));
         };
         let seat = instance.to_move().and_then(|player| Seat::of(instance, player));
         let seat = seat.ok_or_else(|| Diagnostic::unplaced("there is no move to choose"))?;
         let Some(choice) = bot.choose(&seat, &mut self.rng, stop)? else { return Ok(None) };
         Ok(Some(match choice {
-            Choice::Number(number, chances) => Decision { index: Seat::move_number(instance, number), chances },
+            Choice::Number(number, opinion) => Decision { index: Seat::move_number(instance, number), opinion },
             Choice::Text(text) => {
                 let (player, name) = (&self.game.model().world.players[seat.player()].name, &self.name);
                 let illegal =
                     || Diagnostic::unplaced(format!("{player}'s bot `{name}` played `{text}`, which is not legal"));
-                Decision { index: instance.notation().find(&text).ok_or_else(illegal)?, chances: None }
+                Decision { index: instance.notation().find(&text).ok_or_else(illegal)?, opinion }
             }
         }))
     }
@@ -158,6 +163,7 @@ impl Bots {
         for (player, seated) in self.each() {
             seated.rng = Rng::for_player(seed, number, player);
             seated.kind.bot().into_iter().for_each(Bot::begin);
+            seated.strategy.iter_mut().for_each(|strategy| strategy.imaginer.forget());
         }
     }
 

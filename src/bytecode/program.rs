@@ -9,7 +9,9 @@ use super::address::{Label, Offset, Reg};
 use super::geometry::Geometry;
 use super::layout::Layout;
 use super::op::Op;
+use crate::model::secrecy::{Lasting, Legality, Reread};
 use crate::model::{Kind, Model, PlayerId, Type, VariableId, ZoneId};
+use crate::model::{Local, Value};
 use crate::source::Span;
 
 #[derive(Debug)]
@@ -31,6 +33,12 @@ pub struct Program {
     pub picked: Vec<Kind>,
     /// For each roll that is of a die, where it resumes, and which of the world's dice it is.
     pub throws: Vec<(Label, usize)>,
+    /// Where each roll resumes that nobody sees.
+    pub secret_rolls: Vec<Label>,
+    /// Whether any player can fail to know anything. If not, no note is about that.
+    pub has_secrets: bool,
+    /// Whether a rule can tell players something of a card without showing it.
+    pub has_hints: bool,
     /// For each strategy, the code that judges a move of each action that it speaks of. It is in the traced code.
     pub advice: Vec<Vec<Advice>>,
     /// Ways in to the actions that formulas try. They are in the traced code.
@@ -147,10 +155,10 @@ pub struct Record {
 
 #[derive(Debug)]
 pub enum Note {
-    /// These cards are about to be moved or turned. `chosen` if by what they are, not where they lie.
+    /// These cards are about to be moved, turned or shown.
     Taking {
         cards: Slot,
-        chosen: bool,
+        how: Taken,
     },
     Dealing {
         count: Reg,
@@ -162,7 +170,10 @@ pub enum Note {
     Shuffled {
         zone: Reg,
     },
-    Picked(Slot),
+    Picked {
+        value: Slot,
+        is_secret: bool,
+    },
     Show {
         to: Reg,
     },
@@ -170,6 +181,22 @@ pub enum Note {
         cards: Reg,
         matching: Reg,
     },
+    Hint {
+        cards: Reg,
+        matching: Reg,
+        to: Reg,
+    },
+    /// Formulas that can turn on a hidden card are about to be worked out.
+    Reads(Box<Reading>),
+    /// A name stands for these cards, for so long.
+    Keeps {
+        cards: Slot,
+        lasting: Lasting,
+    },
+    /// Moves are about to be offered.
+    Asking(Box<Question>),
+    /// There were none.
+    Unable,
     Assigned {
         variable: VariableId,
         index: Reg,
@@ -213,5 +240,69 @@ pub enum Note {
     Say {
         texts: Arc<[String]>,
         values: Vec<Slot>,
+        to: Option<Reg>,
     },
+}
+
+/// How a rule has come by the cards that it takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Taken {
+    /// Others can tell which positions they are without seeing any card.
+    #[default]
+    ByPosition,
+    /// They are what a player has chosen, or chance has picked.
+    AsChosen,
+    ByWhatTheyAre,
+}
+
+/// Where the value of a local is.
+#[derive(Debug)]
+pub enum Binding {
+    Fixed(Type, Value),
+    At(Slot),
+}
+
+#[derive(Debug)]
+pub struct Reading {
+    pub formulas: Vec<Arc<Reread>>,
+    pub bindings: Vec<(Local, Binding)>,
+    /// How long the game can keep what they find out.
+    pub lasting: Lasting,
+    pub purpose: Purpose,
+}
+
+/// What may be done with cards that a formula gives by name, rather than by where they lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Nothing, without finding them.
+    Plain,
+    /// A local stands for them, for so long.
+    Naming(Local, Lasting),
+    /// Everyone hears the names.
+    Announcing,
+}
+
+#[derive(Debug)]
+pub struct Question {
+    pub player: PlayerId,
+    /// For each action whose moves can turn on a hidden card.
+    pub legalities: Vec<Arc<Legality>>,
+    /// The locals around a choice on the spot.
+    pub bindings: Vec<(Local, Binding)>,
+    /// Whether no action is under way.
+    pub is_between_actions: bool,
+}
+
+impl Note {
+    /// Whether it comes once each time that cards are moved, turned, shown or shuffled.
+    pub fn handles_cards(&self) -> bool {
+        matches!(
+            self,
+            Note::Taking { .. }
+                | Note::Dealing { .. }
+                | Note::Reveal { .. }
+                | Note::Hint { .. }
+                | Note::Shuffled { .. }
+        )
+    }
 }

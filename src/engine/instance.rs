@@ -1,16 +1,20 @@
 //! A game in progress.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use super::inference::{Inference, Input, Observer, Origin, Transcript};
 use super::knowledge::Knowledge;
 use super::moves::{Move, Notation};
 use super::rng::Rng;
 use super::state::{ChanceOutcome, Limits, Outcome, State, Status, Tally};
+use super::trace::Handling;
 use super::trace::{Coverage, Holders, TraceEvent, Tracer, holders};
 use super::vm::{Start, Stop, Vm};
 use crate::bits::Bits;
+use crate::bytecode::address::Label;
 use crate::bytecode::layout::{self, built_in};
 use crate::bytecode::program::Program;
+use crate::model::World;
 use crate::model::world::{NEXT_PLAYER, TURN_NUMBER};
 use crate::model::{CardId, PlaceId, PlayerId, Position, Value, VariableId};
 
@@ -22,10 +26,29 @@ pub struct GameInstance {
     pub(super) vm: Vm,
     /// Keeps knowledge and history. Without it or coverage, the untraced code runs.
     pub(super) tracer: Option<Box<Tracer>>,
+    /// A traced game has one if it has secrets.
+    transcript: Option<Transcript>,
+    /// For each player who has had to think.
+    observers: Mutex<Vec<Option<Observer>>>,
     coverage: Option<Box<Coverage>>,
     status: Status,
     /// The words of a game before set-up.
     opening: Vec<u64>,
+}
+
+/// A paused game, with what its players know if it is traced.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(super) state: State,
+    recollection: Option<Recollection>,
+}
+
+#[derive(Clone)]
+struct Recollection {
+    knowledge: Vec<u64>,
+    confided: Arc<Vec<Arc<TraceEvent>>>,
+    handling: Handling,
+    transcript: Option<Transcript>,
 }
 
 impl GameInstance {
@@ -34,13 +57,18 @@ impl GameInstance {
         let mut vm = Vm::new(program, false);
         vm.memory.arrange(program, &Position::start(&program.model.world));
         let (opening, status) = (vm.memory.0[..program.layout.size].to_vec(), Status::Over(Outcome::Unfinished));
-        Self { program: program.clone(), lent: None, vm, tracer: None, coverage: None, status, opening }
+        let (lent, tracer, transcript, observers, coverage) = Default::default();
+        Self { program: program.clone(), lent, vm, tracer, transcript, observers, coverage, status, opening }
     }
 
     pub fn traced(program: &Arc<Program>) -> Self {
         let mut instance = Self::untraced(program);
-        (instance.tracer, instance.vm.is_traced) = (Some(Box::new(Tracer::new(&program.model.world))), true);
+        (instance.tracer, instance.vm.is_traced) = (Some(Box::new(Tracer::new(program))), true);
         instance
+    }
+
+    pub fn world(&self) -> &World {
+        &self.program.model.world
     }
 
     pub fn limits(&self) -> Limits {
@@ -76,13 +104,14 @@ impl GameInstance {
         self.vm.past.clear();
         (self.vm.rng, self.vm.given) = (chance, None);
         if let Some(tracer) = &mut self.tracer {
-            **tracer = Tracer::new(&self.program.model.world);
+            **tracer = Tracer::new(&self.program);
         }
     }
 
     /// Sets a new game up and plays on to its first decision.
     pub fn begin(&mut self, chance: Option<Rng>) {
         self.reset(chance);
+        self.begin_transcript(Some(self.program.setup), None);
         self.advance(Start::Label(self.program.setup), &mut []);
     }
 
@@ -100,7 +129,41 @@ impl GameInstance {
         if let Some(tracer) = &mut self.tracer {
             tracer.start_from(&self.program, &self.vm.memory, remembered);
         }
+        self.begin_transcript(Some(self.program.play), None);
         self.advance(Start::Label(self.program.play), &mut []);
+    }
+
+    /// Takes up a state as the beginning of a game, with what its players know already in place.
+    pub(super) fn begin_at_pause(&mut self, state: &State, inference: Option<(Arc<Inference>, bool)>) {
+        self.vm.load(&self.program, state);
+        self.status = state.over.map_or(Status::Decision(PlayerId::default()), Status::Over);
+        self.begin_transcript(None, inference);
+        self.go_on_from(state);
+    }
+
+    /// Begins it at the game as it stands, which is about to go on from `start` or from its pause.
+    fn begin_transcript(&mut self, start: Option<Label>, inference: Option<(Arc<Inference>, bool)>) {
+        if let Some(tracer) = self.tracer.as_ref().filter(|_| self.program.has_secrets) {
+            let (state, knowledge) = (self.state(), tracer.knowledge.save(self.program.layout.width));
+            let state = State { over: state.over.filter(|_| start.is_none()), ..state };
+            self.transcript = Some(Transcript::new(Origin { state, start, knowledge, inference }));
+            self.transcribe(Input::GoOn);
+        }
+    }
+
+    fn transcribe(&mut self, input: Input) {
+        if let Some(transcript) = &mut self.transcript {
+            transcript.push(input, self.vm.rng.clone());
+        }
+    }
+
+    /// What the player can work out. There is none if the game has no secrets, or has been too much to follow.
+    pub(super) fn inference(&self, player: PlayerId) -> Option<Arc<Inference>> {
+        let (transcript, mut observers) =
+            (self.transcript.as_ref()?, self.observers.lock().unwrap_or_else(PoisonError::into_inner));
+        observers.resize_with(self.program.layout.players, || None);
+        let observer = observers[player.index()].get_or_insert_with(|| Observer::new(&self.program));
+        observer.catch_up(&self.program, transcript, player, self.vm.limits)
     }
 
     fn advance(&mut self, start: Start, bots: &mut [Rng]) {
@@ -165,17 +228,17 @@ impl GameInstance {
                 tracer.decided(&self.program, &self.vm.memory, player, chosen, words, sealed);
             }
         }
-        self.vm.memory[layout::MOVES_MADE] += 1;
-        self.vm.memory[layout::MOVES_OFFERED] += self.vm.moves.total as u64;
-        self.advance(Start::Move(index), &mut []);
+        self.transcribe(Input::Move(index));
+        let start = self.vm.make(index);
+        self.advance(start, &mut []);
     }
 
     /// Plays on to the end, each player picking at random from their own generator.
     pub fn play_out(&mut self, bots: &mut [Rng]) {
         while let Status::Decision(player) = self.status {
             if self.tracer.is_none() {
-                self.vm.moves.clear();
-                return self.advance(Start::Label(self.vm.memory.id(layout::RESUME)), bots);
+                let start = self.vm.resumption();
+                return self.advance(start, bots);
             }
             self.play(bots[player.index()].below(self.vm.moves.total as u64) as usize);
         }
@@ -183,8 +246,8 @@ impl GameInstance {
 
     /// Goes on from the last pause. At a decision, that offers the moves afresh.
     fn resume(&mut self) {
-        self.vm.moves.clear();
-        self.advance(Start::Label(self.vm.memory.id(layout::RESUME)), &mut []);
+        let start = self.vm.resumption();
+        self.advance(start, &mut []);
     }
 
     /// How the chance event that the game waits at would come out with this generator.
@@ -201,6 +264,7 @@ impl GameInstance {
 
     /// Settles that event with an outcome that is known to be possible.
     pub fn settle_as(&mut self, outcome: ChanceOutcome) {
+        self.transcribe(Input::Settle(outcome.clone()));
         self.vm.given = Some(outcome);
         self.resume();
     }
@@ -209,37 +273,55 @@ impl GameInstance {
     pub fn hand_over(&mut self, rng: Rng) {
         self.vm.rng = Some(rng);
         if matches!(self.status, Status::Chance(_)) {
+            self.transcribe(Input::GoOn);
             self.resume();
         }
     }
 
-    pub fn state(&self) -> State {
-        let mut words = [&self.vm.memory.0[..self.program.layout.size], &self.vm.waiting.0].concat();
-        let knowledge_at = words.len();
-        self.tracer.iter().for_each(|tracer| tracer.knowledge.save(self.program.layout.width, &mut words));
-        State { words, knowledge_at, past: self.vm.past.clone(), over: self.outcome() }
+    pub(super) fn state(&self) -> State {
+        let mut state = State::default();
+        self.vm.save(&self.program, self.outcome(), &mut state);
+        state
     }
 
-    /// Takes up a state of the same game. A traced game needs one that a traced game saved.
-    pub fn restore(&mut self, state: &State) {
-        self.load(state);
+    pub fn snapshot(&self) -> Snapshot {
+        let recollection = self.tracer.as_ref().map(|tracer| Recollection {
+            knowledge: tracer.knowledge.save(self.program.layout.width),
+            confided: tracer.confided.clone(),
+            handling: tracer.handling.clone(),
+            transcript: self.transcript.clone(),
+        });
+        Snapshot { state: self.state(), recollection }
+    }
+
+    /// Takes up a snapshot of the same game, which is traced if this one is. A chance event that it waits at goes on waiting.
+    pub fn restore(&mut self, Snapshot { state, recollection }: &Snapshot) {
+        if let Some((tracer, recollection)) = self.tracer.as_mut().zip(recollection.clone()) {
+            tracer.knowledge = Knowledge::load(&self.program.layout, &recollection.knowledge);
+            (tracer.confided, tracer.handling, self.transcript) =
+                (recollection.confided, recollection.handling, recollection.transcript);
+            tracer.history.clear();
+        }
+        let rng = self.vm.rng.take();
+        self.go_on_from(state);
+        self.vm.rng = rng;
+    }
+
+    /// Takes up a state, and leaves what the players know as it is.
+    pub(super) fn go_on_from(&mut self, state: &State) {
+        self.vm.load(&self.program, state);
         match state.over {
             Some(outcome) => self.status = Status::Over(outcome),
             None => self.resume(),
         }
     }
 
-    /// Lays a state out without going on from it.
-    pub(super) fn load(&mut self, state: &State) {
-        let (size, layout) = (self.program.layout.size, &self.program.layout);
-        self.vm.memory.0[..size].copy_from_slice(&state.words[..size]);
-        self.vm.waiting.0.clear();
-        self.vm.firings.clear();
-        self.vm.waiting.0.extend(&state.words[size..state.knowledge_at]);
-        self.vm.past.clone_from(&state.past);
-        if let Some(tracer) = &mut self.tracer {
-            tracer.knowledge = Knowledge::load(layout, &state.words[state.knowledge_at..]);
-            tracer.history.clear();
+    /// The secret pieces whose places `viewer` does not see.
+    pub fn concealed_from(&self, viewer: Option<PlayerId>) -> Bits {
+        match (viewer, &self.tracer) {
+            (None, _) => Bits::EMPTY,
+            (Some(player), Some(tracer)) => tracer.concealed_from(&self.program, &self.vm.memory, player),
+            (Some(player), None) => self.vm.memory.concealed_from(&self.program, player),
         }
     }
 
@@ -247,21 +329,31 @@ impl GameInstance {
     pub fn known_to(&self, viewer: Option<PlayerId>) -> Bits {
         match (viewer, &self.tracer) {
             (None, _) => Bits::below(self.program.layout.cards),
-            (Some(player), Some(tracer)) => tracer.knowledge.beliefs[player].known,
+            (Some(player), Some(tracer)) => tracer.known_to(&self.program, &self.vm.memory, player),
             (Some(player), None) => self.vm.memory.in_sight(&self.program, player),
         }
     }
 
     /// The cards that a player may look at now, those held up to them included.
     pub fn visible_to(&self, player: PlayerId) -> Bits {
-        let held_up = self.tracer.as_ref().map_or(Bits::EMPTY, |tracer| tracer.knowledge.beliefs[player].on_show);
+        let held_up = self.tracer.as_ref().map_or(Bits::EMPTY, |tracer| {
+            tracer.knowledge.beliefs[player].on_show | tracer.knowledge.beliefs[player].spotted
+        });
         self.vm.memory.in_sight(&self.program, player) | held_up
     }
 
     pub fn notation(&self) -> Notation<'_> {
         let (player, moves) = (self.to_move().unwrap_or_default(), self.to_move().map(|_| &self.vm.moves));
         let (known, visible) = (self.known_to(Some(player)), self.visible_to(player));
-        Notation { program: &self.program, memory: &self.vm.memory, moves, player, known, visible }
+        Notation {
+            program: &self.program,
+            memory: &self.vm.memory,
+            moves,
+            player,
+            known,
+            visible,
+            concealed: self.concealed_from(Some(player)),
+        }
     }
 
     /// Whether some have chosen in secret, and the others are still to.
@@ -326,7 +418,7 @@ impl Clone for GameInstance {
     fn clone(&self) -> Self {
         let mut copy = if self.tracer.is_some() { Self::traced(&self.program) } else { Self::untraced(&self.program) };
         copy.vm.limits = self.vm.limits;
-        copy.restore(&self.state());
+        copy.restore(&self.snapshot());
         copy.vm.rng.clone_from(&self.vm.rng);
         copy
     }

@@ -1,8 +1,9 @@
 //! Plays a lowered game.
 //!
 //! Each part imports only from those before it: `rng`, `state`, `machine`, `moves`, `jit`, `vm`, `rehearser`, `knowledge`,
-//! `trace`, `instance`, `view` and `search`.
+//! `trace`, `inference`, `instance`, `view` and `search`.
 
+mod inference;
 mod instance;
 #[cfg(target_arch = "x86_64")]
 mod jit;
@@ -17,13 +18,13 @@ mod trace;
 mod view;
 mod vm;
 
-pub use instance::GameInstance;
+pub use instance::{GameInstance, Snapshot};
 pub use moves::Move;
 pub use rehearser::Rehearser;
 pub use rng::Rng;
-pub use search::{Advisor, Determinizer, Glimpse, Key, Lookback, Seat, determinize, lookalikes};
-pub use state::{Chance, ChanceOutcome, Failure, Limits, Outcome, State, Status};
-pub use trace::{Coverage, EventKind, Holders, TraceEvent, Values};
+pub use search::{Advisor, Determinizer, Fidelity, Glimpse, Imaginer, Key, Seat};
+pub use state::{Chance, ChanceOutcome, Failure, Limits, Outcome, Status};
+pub use trace::{Audience, Coverage, EventKind, Holders, TraceEvent, Values};
 #[cfg(feature = "web")]
 pub use view::Stage;
-pub use view::{CardView, View, move_as_seen, words};
+pub use view::{CardView, View, describe_cards, move_as_seen, said, words};

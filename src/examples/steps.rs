@@ -150,7 +150,7 @@ fn matches(world: &World, position: &Position, pile: &Pile) -> bool {
             && slot.face_up.is_none_or(|up| up == position.face_up.contains(card))
     };
     let mut cards = position.piles[pile.place].clone();
-    if cards.len() != pile.slots.len() || world.zone_at(pile.place).is_none_or(|zone| zone.viewers.is_empty()) {
+    if cards.len() != pile.slots.len() || world.zone_at(pile.place).is_none_or(|zone| !zone.is_hand()) {
         return cards.len() == pile.slots.len() && pile.slots.iter().zip(cards).all(|(slot, card)| fits(slot, card));
     }
     let mut named = pile.slots.iter().filter(|slot| slot.face.is_some());

@@ -113,7 +113,7 @@ impl Footprint {
             StmtKind::End { .. } => _ = self.writes.insert(Part::Result),
             StmtKind::Ask(_) | StmtKind::Choose(_) => self.asks = true,
             // Narration changes nothing in the game.
-            StmtKind::Say(..) => return,
+            StmtKind::Say { .. } => return,
             _ => {}
         }
         statement.parts().0.into_iter().for_each(|formula| self.read(model, formula));

@@ -1,12 +1,11 @@
 //! Everything that `check` finds: the errors under each choice of house rules, and the warnings.
 
-mod counters;
 mod footprint;
 mod lineups;
 mod order;
 mod peeking;
 mod reach;
-mod secrets;
+
 mod stacking;
 mod unused;
 
@@ -111,8 +110,7 @@ impl Survey<'_> {
         match &built {
             Ok(game) => {
                 self.study(game.model());
-                let mut warnings = self.peeking.warnings(game);
-                warnings.extend(secrets::warning(game).into_iter().chain(counters::warning(game)));
+                let warnings = self.peeking.warnings(game);
                 self.add(warnings, occasion);
             }
             Err(problems) => self.add(problems.diagnostics.clone(), occasion),

@@ -6,14 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::{GameInstance, Limits, Outcome, Rng, Status, determinize};
+use crate::engine::{GameInstance, Imaginer, Limits, Outcome, Rng, Status};
 use crate::game::Game;
-use crate::model::rules::any_statement;
-use crate::model::{PlayerId, Stmt, StmtKind};
+use crate::model::PlayerId;
 
 const GAMES: u64 = 4;
 const LENGTH: Limits = Limits { turns: 60, moves: 60 };
 const DEALS_PER_DECISION: usize = 2;
+/// In moves that are replayed for one deal.
+const EFFORT: u64 = 1_000;
 /// Decisions with more legal moves than this are played but not compared.
 const MOST_MOVES: usize = 1_000;
 /// The moves that may be compared in one `check`, under all house rules together.
@@ -29,8 +30,11 @@ impl Search {
         let model = game.model();
         let mut instance = GameInstance::traced(&game.program);
         instance.set_limits(LENGTH);
-        let mut is_sealed = |statement: &Stmt| matches!(&statement.kind, StmtKind::Ask(ask) if ask.at_once);
-        let has_sealed_moves = model.bodies().any(|body| any_statement(body, &mut is_sealed));
+        if !game.program.has_secrets {
+            return Vec::new();
+        }
+        let mut trial = Trial { game, instance: GameInstance::traced(&game.program), imaginer: Imaginer::default() };
+        trial.imaginer.effort = EFFORT;
         // One move that shows it, for each action.
         let mut telling: BTreeMap<String, String> = BTreeMap::new();
         for number in 1..=GAMES {
@@ -40,7 +44,7 @@ impl Search {
                 && self.moves_compared < MOVES_IN_ALL
             {
                 if instance.move_count() <= MOST_MOVES {
-                    for text in unsure_moves(&mut instance, player, has_sealed_moves, &mut rng) {
+                    for text in trial.unsure_moves(&instance, player, &mut rng) {
                         telling.entry(text.split(' ').next().unwrap_or_default().to_string()).or_insert(text);
                     }
                 }
@@ -55,31 +59,46 @@ impl Search {
         let actions = model.actions.iter().filter_map(|action| Some((action, telling.remove(&action.name)?)));
         actions
             .map(|(action, text)| {
+                let (what, how, whose) = match model.declares_secrets() {
+                    true => ("something", "the secrets were", "secret"),
+                    false => ("a card", "the hidden cards lay", "card"),
+                };
                 let message =
-                    format!("whether `{}` is legal depends on a card that the mover cannot know", action.name);
+                    format!("whether `{}` is legal depends on {what} that the mover cannot know", action.name);
+                let cure = if model.declares_secrets() { "" } else { "test `face_up(...)` first, or " };
                 Diagnostic::warning(action.span, message)
-                    .label(format!("in a trial game, `{text}` was legal or not as the hidden cards lay"))
-                    .hint("the list of legal moves would give the card away")
-                    .hint("test `face_up(...)` first, or allow the move and let its body look at the card")
+                    .label(format!("in a trial game, `{text}` was legal or not as {how}"))
+                    .hint(format!("the list of legal moves would give the {whose} away"))
+                    .hint(format!("{cure}allow the move and let its body look at the {whose}"))
             })
             .collect()
     }
 }
 
-/// The moves that are legal in only some of the deals that `player` cannot tell apart.
-fn unsure_moves(instance: &mut GameInstance, player: PlayerId, has_sealed_moves: bool, rng: &mut Rng) -> Vec<String> {
-    let texts = |instance: &GameInstance| instance.notation().texts().into_iter().collect::<BTreeSet<String>>();
-    let (state, legal) = (instance.state(), texts(instance));
-    let mut unsure = Vec::new();
-    for _ in 0..DEALS_PER_DECISION {
-        determinize(instance, player, rng);
-        if *instance.status() == Status::Decision(player) && instance.move_count() <= MOST_MOVES {
-            unsure.extend(legal.symmetric_difference(&texts(instance)).cloned());
-        } else if !has_sealed_moves {
-            // The mover had nothing left to choose. With sealed moves, it may just be that others choose again first.
-            unsure.extend(legal.iter().cloned());
+struct Trial<'a> {
+    game: &'a Game,
+    instance: GameInstance,
+    imaginer: Imaginer,
+}
+
+impl Trial<'_> {
+    /// The moves that are legal in only some of the deals that `player` cannot tell apart.
+    fn unsure_moves(&mut self, truth: &GameInstance, player: PlayerId, rng: &mut Rng) -> Vec<String> {
+        let texts = |instance: &GameInstance| instance.notation().texts().into_iter().collect::<BTreeSet<String>>();
+        let (model, legal, mut unsure) = (self.game.model(), texts(truth), Vec::new());
+        for _ in 0..DEALS_PER_DECISION {
+            if !model.declares_secrets() && !model.seals_moves() {
+                Imaginer::redeal(truth, player, rng, &mut self.instance);
+            } else if !self.imaginer.imagine(truth, player, rng, &mut self.instance) {
+                break;
+            }
+            if *self.instance.status() == Status::Decision(player) && self.instance.move_count() <= MOST_MOVES {
+                unsure.extend(legal.symmetric_difference(&texts(&self.instance)).cloned());
+            } else if !model.seals_moves() {
+                // The mover had nothing left to choose. With sealed moves, it may just be that others choose again first.
+                unsure.extend(legal.iter().cloned());
+            }
         }
-        instance.restore(&state);
+        unsure
     }
-    unsure
 }

@@ -59,7 +59,7 @@ pub fn is_disturbed(list: &Expr, body: &Block) -> bool {
                 StmtKind::Throw(..) | StmtKind::Declined(..) | StmtKind::Fail(_) | StmtKind::Remember => false,
                 StmtKind::If(..) | StmtKind::While(..) | StmtKind::For(..) => false,
                 StmtKind::Let(..) | StmtKind::Pick(..) | StmtKind::Stop | StmtKind::End { .. } => false,
-                StmtKind::Show { .. } | StmtKind::Reveal { .. } | StmtKind::Say(..) => false,
+                StmtKind::Show { .. } | StmtKind::Reveal { .. } | StmtKind::Hint { .. } | StmtKind::Say { .. } => false,
             })
     };
     list.ty.is_list()
@@ -81,4 +81,8 @@ pub fn may_repeat(options: &Expr) -> bool {
         Node::Call(Prim::Range | Prim::Subsets, _) | Node::Each(Fold::Groups | Fold::Runs, ..) => false,
         _ => true,
     }
+}
+
+pub fn has_secrets(model: &Model) -> bool {
+    model.hides_cards() || model.declares_secrets() || model.seals_moves()
 }

@@ -11,6 +11,7 @@ mod scope;
 
 use crate::bytecode::Passes;
 use crate::bytecode::geometry::Geometry;
+use crate::bytecode::program::Note;
 use crate::bytecode::program::Program;
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
@@ -19,6 +20,7 @@ use crate::model::world::Sight;
 pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
     let (out, layout, entries @ [setup, play]) = codegen::generate(&model, passes);
     let [untraced, traced] = out.assemble(entries, passes)?;
+    let has_hints = out.pools.notes.iter().any(|(note, _)| matches!(note, Note::Reveal { .. } | Note::Hint { .. }));
     Ok(Program {
         layout,
         untraced,
@@ -32,6 +34,9 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         notes: out.pools.notes,
         picked: out.pools.picked,
         throws: out.pools.throws,
+        secret_rolls: out.pools.secret_rolls,
+        has_secrets: analysis::has_secrets(&model),
+        has_hints,
         advice: out.pools.advice,
         rehearsals: out.pools.rehearsals,
         sites: out.pools.sites,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::{Index, IndexMut};
 
 use crate::bytecode::address::Reg;
+use crate::bytecode::program::Taken;
 use crate::model::{Expr, Local, Node, Prim, Value};
 
 /// A value as the code will find it.
@@ -17,17 +18,43 @@ pub struct Scope {
     bindings: Vec<Option<Operand>>,
     /// The locals that name cards by where they lie, such as `let card = deck.top`.
     pub by_position: HashSet<Local>,
+    /// Those that stand for what a player has chosen, or chance has picked.
+    pub chosen: HashSet<Local>,
     /// Who is acting, for the effects of events raised here.
     pub me: Operand,
 }
 
 impl Scope {
     pub fn new(locals: usize) -> Self {
-        Self { bindings: vec![None; locals], by_position: HashSet::new(), me: Operand::Const(Value::NONE) }
+        Self {
+            bindings: vec![None; locals],
+            by_position: HashSet::new(),
+            chosen: HashSet::new(),
+            me: Operand::Const(Value::NONE),
+        }
     }
 
     pub fn constant(&self, local: Local) -> Option<Value> {
         if let Some(Operand::Const(value)) = &self[local] { Some(value.clone()) } else { None }
+    }
+
+    pub fn how_taken(&self, cards: &Expr) -> Taken {
+        if self.is_by_position(cards) {
+            Taken::ByPosition
+        } else if self.is_chosen(cards) {
+            Taken::AsChosen
+        } else {
+            Taken::ByWhatTheyAre
+        }
+    }
+
+    pub fn is_chosen(&self, cards: &Expr) -> bool {
+        match &cards.node {
+            Node::Call(Prim::Single | Prim::Union, parts) => parts.iter().all(|part| self.is_chosen(part)),
+            Node::Require(inner) => self.is_chosen(inner),
+            Node::Local(local) => self.chosen.contains(local),
+            _ => false,
+        }
     }
 
     /// Whether other players can tell which positions are taken without seeing any card.

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::ids::VariableId;
+use super::prim::Area;
 use super::prim::{Fold, Prim};
 use super::types::{Type, Value};
+use super::world::World;
 use crate::source::Span;
 
 /// A named value in the rules. Each has a number of its own in the whole game.
@@ -245,6 +247,17 @@ impl Expr {
             Node::Call(prim, _) => prim.reads_position(),
             _ => false,
         })
+    }
+
+    /// Whether this very step, as opposed to its parts, can turn on what lies on the board.
+    pub fn reads_the_board(&self, world: &World) -> bool {
+        use Prim::{Bottom, CardsIn, CardsInAll, Owner, Top};
+        match self.node {
+            Node::Variable(variable, _) => Some(variable) == world.present,
+            Node::Call(CardsIn(area) | CardsInAll(area) | Top(area) | Bottom(area), _) => area == Area::Cell,
+            Node::Call(prim, _) => prim != Owner && prim.reads_position(),
+            _ => false,
+        }
     }
 
     /// Whether working it out makes moves, and takes them back.

@@ -13,6 +13,7 @@ mod position;
 mod prim;
 pub mod reading;
 pub mod rules;
+pub mod secrecy;
 pub mod stats;
 pub mod strategy;
 pub mod trials;

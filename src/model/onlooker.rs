@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::VariableId;
 use super::expr::{Expr, Local, Node};
 use super::ids::PlayerId;
 use super::prim::{Fold, Prim};
@@ -9,6 +10,7 @@ use super::rules::{Model, Stmt, StmtKind, any_statement};
 use super::strategy::Strategy;
 use super::types::{Kind, Type, Value};
 use super::world::Sight;
+use crate::bits::Bits;
 
 impl Strategy {
     /// Whether its text shows that it reads only what is in its player's sight. It errs towards no.
@@ -58,6 +60,8 @@ impl Onlooker<'_> {
                 self.located.insert(*local, self.is_located(source));
                 is_certain && self.is_certain(body)
             }
+            Node::Variable(variable, index) if self.is_kept_from_me(*variable, index.as_deref()) => false,
+            _ if self.can_miss_pieces(formula) => false,
             Node::Variable(..) if self.is_open_play(formula) => true,
             Node::Variable(_, index) => !has_cards && index.as_ref().is_none_or(|index| self.can_point_at(index)),
             Node::Call(Prim::Count | Prim::IsEmpty, cards) if self.has_certain_places(&cards[0]) => true,
@@ -71,13 +75,23 @@ impl Onlooker<'_> {
                 parts.iter().all(|part| self.can_point_at(part))
             }
             Node::Call(Prim::Above | Prim::OwnedCards, _) => false,
-            Node::Call(Prim::Try(_) | Prim::Most(_), _) => {
-                !self.turns_cards_down
-                    && self.model.world.zones.iter().all(|zone| zone.sight == Sight::Open || zone.is_unseen)
-            }
+            Node::Call(Prim::Try(_) | Prim::Most(_), _) => !self.model.hides_cards() && !self.model.declares_secrets(),
             Node::Call(Prim::Topped, _) if self.turns_cards_down => false,
             other => !other.any_child(&mut |part| !self.is_certain(part)),
         }
+    }
+
+    fn is_kept_from_me(&self, variable: VariableId, index: Option<&Expr>) -> bool {
+        let variable = &self.model.world.variables[variable];
+        let is_mine = variable.per == Some(Kind::Player)
+            && index.is_some_and(|index| self.me.iter().any(|&me| index.is_local(me)));
+        let owners_see = |viewers: &[Bits]| viewers.iter().enumerate().all(|(owner, viewers)| viewers.contains(owner));
+        variable.viewers.as_ref().is_some_and(|viewers| !(is_mine && owners_see(viewers)))
+    }
+
+    /// Whether it could turn on where a secret piece is.
+    fn can_miss_pieces(&self, formula: &Expr) -> bool {
+        !self.model.world.secret_pieces.is_empty() && formula.any(&mut |part| part.reads_the_board(&self.model.world))
     }
 
     /// Whether it is certain, and if it is of cards, where they lie.

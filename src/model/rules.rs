@@ -11,6 +11,7 @@ use super::stats::Stat;
 use super::strategy::Strategy;
 use super::trials::Counted;
 use super::types::Type;
+use super::world::Sight;
 use super::world::World;
 use crate::diagnostic::Diagnostic;
 use crate::load::sheet::MapReading;
@@ -69,6 +70,8 @@ pub struct Model {
 pub struct LocalInfo {
     pub name: String,
     pub ty: Type,
+    /// Whether it is a roll that nobody sees, or a choice that only the mover does.
+    pub is_secret: bool,
 }
 
 #[derive(Debug, Default)]
@@ -90,6 +93,8 @@ pub struct Action {
     pub timings: Vec<usize>,
     /// The question, if this only names and describes the moves of a [`Choose`].
     pub prompt: Option<String>,
+    /// Whether the others learn only that some move was made.
+    pub is_secret: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -257,6 +262,12 @@ pub enum StmtKind {
         cards: Expr,
         matching: Expr,
     },
+    /// Tells the players which of `cards` are `matching`, and shows none.
+    Hint {
+        cards: Expr,
+        matching: Expr,
+        to: Expr,
+    },
     Ask(Ask),
     Choose(Box<Choose>),
     Announce(usize, Vec<Expr>),
@@ -277,8 +288,12 @@ pub enum StmtKind {
     TakeTurn,
     /// Adds the position, with the active player, to the game's past.
     Remember,
-    /// Texts, with a formula between each and the next.
-    Say(Vec<String>, Vec<Expr>),
+    /// Texts, with a formula between each and the next. Without `to`, they are for everyone.
+    Say {
+        texts: Vec<String>,
+        values: Vec<Expr>,
+        to: Option<Expr>,
+    },
 }
 
 impl Stmt {
@@ -295,7 +310,7 @@ impl Stmt {
             | Put { cards: a, place: b, .. }
             | Show { cards: a, to: b }
             | Reveal { cards: a, matching: b } => (vec![a, b], vec![]),
-            Deal { count, from, to, .. } => (vec![count, from, to], vec![]),
+            Deal { count: a, from: b, to, .. } | Hint { cards: a, matching: b, to } => (vec![a, b, to], vec![]),
             If(condition, then, otherwise) => (vec![condition], vec![then, otherwise]),
             While(a, body) | For(_, a, body) => (vec![a], vec![body]),
             Ask(ask) => (vec![&ask.who], ask.otherwise.iter().collect()),
@@ -303,7 +318,8 @@ impl Stmt {
                 let options = choose.choices.iter().map(|choice| &choice.options);
                 ([&choose.who].into_iter().chain(options).collect(), vec![&choose.body, &choose.otherwise])
             }
-            Announce(_, values) | Run(_, values) | Say(_, values) => (values.iter().collect(), vec![]),
+            Announce(_, values) | Run(_, values) => (values.iter().collect(), vec![]),
+            Say { values, to, .. } => (values.iter().chain(to).collect(), vec![]),
         }
     }
 }
@@ -344,6 +360,32 @@ impl Model {
             StmtKind::Turn { face_up: true, .. } if !self.world.board.cells.is_empty() => vec![TURNED, EXPOSED],
             _ => Vec::new(),
         }
+    }
+
+    /// Whether a card can lie where some player may not look at it.
+    pub fn hides_cards(&self) -> bool {
+        let mut turns_down = |statement: &Stmt| match statement.kind {
+            StmtKind::Put { face_up, .. } | StmtKind::Deal { face_up, .. } => face_up == Some(false),
+            StmtKind::Turn { face_up, .. } => !face_up,
+            _ => false,
+        };
+        let given = self.example.iter().flat_map(|example| &example.start).flat_map(|start| &start.piles);
+        self.world.zones.iter().any(|zone| zone.sight != Sight::Open && !zone.is_unseen)
+            || given.flat_map(|pile| &pile.slots).any(|slot| slot.face_up == Some(false))
+            || self.bodies().any(|body| any_statement(body, &mut turns_down))
+    }
+
+    /// Whether any variable, roll, move or piece is declared to be secret.
+    pub fn declares_secrets(&self) -> bool {
+        !self.world.secret_pieces.is_empty()
+            || self.world.variables.iter().any(|variable| variable.viewers.is_some())
+            || self.locals.iter().any(|local| local.is_secret)
+            || self.actions.iter().any(|action| action.is_secret)
+    }
+
+    pub fn seals_moves(&self) -> bool {
+        let mut is_sealed = |statement: &Stmt| matches!(&statement.kind, StmtKind::Ask(ask) if ask.at_once);
+        self.bodies().any(|body| any_statement(body, &mut is_sealed))
     }
 
     pub fn type_of(&self, local: Local) -> Type {

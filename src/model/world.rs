@@ -48,6 +48,8 @@ pub struct World {
     pub present: Option<VariableId>,
     /// The variables that must be the same for a position to be repeated.
     pub compared: Vec<VariableId>,
+    /// The pieces that, on the board, only their owner's side sees.
+    pub secret_pieces: Bits,
 }
 
 #[derive(Debug)]
@@ -122,11 +124,13 @@ pub struct Face {
     /// The cells of its row, if it is from a table.
     pub printed: Vec<Printed>,
     pub is_piece: bool,
+    /// Whether, on the board, only its owner's side sees it.
+    pub is_secret: bool,
 }
 
 impl Face {
     pub fn named(name: String, is_piece: bool) -> Self {
-        Self { spellings: vec![name], values: Vec::new(), printed: Vec::new(), is_piece }
+        Self { spellings: vec![name], values: Vec::new(), printed: Vec::new(), is_piece, is_secret: false }
     }
 
     pub fn value_of(&self, property: usize) -> Option<i64> {
@@ -167,6 +171,7 @@ pub struct Zone {
     /// In full, such as `north.hand` or `pile3`.
     pub name: String,
     pub owner: Option<PlayerId>,
+
     /// The first of the zones that its declaration makes.
     pub family: ZoneId,
     /// The row that it is one of: `pile` for `pile[3]`.
@@ -184,6 +189,13 @@ pub struct Zone {
     pub is_unseen: bool,
 }
 
+impl Zone {
+    /// Whether those who may look at it hold its cards in any order, so that nobody else sees which one they take.
+    pub fn is_hand(&self) -> bool {
+        matches!(self.sight, Sight::Owner | Sight::Team | Sight::Named)
+    }
+}
+
 #[derive(Debug)]
 pub struct Variable {
     pub name: String,
@@ -193,9 +205,20 @@ pub struct Variable {
     /// Whether it can be `none`.
     pub optional: bool,
     pub start: Vec<Value>,
+    /// Who sees each of its values, unless everyone sees them all.
+    pub viewers: Option<Vec<Bits>>,
 }
 
 impl Variable {
+    pub fn is_seen_by(&self, player: PlayerId, index: usize) -> bool {
+        self.viewers.as_ref().is_none_or(|viewers| viewers[index].contains(player))
+    }
+
+    /// Whether a view can leave any of its values out.
+    pub fn can_be_unseen(&self) -> bool {
+        self.viewers.is_some() || self.role == Role::Internal || self.per == Some(Kind::Card)
+    }
+
     /// Whether all that it is kept for start with the same value.
     pub fn has_one_start(&self) -> bool {
         self.start.windows(2).all(|pair| pair[0] == pair[1])

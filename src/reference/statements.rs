@@ -82,11 +82,11 @@ impl Interpreter<'_> {
                 self.shuffle(zone)?;
             }
             // These change only what players know, but their formulas can fail.
-            StmtKind::Show { cards, to: other } | StmtKind::Reveal { cards, matching: other } => {
-                self.eval(cards, frame)?;
-                self.eval(other, frame)?;
+            StmtKind::Show { .. } | StmtKind::Reveal { .. } | StmtKind::Hint { .. } => {
+                statement.parts().0.into_iter().try_for_each(|formula| self.eval(formula, frame).map(drop))?;
             }
-            StmtKind::Say(_, values) => {
+            StmtKind::Say { values, to, .. } => {
+                to.iter().try_for_each(|to| self.eval(to, frame).map(drop))?;
                 for value in values {
                     match self.eval(value, frame) {
                         Ok(_) | Err(Halt::Failed(Fault::Missing)) => {}

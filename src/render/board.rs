@@ -116,6 +116,7 @@ pub fn draw<'a>(world: &World, view: &'a View) -> Vec<String> {
         let text = tallied(entries).join(", ");
         facts.extend((!text.is_empty()).then(|| (variable.name.clone(), text)));
     }
+    facts.extend(told(world, view));
     let left = board.iter().map(|line| width_of(line) + 4).max().unwrap_or(0);
     let names = facts.iter().map(|(name, _)| width_of(name) + 1).max().unwrap_or(0);
     let line = |row: usize| {
@@ -126,6 +127,18 @@ pub fn draw<'a>(world: &World, view: &'a View) -> Vec<String> {
     let mut lines: Vec<String> = map.into_iter().chain((0..board.len().max(facts.len())).map(line)).collect();
     lines.pop_if(|last| last.is_empty());
     lines
+}
+
+/// What the player has been told. Cards side by side of which they know the same take one line.
+fn told(world: &World, view: &View) -> Vec<(String, String)> {
+    const LATEST: usize = 8;
+    let together = view.hints.chunk_by(|a, b| (a.0, a.1 + 1, &a.2) == (b.0, b.1, &b.2)).map(|alike| {
+        let (place, first, hint) = &alike[0];
+        let last = if alike.len() > 1 { format!("-{}", first + alike.len()) } else { String::new() };
+        (format!("{}/{}{last}", world.place_name(*place), first + 1), hint.clone())
+    });
+    let latest = &view.told[view.told.len().saturating_sub(LATEST)..];
+    together.chain(latest.iter().map(|text| ("told".to_string(), text.clone()))).collect()
 }
 
 /// The drawing as it stands in a narration: indented, between blank lines.
@@ -188,7 +201,9 @@ fn pile(world: &World, view: &View, place: PlaceId) -> Option<String> {
             count(world.card_name(piece))
         }
         _ if cards.len() > LONGEST_PILE && cards.iter().all(|card| card.card.is_none()) => count("card"),
-        _ if cards.len() <= LONGEST_PILE || is_numbered || !zone.viewers.is_empty() => marks(cards),
+        _ if cards.len() <= LONGEST_PILE || is_numbered || !zone.viewers.is_empty() || zone.sight == Sight::Others => {
+            marks(cards)
+        }
         [.., top] => format!("{}, {} on top", count("card"), card_mark(world, top, place)),
     })
 }

@@ -42,6 +42,15 @@ pub fn state(world: &World, view: &View) -> Json {
     if !variables.is_empty() {
         state["variables"] = variables.into();
     }
+    if !view.hints.is_empty() {
+        let hint = |(place, height, hint): &(PlaceId, usize, String)| {
+            (format!("{}/{}", world.place_name(*place), height + 1), json!(hint))
+        };
+        state["hints"] = view.hints.iter().map(hint).collect::<Map<_, _>>().into();
+    }
+    if !view.told.is_empty() {
+        state["told"] = json!(view.told);
+    }
     state
 }
 

@@ -32,13 +32,26 @@ pub fn heading(title: &str, houses: &[String]) -> String {
 }
 
 /// The last sentence of a game.
-pub fn verdict(game: &Game, instance: &GameInstance) -> String {
+pub fn verdict(game: &Game, instance: &GameInstance, viewer: Option<PlayerId>) -> String {
     let turns = counted(instance.tally().turns as usize, "turn");
-    style::styled(style::BOLD, format!("After {turns}, {}.", status(game, instance)))
+    style::styled(style::BOLD, format!("After {turns}, {}.", status_for(game, instance, viewer)))
 }
 
 /// Who is to move, or how the game ended.
 pub fn status(game: &Game, instance: &GameInstance) -> String {
+    status_for(game, instance, None)
+}
+
+/// The error of the rule that failed, if one has, as far as `viewer` may know it.
+pub fn failure(game: &Game, instance: &GameInstance, viewer: Option<PlayerId>) -> Option<Diagnostic> {
+    let Outcome::Failed(failure) = instance.outcome()? else { return None };
+    Some(match viewer {
+        Some(_) => failure.explain_to_a_player(&game.program, &game.sources),
+        None => failure.explain(&game.program, &game.sources),
+    })
+}
+
+pub fn status_for(game: &Game, instance: &GameInstance, viewer: Option<PlayerId>) -> String {
     let model = game.model();
     let name = |player: PlayerId| &model.world.players[player].name;
     match *instance.status() {
@@ -72,8 +85,8 @@ pub fn status(game: &Game, instance: &GameInstance) -> String {
                 game.sources.place(game.program.sites[site as usize].span)
             )
         }
-        Status::Over(Outcome::Failed(failure)) => {
-            format!("a rule failed: {}", failure.explain(&game.program, &game.sources).message)
+        Status::Over(Outcome::Failed(_)) => {
+            format!("a rule failed: {}", failure(game, instance, viewer).map_or(String::new(), |error| error.message))
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The true position would give cards away: with `red(card) and face_up(card)`, the part that fails shows a hidden
 //! card's colour. So the rule is tried on deals that the mover cannot tell apart, and a part must fail in them all.
 
-use crate::engine::{GameInstance, Move, Rehearser, lookalikes};
+use crate::engine::{GameInstance, Imaginer, Move, Rehearser};
 use crate::game::Game;
 use crate::model::eval::Evaluator;
 use crate::model::rules::Action;
@@ -21,7 +21,8 @@ pub fn failed_condition(
     choices: Vec<Value>,
 ) -> Option<(String, Span)> {
     let model = game.model();
-    let deals = lookalikes(instance, player, &Move { action: Some(action), choices }, DEALS);
+    let deals = Imaginer::lookalikes(instance, player, &Move { action: Some(action), choices }, DEALS);
+    deals.first()?;
     let rehearser = Rehearser::new(&game.program);
     let evaluators = deals.iter().map(|(position, chosen)| {
         (Evaluator::new(&model.world, Some(position)).with_trials(&rehearser), &chosen.choices[..])

@@ -6,6 +6,7 @@ use super::reasons::failed_condition;
 use crate::diagnostic::{Diagnostic, counted, quoted};
 use crate::engine::GameInstance;
 use crate::game::Game;
+use crate::model::PlayerId;
 use crate::model::{Board, Type};
 use crate::source::Span;
 
@@ -27,7 +28,9 @@ impl Refusal {
 pub fn refusal(game: &Game, instance: &GameInstance, text: &str) -> Refusal {
     let error = |why: String| Diagnostic::unplaced(format!("`{text}` is not legal: {why}"));
     let [forbidden, nonsense] = [false, true].map(|is_nonsense| move |reason| Refusal { reason, is_nonsense });
-    let Some(player) = instance.to_move() else { return forbidden(error(super::status(game, instance))) };
+    let Some(player) = instance.to_move() else {
+        return forbidden(error(super::status_for(game, instance, Some(PlayerId::default()))));
+    };
     let (model, words) = (game.model(), text.split_whitespace().collect::<Vec<_>>());
     let (name, mover) = (words.first().copied().unwrap_or_default(), &model.world.players[player].name);
     let with_others =
@@ -99,9 +102,10 @@ pub fn refusal(game: &Game, instance: &GameInstance, text: &str) -> Refusal {
     }
     match failed_condition(game, instance, player, number, values) {
         Some((why, span)) => forbidden(error(why).also(span, "the rule is here")),
-        None if instance.actions_on_offer().any(|offered| offered == number) => {
-            with_others(format!("the rule turns on a card that {mover} cannot know"))
-        }
+        None if instance.actions_on_offer().any(|offered| offered == number) => with_others(format!(
+            "the rule turns on {} that {mover} cannot know",
+            if model.declares_secrets() { "something" } else { "a card" }
+        )),
         None => not_asked(),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::bots::Bots;
 use crate::diagnostic::{Diagnostic, Problems};
-use crate::engine::{GameInstance, Limits, Outcome, Rng, State, Status, TraceEvent, move_as_seen};
+use crate::engine::{GameInstance, Limits, Rng, Snapshot, Status, TraceEvent, move_as_seen};
 use crate::game::{Game, Options};
 use crate::model::{CardId, PlayerId};
 use crate::{examples, render};
@@ -42,7 +42,7 @@ pub struct Step {
     pub(super) index: usize,
     pub(super) chance: StepChance,
     was_forced: bool,
-    before: Option<State>,
+    before: Option<Snapshot>,
 }
 
 /// A point in one line of play. Undoing a move and making it again gives another.
@@ -142,8 +142,7 @@ impl Session {
 
     /// The error of the rule that failed, if one has.
     pub fn failure(&self) -> Option<Diagnostic> {
-        let Outcome::Failed(failure) = self.instance.outcome()? else { return None };
-        Some(failure.explain(&self.game.program, &self.game.sources))
+        render::failure(&self.game, &self.instance, None)
     }
 
     /// Sorted, so that their order gives no card away.
@@ -170,7 +169,7 @@ impl Session {
             chance: StepChance::from(self.instance.rng().clone()),
             was_forced: self.instance.move_count() == 1,
             before: (self.keeps_past && self.moves_made().is_multiple_of(MOVES_BETWEEN_STATES))
-                .then(|| self.instance.state()),
+                .then(|| self.instance.snapshot()),
             ..Step::default()
         };
         if !self.keeps_past {

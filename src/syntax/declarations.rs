@@ -123,7 +123,9 @@ impl Reader<'_> {
                 vec![Item::new(Namespace::Example, name, ItemKind::Example(example))]
             }
             _ if let Some(pieces) = parts.optional(Rule::pieces) => {
-                Parts::of(pieces).skip(1).map(|one| piece(self.names(one))).collect()
+                let mut parts = Parts::of(pieces);
+                let is_secret = parts.has(Rule::k_secret);
+                parts.skip(1).map(|one| piece(self.names(one), is_secret)).collect()
             }
             _ if let Some(block) = parts.optional(Rule::card_rules) => self.card_rules(block)?,
             _ if let Some(stats) = parts.optional(Rule::stat) => self.stats(stats)?,
@@ -164,6 +166,7 @@ impl Reader<'_> {
     pub fn item(&mut self, pair: Pair) -> Parsed<Item> {
         let rule = pair.as_rule();
         let mut parts = Parts::of(pair);
+        let is_secret = parts.has(Rule::k_secret);
         let keyword = self.name(parts.part());
         let namespace = namespace(&keyword.text).expect("each declaration begins with its keyword");
         let written = if namespace.is_single() { None } else { parts.optional(Rule::name) };
@@ -198,7 +201,7 @@ impl Reader<'_> {
                 anchor: parts.optional(Rule::anchor).and_then(|anchor| self.anchors(anchor).pop()),
                 body: self.body(parts.part())?,
             },
-            Rule::action => ItemKind::Action(self.action(parts)?),
+            Rule::action => ItemKind::Action(self.action(parts, is_secret)?),
             Rule::restriction | Rule::allowance => {
                 let actions = self.names(parts.part());
                 name = self.name(parts.required(Rule::name));
@@ -309,7 +312,9 @@ impl Reader<'_> {
         for option in parts {
             let span = self.span(&option);
             let mut words = Parts::of(option);
-            match words.part().as_rule() {
+            let first = words.part();
+            match first.as_rule() {
+                Rule::k_per if words.has(Rule::k_team) => zone.per_team = true,
                 Rule::k_per => zone.per_player = true,
                 Rule::k_in => zone.is_in_play = true,
                 Rule::k_piled => zone.is_piled = true,
@@ -324,14 +329,33 @@ impl Reader<'_> {
                         None => (None, first),
                     });
                 }
-                _ if zone.sight.is_some() => return Err(Diagnostic::error(span, "this zone already says who sees it")),
-                Rule::k_open => zone.sight = Some(Sight::Open),
-                Rule::k_hidden => zone.sight = Some(Sight::Hidden),
-                _ if words.any(|word| word.as_rule() == Rule::k_team) => zone.sight = Some(Sight::Team),
-                _ => zone.sight = Some(Sight::Owner),
+                _ if zone.audience.is_some() => {
+                    return Err(Diagnostic::error(span, "this zone already says who sees it"));
+                }
+                Rule::k_open => zone.audience = Some(Audience { sight: Sight::Open, named: None, span }),
+                _ => zone.audience = Some(self.audience(first)?),
+            }
+            if zone.per_player && zone.per_team {
+                return Err(Diagnostic::error(
+                    span,
+                    "a zone is kept for each player or for each team, but not for both",
+                ));
             }
         }
         Ok(zone)
+    }
+
+    fn audience(&mut self, pair: Pair) -> Parsed<Audience> {
+        let span = self.span(&pair);
+        let last = Parts::of(pair).last().expect("it has a word");
+        let (sight, named) = match last.as_rule() {
+            Rule::k_hidden => (Sight::Hidden, None),
+            Rule::k_owner => (Sight::Owner, None),
+            Rule::k_team => (Sight::Team, None),
+            Rule::k_others => (Sight::Others, None),
+            _ => (Sight::Named, Some(self.formula(last)?)),
+        };
+        Ok(Audience { sight, named, span })
     }
 
     fn variable(&mut self, keyword: &str, parts: &mut Parts) -> Parsed<Variable> {
@@ -346,20 +370,35 @@ impl Reader<'_> {
             Some(kind) => Start::Unset(self.name(kind)),
             None => Start::Value(self.next_formula(parts)?),
         };
-        Ok(Variable { role, per, start })
+        let audience = parts.optional(Rule::sight).map(|sight| self.audience(sight)).transpose()?;
+        Ok(Variable { role, per, start, audience })
     }
 
-    fn action(&mut self, parts: &mut Parts) -> Parsed<Action> {
+    fn action(&mut self, parts: &mut Parts, is_secret: bool) -> Parsed<Action> {
         let brackets = parts.optional(Rule::choices);
-        let (values, choices): (Vec<_>, Vec<_>) =
-            brackets.clone().into_iter().flat_map(Parts::of).partition(|one| one.as_rule() == Rule::given_value);
+        let (mut values, mut choices, mut secret_choices) = (Vec::new(), Vec::new(), Vec::new());
+        let mut follows_secret = false;
+        for one in brackets.clone().into_iter().flat_map(Parts::of) {
+            match one.as_rule() {
+                Rule::k_secret => follows_secret = true,
+                Rule::given_value => values.push(self.given_value(one)),
+                _ => {
+                    let choice = self.formula(one)?;
+                    let name = choice.bound_name().filter(|_| std::mem::take(&mut follows_secret));
+                    secret_choices.extend(name.map(|name| name.text.clone()));
+                    choices.push(choice);
+                }
+            }
+        }
         let groups = self.optional_names(parts.after(Rule::k_is));
         let condition = self.optional_formula(parts.after(Rule::k_where))?;
         Ok(Action {
-            has_heading: brackets.is_some() || !groups.is_empty() || condition.is_some(),
+            has_heading: is_secret || brackets.is_some() || !groups.is_empty() || condition.is_some(),
             condition,
-            values: values.into_iter().map(|value| self.given_value(value)).collect(),
-            choices: choices.into_iter().map(|choice| self.formula(choice)).collect::<Parsed<_>>()?,
+            values,
+            choices,
+            is_secret,
+            secret_choices,
             groups,
             body: parts.next().map_or(Ok(Block::new()), |body| self.body(body))?,
         })
@@ -397,8 +436,8 @@ impl Reader<'_> {
     }
 }
 
-fn piece(spellings: Vec<Name>) -> Item {
-    Item::new(Namespace::Piece, spellings[0].clone(), ItemKind::Cards(CardList::Piece(spellings)))
+fn piece(spellings: Vec<Name>, is_secret: bool) -> Item {
+    Item::new(Namespace::Piece, spellings[0].clone(), ItemKind::Cards(CardList::Piece { spellings, is_secret }))
 }
 
 fn namespace(keyword: &str) -> Option<Namespace> {

@@ -125,6 +125,9 @@ impl Reader<'_> {
                 let kind = ItemKind::Step { anchor: None, body: self.body(parts.part())? };
                 StmtKind::Step(Box::new(Item::new(Namespace::Step, name, kind)))
             }
+            Rule::let_value if parts.has(Rule::k_secret) => {
+                self.binding(parts.part()).map(|(name, value)| StmtKind::SecretLet(name, value))?
+            }
             Rule::let_value => self.binding(parts.part()).map(|(name, value)| StmtKind::Let(name, value))?,
             Rule::if_else => self.if_else(self.span(&first), parts)?,
             Rule::while_loop => StmtKind::While(self.next_formula(parts)?, self.body(parts.part())?),
@@ -167,7 +170,14 @@ impl Reader<'_> {
             },
             Rule::take_turn => StmtKind::TakeTurn,
             Rule::lay_out => StmtKind::LayOut(self.drawing(parts.part())),
-            Rule::say => self.say(parts.part())?,
+            Rule::say => self.say(parts.part(), None)?,
+            Rule::tell => {
+                let to = self.next_formula(parts)?;
+                match parts.after(Rule::k_which) {
+                    Some(cards) => StmtKind::TellWhich { to, cards: self.formula(cards)? },
+                    None => self.say(parts.part(), Some(to))?,
+                }
+            }
             Rule::knock_out => StmtKind::KnockOut(self.next_formula(parts)?, self.name(parts.part())),
             _ if parts.len() == 0 => StmtKind::Call(self.formula(first)?),
             _ => StmtKind::Assign(self.assignment(first, parts)?, self.until(parts)),
@@ -245,7 +255,7 @@ impl Reader<'_> {
     }
 
     /// Splits `"{me} takes {card}"` into texts and formulas.
-    fn say(&mut self, quoted: Pair) -> Parsed<StmtKind> {
+    fn say(&mut self, quoted: Pair, to: Option<Expr>) -> Parsed<StmtKind> {
         let whole = quoted.as_str();
         let start = quoted.as_span().start();
         let mut at = whole.chars().next().map_or(0, char::len_utf8);
@@ -269,7 +279,7 @@ impl Reader<'_> {
             at = close + 1;
         }
         texts.push(crate::source::printable(&whole[at..end]));
-        Ok(StmtKind::Say(texts, values))
+        Ok(StmtKind::Say { texts, values, to })
     }
 }
 

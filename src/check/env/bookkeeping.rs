@@ -54,7 +54,15 @@ impl Environment<'_> {
         };
         let (optional, slots) = (start == Value::NONE, per.map_or(1, |kind| self.world.extent(kind)));
         let (name, start) = (name.to_string(), vec![start; slots]);
-        self.world.variables.push_and_get_key(Variable { name, role: Role::Internal, per, ty, optional, start })
+        self.world.variables.push_and_get_key(Variable {
+            name,
+            role: Role::Internal,
+            per,
+            ty,
+            optional,
+            start,
+            viewers: None,
+        })
     }
 
     /// An internal variable, where it is sure to have been given a value.

@@ -102,7 +102,7 @@ impl<'a> Environment<'a> {
 
     pub fn new_local(&mut self, name: &str, ty: Type, optional: bool, span: Span) -> (Local, Expr) {
         let local = Local(self.locals.all.len());
-        self.locals.all.push(LocalInfo { name: name.to_string(), ty });
+        self.locals.all.push(LocalInfo { name: name.to_string(), ty, is_secret: false });
         (local, Expr { optional, ..Expr::new(Node::Local(local), ty, span) })
     }
 }

@@ -226,6 +226,7 @@ impl<'a> ExprChecker<'_, 'a> {
             self.scope.candidate = whole(self, written);
             let binder = self.binder(written, None);
             let ty = binder.things.ty;
+            self.env.locals.all[binder.local.0].is_secret = action.secret_choices.contains(&name.text);
             let sources = std::iter::once(binder.things).chain(others).map(|source| self.convert(source, ty)).collect();
             choices.push(self.choice(binder.local, joined(sources, ty, written.span)));
             self.scope.arguments.extend(self.scope.local(&name.text).cloned());
@@ -326,7 +327,7 @@ impl<'a> ExprChecker<'_, 'a> {
     }
 }
 
-fn declaration<'a>(entry: &Entry<'a>) -> Option<&'a ast::Action> {
+pub fn declaration<'a>(entry: &Entry<'a>) -> Option<&'a ast::Action> {
     if let ItemKind::Action(action) = &entry.headed().unwrap_or(entry).item.kind { Some(action) } else { None }
 }
 

@@ -81,7 +81,9 @@ impl<'a> ExprChecker<'_, 'a> {
         let Some(name) = place.as_name() else { return self.typed(place, Type::CARDS) };
         let found = self.resolver().meanings(name);
         let of_each = found.applied().find_map(|(_, global)| match &global.meaning {
-            Meaning::PerPlayer(places, ty) => Some((places, ty.plural()?, global.declared)),
+            Meaning::PerPlayer(places, ty) | Meaning::PerTeam(places, ty) => {
+                Some((places, ty.plural()?, global.declared))
+            }
             _ => None,
         });
         match of_each {

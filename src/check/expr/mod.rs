@@ -29,7 +29,7 @@ use crate::model::{Block, Expr, Local, Node};
 use crate::source::Span;
 use crate::syntax::ast::Item;
 pub use formulas::joined;
-pub use headings::{Heading, answers_to};
+pub use headings::{Heading, answers_to, declaration};
 pub use holders::Reach;
 pub use nesting::Nested;
 

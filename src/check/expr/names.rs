@@ -110,7 +110,11 @@ impl ExprChecker<'_, '_> {
             Meaning::CardSet(ref name) => {
                 self.card_set(self.env.book.get(Namespace::Cards, name).expect("the set comes from the book"), span)
             }
-            Meaning::PerPlayer(..) | Meaning::CardPattern(_) | Meaning::Stat(_) | Meaning::Detail(..) => {
+            Meaning::PerPlayer(..)
+            | Meaning::PerTeam(..)
+            | Meaning::CardPattern(_)
+            | Meaning::Stat(_)
+            | Meaning::Detail(..) => {
                 unreachable!("it has no type on its own")
             }
         };
@@ -224,6 +228,13 @@ impl ExprChecker<'_, '_> {
             Meaning::PerPlayer(table, ty) => {
                 let players = self.formula(subject, Some(Type::PLAYER));
                 self.over_players(players, span, |player| Expr { reordered, ..Expr::lookup(table, player, ty, span) })
+            }
+            Meaning::PerTeam(table, ty) => {
+                let team = match self.formula(subject, Some(Type::TEAM)) {
+                    player @ Expr { ty: Type::PLAYER, .. } => self.team_of(player.required()),
+                    team => self.convert(team, Type::TEAM),
+                };
+                Expr::lookup(table, team.required(), ty, span)
             }
             Meaning::Variable(variable) => {
                 let index = self.variable_index(variable, subject);

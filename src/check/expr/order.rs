@@ -3,7 +3,7 @@
 use super::ExprChecker;
 use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
-use crate::model::world::Sight;
+
 use crate::model::{Expr, Kind, Type, Value};
 
 impl ExprChecker<'_, '_> {
@@ -44,14 +44,7 @@ impl ExprChecker<'_, '_> {
 
     /// Whether the place is a hand, where the order of cards means nothing.
     pub fn is_hand(&self, place: &Expr) -> bool {
-        let is_hand = |zone: &Value| {
-            self.env
-                .world
-                .zones
-                .raw
-                .get(zone.index())
-                .is_some_and(|zone| matches!(zone.sight, Sight::Owner | Sight::Team))
-        };
+        let is_hand = |zone: &Value| self.env.world.zones.raw.get(zone.index()).is_some_and(|zone| zone.is_hand());
         place.ty == Type::ZONE && place.tabled_values().is_some_and(|zones| zones.iter().all(is_hand))
     }
 }

@@ -44,6 +44,7 @@ pub enum Meaning {
     Constant(Value, Type),
     /// A zone or region of which each player has one.
     PerPlayer(Arc<[Value]>, Type),
+    PerTeam(Arc<[Value]>, Type),
     Variable(VariableId),
     Property(usize),
     CardList(usize),

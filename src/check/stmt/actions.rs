@@ -1,7 +1,7 @@
 //! Actions, with their bodies and timings.
 
 use super::StmtChecker;
-use crate::check::expr::{Heading, Nested, answers_to};
+use crate::check::expr::{Heading, Nested, answers_to, declaration};
 use crate::model::Type;
 use crate::model::rules::Action;
 use crate::syntax::ast::{ItemKind, Name};
@@ -41,6 +41,7 @@ impl StmtChecker<'_, '_> {
             .filter(|(_, names)| follows(names))
             .map(|(timing, _)| timing)
             .collect();
-        Action { name: entry.name.text.clone(), span, me, conditions, choices, body, timings, prompt: None }
+        let is_secret = declaration(entry).is_some_and(|action| action.is_secret);
+        Action { name: entry.name.text.clone(), span, me, conditions, choices, body, timings, prompt: None, is_secret }
     }
 }

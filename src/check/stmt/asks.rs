@@ -175,6 +175,7 @@ impl<'a> StmtChecker<'_, 'a> {
                 body: Block::new(),
                 timings: Vec::new(),
                 prompt: Some(question.to_string()),
+                is_secret: false,
             }),
         }
         env.actions.len() + known.unwrap_or(actions.len() - 1)

@@ -51,6 +51,9 @@ impl StmtChecker<'_, '_> {
             (declared.ty, declared.optional && !is_local, declared.per)
         };
         let (value, mut bindings) = (self.expr.formula(value, Some(ty)), Vec::new());
+        if self.expr.env.world.variables[variable].viewers.is_some() {
+            self.hide_rolls();
+        }
         if value.ty == Type::Nothing && !optional && !ty.is_set() {
             let hint = format!("to allow it, declare the variable by its kind, as in `variable {}: player`", name.text);
             return self.refuse(Diagnostic::error(value.span, format!("`{}` cannot be `none`", name.text)).hint(hint));
@@ -66,7 +69,8 @@ impl StmtChecker<'_, '_> {
         let Some((subject, per)) = subject.zip(per) else {
             // A card that softens a blow would otherwise do so unseen.
             let now = self.expr.env.variable(variable, None, span);
-            let told = StmtKind::Say(vec![format!("the {} is now ", name.text), String::new()], vec![now]).at(span);
+            let texts = vec![format!("the {} is now ", name.text), String::new()];
+            let told = StmtKind::Say { texts, values: vec![now], to: None }.at(span);
             return [assign(self, None, value).at(span)].into_iter().chain(is_local.then_some(told)).collect();
         };
         let mut subjects = self.expr.formula(subject, Some(Type::One(per)));

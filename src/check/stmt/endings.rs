@@ -76,7 +76,11 @@ impl StmtChecker<'_, '_> {
         let players = self.keep("players", self.expr.env.still_in(players), &mut block);
         block.push(self.update(out, span, |out| out.plus(players.clone())));
         let texts = vec![String::new(), format!(" is out: {}", reason.text)];
-        block.push(self.for_each_of(players, span, |_, player| StmtKind::Say(texts, vec![player])));
+        block.push(self.for_each_of(players, span, |_, player| StmtKind::Say {
+            texts,
+            values: vec![player],
+            to: None,
+        }));
         let left = self.keep("left", self.expr.env.still_in(self.expr.env.every(Kind::Player, span)), &mut block);
         let (is_loss, winners) = (self.expr.env.world.sides() == 1, self.with_teammates(left.clone()));
         let is_over = match is_loss {

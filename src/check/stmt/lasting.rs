@@ -42,8 +42,8 @@ impl StmtChecker<'_, '_> {
                 format!("{}{end}{}", if end.is_empty() { "" } else { " " }, expiry.words(&checker.expr.env.world));
             let give = |checker: &mut Self, subject: Expr| {
                 let mut body = checker.give(lasting, &subject, amount.clone(), change.operator.is_none());
-                let say = StmtKind::Say(vec![String::new(), middle.clone(), end], vec![subject.clone(), told.clone()])
-                    .at(span);
+                let (texts, values) = (vec![String::new(), middle.clone(), end], vec![subject.clone(), told.clone()]);
+                let say = StmtKind::Say { texts, values, to: None }.at(span);
                 // An amount could give a hidden card away.
                 body.push(if subject.ty == Type::CARD {
                     Stmt::when(Expr::face_up(span).has(subject), vec![say], span)
@@ -92,7 +92,7 @@ impl StmtChecker<'_, '_> {
             let texts = vec![String::new(), format!(" is silenced{}", expiry.words(&checker.expr.env.world))];
             // A line for each hidden card would tell how many there are.
             block.push(checker.for_each_of(cards.clone().overlap(Expr::face_up(span)), span, |_, card| {
-                StmtKind::Say(texts, vec![card])
+                StmtKind::Say { texts, values: vec![card], to: None }
             }));
             block
         }));

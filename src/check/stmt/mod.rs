@@ -14,7 +14,7 @@ mod moving;
 mod ordering;
 mod procedures;
 mod repetition;
-mod reveal;
+mod secrets;
 mod statements;
 mod steps;
 mod strategies;

@@ -20,8 +20,9 @@ pub fn remember_positions(env: &mut Environment, mut model: Model) -> Model {
     model.actions.iter_mut().for_each(|action| action.body.insert(0, mark(false, action.span)));
 
     let declared = env.world.variables.iter_enumerated().skip(BUILT_IN_VARIABLES);
-    let declared =
-        declared.filter(|(_, variable)| matches!(variable.role, Role::Plain | Role::Score)).map(|(id, _)| id);
+    let declared = declared
+        .filter(|(_, variable)| matches!(variable.role, Role::Plain | Role::Score) && variable.viewers.is_none())
+        .map(|(id, _)| id);
     let lasting = env.stats.declared.iter().flat_map(|stat| &stat.lasting);
     let modifiers = lasting.flat_map(|one| [Some(one.added), one.set.map(|(value, _)| value)]).flatten();
     env.world.compared = declared.chain(modifiers).chain(env.bookkeeping.silences.iter().map(|one| one.1)).collect();

@@ -40,15 +40,8 @@ impl<'a> StmtChecker<'_, 'a> {
         let span = statement.span;
         let kind = match &statement.kind {
             Written::Step(step) => return self.written_step(step),
-            Written::Let(name, written) => {
-                let (value, mut bindings) = (self.storable(written), Vec::new());
-                if value.ty == Type::ZONE {
-                    self.expr.note_alias(written);
-                }
-                let shared = self.expr.share(&name.text, value, &mut bindings);
-                self.expr.scope.bind(name, shared);
-                return lets(bindings);
-            }
+            Written::Let(name, written) => return self.let_value(name, written),
+            Written::SecretLet(name, written) => return self.secret_let(name, written, span),
             Written::Assign(change, until) => return self.assignment(change, until.as_ref(), span),
             Written::Silence(cards, until) => return self.silence(cards, until.as_ref(), span),
             Written::Call(call) => return self.procedure(call),
@@ -110,6 +103,7 @@ impl<'a> StmtChecker<'_, 'a> {
                 StmtKind::Show { cards, to: to.as_ref().map_or(everyone, |to| self.expr.typed(to, Type::PLAYERS)) }
             }
             Written::Reveal(formula) => return self.reveal(formula, span),
+            Written::TellWhich { to, cards } => return self.tell_which(to, cards, span),
             Written::Ask { .. } => return self.ask(statement),
             Written::Announce(event, values) => return self.announce(event, values, span),
             Written::Cancel => StmtKind::Assign { variable: CANCELLED, index: None, value: Expr::truth(true, span) },
@@ -126,12 +120,23 @@ impl<'a> StmtChecker<'_, 'a> {
                 );
             }
             Written::TakeTurn => return self.take_turn(span),
-            Written::Say(texts, values) => StmtKind::Say(
-                texts.clone(),
-                values.iter().map(|value| self.without_chance(|checker| checker.sayable(value))).collect(),
-            ),
+            Written::Say { texts, values, to } => StmtKind::Say {
+                texts: texts.clone(),
+                to: to.as_ref().map(|to| self.expr.typed(to, Type::PLAYERS)),
+                values: values.iter().map(|value| self.without_chance(|checker| checker.sayable(value))).collect(),
+            },
         };
         vec![Stmt { kind, span }]
+    }
+
+    pub fn let_value(&mut self, name: &ast::Name, written: &ast::Expr) -> Block {
+        let (value, mut bindings) = (self.storable(written), Vec::new());
+        if value.ty == Type::ZONE {
+            self.expr.note_alias(written);
+        }
+        let shared = self.expr.share(&name.text, value, &mut bindings);
+        self.expr.scope.bind(name, shared);
+        lets(bindings)
     }
 
     /// Gives a name to a value as it is now, with a statement that is added to `block`.

@@ -177,7 +177,7 @@ fn offence(world: &World, statement: &Stmt) -> Option<&'static str> {
             zones.tabled_values().map_or(all, |values| values.iter().flat_map(|one| one.members().iter()).collect());
         named.iter().filter_map(|zone| world.zones.raw.get(zone)).any(|zone| !zone.is_unseen && test(zone))
     };
-    let is_hidden = |zone: &Expr| could_be(zone, &|zone| zone.sight == Sight::Hidden);
+    let is_hidden = |zone: &Expr| could_be(zone, &|zone| matches!(zone.sight, Sight::Hidden | Sight::Others));
     let mut draws = |part: &Expr| matches!(&part.node, Node::Call(Prim::Top(Area::Zone) | Prim::Bottom(Area::Zone), zone) if is_hidden(&zone[0]));
     let has_secrets = || world.zones.iter().any(|zone| zone.sight != Sight::Open && !zone.is_unseen);
     match &statement.kind {

@@ -119,6 +119,7 @@ impl<'a> WorldBuilder<'_, 'a> {
         let is_taken = self.env.world.variables.iter().any(|variable| variable.name == "out");
         let name = if is_taken { "knocked out" } else { "out" }.to_string();
         let out = Variable {
+            viewers: None,
             name,
             role: Role::Plain,
             per: None,

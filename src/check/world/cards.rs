@@ -96,24 +96,26 @@ impl WorldBuilder<'_, '_> {
                 faces.push((self.add_face(Face::named(name.text.clone(), false), name)?, 1));
                 Ok(())
             }),
-            CardList::Piece(spellings) => self.piece(spellings).map(|face| faces.push((face, 1))),
+            CardList::Piece { spellings, is_secret } => {
+                self.piece(spellings, *is_secret).map(|face| faces.push((face, 1)))
+            }
             CardList::Product(properties) => self.product(name, properties, &mut faces),
             CardList::Table(table) => self.table(name, table, &mut faces),
         };
         outcome.unwrap_or_else(|error| self.report(error));
-        if !matches!(list, CardList::Piece(_)) {
+        if !matches!(list, CardList::Piece { .. }) {
             self.declare(name, Meaning::CardList(self.env.symbols.card_lists.len()));
         }
         self.env.symbols.card_lists.push(faces);
     }
 
-    fn piece(&mut self, spellings: &[Name]) -> Result<usize, Diagnostic> {
+    fn piece(&mut self, spellings: &[Name], is_secret: bool) -> Result<usize, Diagnostic> {
         if let Some(taken) = spellings[1..].iter().find(|name| self.env.world.find_face(&name.text).is_some()) {
             return Err(Diagnostic::error(taken.span, format!("there is already a card called `{}`", taken.text)));
         }
         let plain = Face::named(String::new(), true);
         self.add_face(
-            Face { spellings: spellings.iter().map(|name| name.text.clone()).collect(), ..plain },
+            Face { spellings: spellings.iter().map(|name| name.text.clone()).collect(), is_secret, ..plain },
             &spellings[0],
         )
     }

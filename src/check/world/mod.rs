@@ -1,5 +1,6 @@
 //! Builds the world in order: settings, players, board, cards, zones, variables.
 
+mod audience;
 mod board;
 mod bookkeeping;
 mod cards;
@@ -78,6 +79,8 @@ impl<'e, 'a> WorldBuilder<'e, 'a> {
         details.into_iter().for_each(|details| self.declare_details(details));
         self.declare_all(late);
         let supply = self.declare_zones(example);
+        let world = &mut self.env.world;
+        world.secret_pieces = world.cards_where(|card| world.faces[card.face].is_secret);
         self.declare_card_patterns();
         self.declare_all(&[Ink, Die, Variable]);
         self.keep_books(supply);
@@ -134,6 +137,7 @@ impl<'e, 'a> WorldBuilder<'e, 'a> {
             Meaning::Constant(_, ty) => (Some(ty), matches!(ty, Type::PATTERN | Type::ROUTES).then_some(Type::CELL)),
             Meaning::Detail(per, ..) => (None, Some(Type::One(per))),
             Meaning::PerPlayer(..) => (None, Some(Type::PLAYER)),
+            Meaning::PerTeam(..) => (None, Some(Type::TEAM)),
             Meaning::Variable(variable) => match self.env.world.variables[variable].per {
                 Some(kind) => (None, Some(Type::One(kind))),
                 None => (Some(self.env.world.variables[variable].ty), None),

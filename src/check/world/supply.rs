@@ -95,6 +95,7 @@ impl WorldBuilder<'_, '_> {
         zones.push_and_get_key(Zone {
             name: format!("({name})"),
             owner: None,
+
             family: zones.next_key(),
             row: None,
             number: 1,

@@ -16,6 +16,7 @@ impl WorldBuilder<'_, '_> {
             ty,
             optional: start == Value::NONE,
             start: vec![start],
+            viewers: None,
         };
         self.env.world.variables = vec![
             variable("active", Type::PLAYER, Value::NONE),
@@ -70,6 +71,14 @@ impl WorldBuilder<'_, '_> {
             let message = format!("a game has one score, and here that is `{}`", self.env.world.variables[other].name);
             self.report(Diagnostic::error(name.span, message).hint("declare this one with `variable`"));
         }
+        let viewers = declared.audience.as_ref().map(|audience| {
+            if matches!(declared.role, Role::Score | Role::Measure) {
+                let error =
+                    Diagnostic::error(audience.span, format!("`{}` is reported, so everyone sees it", name.text));
+                self.report(error.hint("keep the secret in a `variable`, and add it to this one when the game ends"));
+            }
+            self.viewers(name, audience, per, slots)
+        });
         let variable = self.env.world.variables.push_and_get_key(Variable {
             name: name.text.clone(),
             role: declared.role,
@@ -77,6 +86,7 @@ impl WorldBuilder<'_, '_> {
             ty,
             optional,
             start,
+            viewers,
         });
         self.declare(name, Meaning::Variable(variable));
     }

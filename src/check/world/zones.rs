@@ -8,6 +8,7 @@ use crate::check::resolve::{Meaning, Scope};
 use crate::compose::Entry;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::model::Kind;
 use crate::model::world::{Card, Sight, Zone};
 use crate::model::{Expr, PlayerId, Type, Value, ZoneId};
 use crate::source::Span;
@@ -38,17 +39,14 @@ impl<'a> WorldBuilder<'_, 'a> {
     }
 
     fn declare_zone(&mut self, name: &ast::Name, zone: &ast::Zone) {
-        let sight = zone.sight.unwrap_or_else(|| {
-            let error = Diagnostic::error(name.span, format!("who may see the cards in `{}`?", name.text));
-            self.report(error.hint("add `open`, `hidden` or, for a zone `per player`, `seen by owner`"));
-            Sight::Open
-        });
-        if matches!(sight, Sight::Owner | Sight::Team) && !zone.per_player {
-            self.report(
-                Diagnostic::error(name.span, format!("`{}` has no owner to see it", name.text))
-                    .hint("add `per player`"),
-            );
-        }
+        let sight = zone.audience.as_ref().map_or_else(
+            || {
+                let error = Diagnostic::error(name.span, format!("who may see the cards in `{}`?", name.text));
+                self.report(error.hint("add `open`, `hidden` or, for a zone `per player`, `seen by owner`"));
+                Sight::Open
+            },
+            |audience| audience.sight,
+        );
         if zone.is_piled && sight != Sight::Open {
             let error = Diagnostic::error(
                 name.span,
@@ -58,21 +56,23 @@ impl<'a> WorldBuilder<'_, 'a> {
         }
         let count =
             zone.count.as_ref().map(|count| self.expr().amount(count, 0, limits::SET_SIZE, "zones").unwrap_or(1));
-        let owners: Vec<Option<PlayerId>> =
-            if zone.per_player { self.env.world.players.keys().map(Some).collect() } else { vec![None] };
-        if self.env.world.zones.len() + owners.len() * count.unwrap_or(1) > limits::SET_SIZE {
+        let per = if zone.per_team { Some(Kind::Team) } else { zone.per_player.then_some(Kind::Player) };
+        if zone.per_team && !self.is_everyone_in_a_team(name) {
+            return self.declare(name, Meaning::Constant(Value::One(0), Type::Unknown));
+        }
+        let owners = per.map_or(1, |kind| self.env.world.extent(kind));
+        let audience = zone.audience.as_ref().map(|audience| self.viewers(name, audience, per, owners));
+        if self.env.world.zones.len() + owners * count.unwrap_or(1) > limits::SET_SIZE {
             self.report(Diagnostic::error(name.span, format!("a game can have at most {} zones", limits::SET_SIZE)));
             return self.declare(name, Meaning::Constant(Value::One(0), Type::Unknown));
         }
         let (mut values, family) = (Vec::<Value>::new(), self.env.world.zones.next_key());
-        for owner in owners {
+        for index in 0..owners {
             let first = self.env.world.zones.len();
-            let prefix = owner.map_or(String::new(), |owner| format!("{}.", self.env.world.players[owner].name));
-            let viewers = match (sight, owner) {
-                (Sight::Owner, Some(owner)) => Bits::single(owner),
-                (Sight::Team, Some(owner)) => self.env.world.side_of(owner),
-                _ => Bits::EMPTY,
-            };
+            let owner = zone.per_player.then(|| PlayerId::new(index));
+            let prefix = per
+                .map_or(String::new(), |kind| format!("{}.", self.env.world.describe(Type::One(kind), &index.into())));
+            let viewers = audience.as_ref().map_or(Bits::EMPTY, |viewers| viewers[index]);
             for number in 1..=count.unwrap_or(1) {
                 let (stem, refills_from) = (format!("{prefix}{}", name.text), None);
                 let (name, row) = count.map_or((stem.clone(), None), |_| (format!("{stem}[{number}]"), Some(stem)));
@@ -98,14 +98,22 @@ impl<'a> WorldBuilder<'_, 'a> {
             });
         }
         let ty = if count.is_some() { Type::ZONES } else { Type::ZONE };
-        self.declare(
-            name,
-            if zone.per_player {
-                Meaning::PerPlayer(values.into(), ty)
-            } else {
-                Meaning::Constant(values.remove(0), ty)
-            },
+        let meaning = match per {
+            Some(Kind::Team) => Meaning::PerTeam(values.into(), ty),
+            Some(_) => Meaning::PerPlayer(values.into(), ty),
+            None => Meaning::Constant(values.remove(0), ty),
+        };
+        self.declare(name, meaning);
+    }
+
+    fn is_everyone_in_a_team(&mut self, zone: &ast::Name) -> bool {
+        let world = &self.env.world;
+        let Some(loner) = world.players.keys().find(|&player| world.team_of(player).is_none()) else { return true };
+        let message = format!("`{}` is kept for each team, but {} is in none", zone.text, world.players[loner].name);
+        self.report(
+            Diagnostic::error(zone.span, message).hint("put every player in one, as in `team evens = [p2, p4]`"),
         );
+        false
     }
 
     fn fill_zone(&mut self, home: ZoneId, zone: &ast::Zone, decks: &[(String, Counts)], cards: &mut Vec<Card>) {

@@ -24,5 +24,5 @@ pub fn replay(args: &ReplayArgs, out: Output) -> anyhow::Result<bool> {
     let showing = Showing::new(session.game(), &args.show, args.json)?;
     let mut moves = session.rewind().into_iter();
     showing.show(&mut session, &mut |session| Ok(moves.next().map(|step| session.redo(&step)).is_some()), out)?;
-    failure(&session, None).map_or(Ok(true), |problems| Err(problems.into()))
+    failure(&session, showing.viewer, None).map_or(Ok(true), |problems| Err(problems.into()))
 }

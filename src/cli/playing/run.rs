@@ -70,7 +70,7 @@ pub fn run(args: &RunArgs, out: Output) -> anyhow::Result<bool> {
             showing.viewer.map_or(format!("to play it again: {}", args.play.replay_command(seed, number)), |_| {
                 "run it without --view for the command that plays it again".to_string()
             });
-        if let Some(problems) = failure(&session, Some(again.clone())) {
+        if let Some(problems) = failure(&session, showing.viewer, Some(again.clone())) {
             remark(&problems.render(true));
             passed = false;
         } else if !args.play.json && !matches!(session.instance().outcome(), Some(Outcome::Ended { .. })) {

@@ -100,15 +100,15 @@ impl Showing {
                 if !is_drawn {
                     write_lines(out, board::set_apart(world, &View::of(session.instance(), self.viewer)))?;
                 }
-                return Ok(writeln!(out, "{}", render::verdict(game, session.instance()))?);
+                return Ok(writeln!(out, "{}", render::verdict(game, session.instance(), self.viewer))?);
             }
         }
     }
 }
 
 /// The error of the rule that failed, if one has.
-pub fn failure(session: &Session, hint: Option<String>) -> Option<Problems> {
-    let mut error = session.failure()?;
+pub fn failure(session: &Session, viewer: Option<PlayerId>, hint: Option<String>) -> Option<Problems> {
+    let mut error = render::failure(session.game(), session.instance(), viewer)?;
     error.hints.extend(hint);
     Some(session.game().problems(vec![error]))
 }

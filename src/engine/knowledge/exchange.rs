@@ -72,7 +72,7 @@ impl Mentions {
             links.map(|reg| (reg.into(), false)).chain(card_sets.map(|reg| (reg.into(), true))).collect();
         let placed = |start: usize| move |slot: &Slot| (start + slot.reg.index(), slot.ty != Type::CARD);
         slots.extend(program.card_slots.iter().map(placed(0)));
-        for (kind, start) in WaitingList(state.words[layout.size..state.knowledge_at].to_vec()).iter(program) {
+        for (kind, start) in WaitingList(state.words[layout.size..].to_vec()).iter(program) {
             slots.extend(program.records[kind].card_slots.iter().map(placed(layout.size + start)));
         }
         slots.sort_unstable();

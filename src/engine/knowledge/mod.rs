@@ -12,7 +12,8 @@ use typed_index_collections::{TiSlice, TiVec};
 
 use crate::bits::Bits;
 use crate::bytecode::layout::Layout;
-use crate::model::{CardId, PlayerId, World};
+use crate::bytecode::program::Program;
+use crate::model::{CardId, PlayerId};
 
 #[derive(Clone, Debug)]
 pub struct Knowledge {
@@ -26,35 +27,52 @@ pub struct Belief {
     pub known: Bits,
     /// Cards held up to this player since the last move.
     pub on_show: Bits,
+    /// The secret pieces that have been shown to them, and have not moved since.
+    pub spotted: Bits,
+    /// For each position, the cards that it could hold by what they were told alone. It is empty if no rule tells.
+    pub told: TiVec<CardId, Bits>,
 }
 
 impl Knowledge {
     /// Before the first shuffle, everyone knows where everything is.
-    pub fn new(world: &World) -> Self {
-        let cards = world.cards.len();
+    pub fn new(program: &Program) -> Self {
+        let (cards, [on_show, spotted]) = (program.layout.cards, [Bits::EMPTY; 2]);
+        let told = vec![Bits::below(cards); if program.has_hints { cards } else { 0 }].into();
         let belief =
-            Belief { could: (0..cards).map(Bits::single).collect(), known: Bits::below(cards), on_show: Bits::EMPTY };
-        Self { beliefs: vec![belief; world.players.len()].into() }
+            Belief { could: (0..cards).map(Bits::single).collect(), known: Bits::below(cards), on_show, spotted, told };
+        Self { beliefs: vec![belief; program.layout.players].into() }
     }
 
-    pub fn save(&self, width: usize, words: &mut Vec<u64>) {
-        for belief in &self.beliefs {
-            [&belief.known, &belief.on_show]
-                .into_iter()
-                .chain(&belief.could)
-                .for_each(|set| words.extend(&set.0[..width]));
-        }
+    pub fn save(&self, width: usize) -> Vec<u64> {
+        let sets = self.beliefs.iter().flat_map(|belief| {
+            [&belief.known, &belief.on_show, &belief.spotted].into_iter().chain(&belief.could).chain(&belief.told)
+        });
+        sets.flat_map(|set| &set.0[..width]).copied().collect()
     }
 
     pub fn load(layout: &Layout, words: &[u64]) -> Self {
         let sets: Vec<Bits> = words.chunks(layout.width).map(Bits::from_words).collect();
-        Self {
-            beliefs: sets
-                .chunks(layout.cards + 2)
-                .map(|sets| Belief { known: sets[0], on_show: sets[1], could: sets[2..].to_vec().into() })
-                .collect(),
-        }
+        let belief = |sets: &[Bits]| {
+            let (could, told) = sets[3..].split_at(layout.cards);
+            Belief {
+                known: sets[0],
+                on_show: sets[1],
+                spotted: sets[2],
+                could: could.to_vec().into(),
+                told: told.to_vec().into(),
+            }
+        };
+        Self { beliefs: sets.chunks(sets.len() / layout.players).map(belief).collect() }
     }
+}
+
+pub fn renamed(cards: Bits, replacement: &TiSlice<CardId, CardId>) -> Bits {
+    cards.cards().map(|card| replacement[card]).collect()
+}
+
+/// The same entries, each under the card that has taken the place of its own.
+pub fn moved_along<T: Clone>(entries: &mut TiVec<CardId, T>, replacement: &TiSlice<CardId, CardId>) {
+    entries.clone().into_iter().zip(replacement).for_each(|(entry, &card)| entries[card] = entry);
 }
 
 impl Belief {
@@ -68,26 +86,55 @@ impl Belief {
 
     /// Learns that none of these positions holds any of `absent`.
     pub fn rule_out(&mut self, twins: &TiSlice<CardId, Bits>, positions: Bits, absent: Bits) {
-        for card in (positions - absent).cards() {
-            self.could[card] -= absent;
+        (positions - absent).cards().for_each(|card| self.could[card] -= absent);
+        self.deduce(twins);
+    }
+
+    /// Is told which of these positions hold one of `matching`.
+    pub fn hear(&mut self, twins: &TiSlice<CardId, Bits>, positions: Bits, matching: Bits) {
+        for card in positions.cards() {
+            for cards in [&mut self.could[card], &mut self.told[card]] {
+                *cards = if matching.contains(card) { *cards & matching } else { *cards - matching };
+            }
         }
         self.deduce(twins);
     }
 
-    /// Loses track of which of these cards is where. Cards with different backs stay apart.
-    pub fn mix(
-        &mut self,
-        twins: &TiSlice<CardId, Bits>,
-        mut cards: Bits,
-        back: impl Fn(CardId) -> [Option<PlayerId>; 2],
-    ) {
-        while let Some(first) = cards.cards().next() {
-            let alike: Bits = cards.cards().filter(|&card| back(card) == back(first)).collect();
-            let could = alike.cards().fold(Bits::EMPTY, |all, card| all | self.could[card]);
-            alike.cards().for_each(|card| self.could[card] = could);
-            self.known -= if (could - twins[first]).is_empty() { Bits::EMPTY } else { alike };
-            cards -= alike;
+    /// Loses track of which of these cards is where.
+    pub fn mix(&mut self, twins: &TiSlice<CardId, Bits>, cards: Bits) {
+        let could = cards.cards().fold(Bits::EMPTY, |all, card| all | self.could[card]);
+        if !self.told.is_empty() {
+            let everything = Bits::below(self.told.len());
+            let own = |card: CardId| if self.known.contains(card) { twins[card] } else { self.told[card] };
+            let has_hints = (cards - self.known).cards().any(|card| self.told[card] != everything);
+            let told =
+                if has_hints { cards.cards().map(own).fold(Bits::EMPTY, |all, one| all | one) } else { everything };
+            cards.cards().for_each(|card| self.told[card] = told);
         }
+        cards.cards().for_each(|card| self.could[card] = could);
+        let are_alike = cards.cards().next().is_none_or(|first| (could - twins[first]).is_empty());
+        self.known -= if are_alike { Bits::EMPTY } else { cards };
+    }
+
+    /// Follows an exchange of cards that its player could not notice.
+    pub fn keep_through(&mut self, replacement: &TiSlice<CardId, CardId>) {
+        moved_along(&mut self.could, replacement);
+        moved_along(&mut self.told, replacement);
+        self.could.iter_mut_enumerated().for_each(|(card, could)| could.insert(card));
+        [&mut self.known, &mut self.on_show, &mut self.spotted]
+            .into_iter()
+            .for_each(|set| *set = renamed(*set, replacement));
+    }
+
+    /// Becomes the belief of a game in which the exchanged cards have always lain so.
+    pub fn rename(&mut self, replacement: &TiSlice<CardId, CardId>) {
+        self.could.iter_mut().for_each(|could| *could = renamed(*could, replacement));
+        self.keep_through(replacement);
+        let everything = Bits::below(self.could.len());
+        self.told
+            .iter_mut_enumerated()
+            .filter(|(card, told)| !told.contains(*card))
+            .for_each(|(_, told)| *told = everything);
     }
 
     /// Strikes out every card that no complete deal could put at a position: all-different propagation.

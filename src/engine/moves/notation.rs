@@ -20,6 +20,7 @@ pub struct Notation<'a> {
     pub(in crate::engine) player: PlayerId,
     pub(in crate::engine) known: Bits,
     pub(in crate::engine) visible: Bits,
+    pub(in crate::engine) concealed: Bits,
 }
 
 impl Notation<'_> {
@@ -52,7 +53,8 @@ impl Notation<'_> {
     /// A card by where it lies: `b3` on top of that cell, or `deck/7` counting from the bottom.
     fn place_word(&self, card: CardId) -> String {
         let (layout, place) = (&self.program.layout, self.memory.place_of(card));
-        let pile: Vec<CardId> = self.memory.pile(layout, place).collect();
+        let is_counted = |&other: &CardId| other == card || !self.concealed.contains(other);
+        let pile: Vec<CardId> = self.memory.pile(layout, place).filter(is_counted).collect();
         let height = pile.iter().position(|&other| other == card).unwrap_or(0) + 1;
         let name = self.program.model.world.place_name(place);
         if height == pile.len() && layout.is_cell(place) { name } else { format!("{name}/{height}") }
@@ -131,7 +133,10 @@ impl Notation<'_> {
                 };
                 // Where every copy goes by its cell, the name still serves for a kind.
                 let any_copy = || (world.copies_of(face?) & self.visible).cards().next().filter(|_| by_kind);
-                world.cards.keys().find(says).or_else(any_copy).map(Value::from)
+                // A card out of sight can go by where it lies, whether or not it is remembered.
+                let lies_there = |card: &CardId| !self.visible.contains(*card) && same(&self.place_word(*card));
+                let cards = || (world.every(Kind::Card) - self.concealed).cards().chain(self.concealed.cards());
+                cards().find(says).or_else(any_copy).or_else(|| cards().find(lies_there)).map(Value::from)
             }
             Type::One(kind) => {
                 let spellings = |index: usize| match kind {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::determinize::Determinization;
+use super::imaginer::{Fidelity, Imaginer};
 use super::seat::{Seat, seat_order};
 use crate::bytecode::program::{Note, Program};
 use crate::engine::instance::GameInstance;
@@ -18,6 +18,9 @@ pub struct Advisor {
     program: Arc<Program>,
     strategy: usize,
     must_guess: bool,
+    pub imaginer: Imaginer,
+    /// That of the game which it last went by.
+    pub fidelity: Fidelity,
     vm: Vm,
     words: Vec<u64>,
 }
@@ -28,17 +31,27 @@ type Merit = (Reverse<usize>, i64);
 impl Advisor {
     pub fn new(program: &Arc<Program>, strategy: usize) -> Self {
         let must_guess = !program.model.strategies[strategy].reads_only_what_is_seen(&program.model);
-        Self { program: program.clone(), strategy, must_guess, vm: Vm::new(program, true), words: Vec::new() }
+        let (imaginer, fidelity) = Default::default();
+        Self {
+            program: program.clone(),
+            strategy,
+            must_guess,
+            imaginer,
+            fidelity,
+            vm: Vm::new(program, true),
+            words: Vec::new(),
+        }
     }
 
     /// The numbers for [`GameInstance::play`] of the moves that tie for best, in an order that gives no card away.
-    /// There are none if no line is about any legal move, or if it must guess and the game is not traced.
+    /// There are none if no line is about any legal move, or if it must guess and can imagine no game.
     pub fn best_moves(&mut self, instance: &GameInstance, rng: &mut Rng) -> Result<Vec<usize>, Failure> {
         let (Some(player), size) = (instance.to_move(), self.program.layout.size) else { return Ok(Vec::new()) };
-        let guess = match self.must_guess.then(|| Determinization::new(instance, player, rng)) {
-            Some(None) => return Ok(Vec::new()),
-            guess => guess.flatten(),
-        };
+        let guess = self.must_guess.then(|| self.imaginer.determinize(instance, player, rng));
+        self.fidelity = guess
+            .as_ref()
+            .map_or(Fidelity::Whole, |guess| guess.as_ref().map_or(Fidelity::Lacking, |one| one.fidelity));
+        let (guess, false) = (guess.flatten(), self.fidelity == Fidelity::Lacking) else { return Ok(Vec::new()) };
         let words = guess.as_ref().map_or(&instance.vm.memory.0[..], |guess| &guess.state.words);
         self.vm.memory.0[..size].copy_from_slice(&words[..size]);
         let (mut best, mut tied) = (None, Vec::new());

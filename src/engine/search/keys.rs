@@ -2,7 +2,7 @@
 
 use crate::bits::Bits;
 use crate::engine::instance::GameInstance;
-use crate::engine::moves::{Move, choice_types};
+use crate::engine::moves::Move;
 use crate::model::fingerprint::mix;
 use crate::model::{CardId, Model, PlaceId, PlayerId, Type};
 
@@ -82,6 +82,8 @@ pub struct Glimpse {
     words: Vec<u64>,
     /// The chosen cards that were not face up, each with the place that it was chosen from.
     hidden: Vec<(CardId, PlaceId)>,
+    /// Whether it is declared to be, in whole or in part.
+    is_secret: bool,
     /// Whether it was chosen at once with others.
     pub sealed: bool,
 }
@@ -93,11 +95,19 @@ impl Glimpse {
         let offer = instance.vm.moves.words_of(program, index, &mut self.words);
         (self.action, self.sealed) = (offer.action, offer.sealed);
         self.hidden.clear();
-        let mut words = &self.words[..];
-        for ty in choice_types(&program.model, offer.action) {
-            let (own, rest) = words.split_at(program.layout.words(ty));
+        let action = offer.action.map(|action| &program.model.actions[action]);
+        self.is_secret = action.is_some_and(|action| action.is_secret);
+        self.action = self.action.filter(|_| !self.is_secret);
+        let mut words = &mut self.words[..];
+        for choice in action.iter().flat_map(|action| &action.choices) {
+            let local = &program.model.locals[choice.local.0];
+            let (own, rest) = words.split_at_mut(program.layout.words(local.ty));
             let mut note = |card| self.hidden.extend((!memory.is_face_up(card)).then(|| (card, memory.place_of(card))));
-            match ty {
+            match local.ty {
+                _ if local.is_secret => {
+                    own.fill(0);
+                    self.is_secret = true;
+                }
                 Type::CARD => note(CardId::new(own[0] as usize)),
                 Type::CARDS => Bits::<{ crate::limits::SET_WORDS }>::from_words(own).cards().for_each(note),
                 _ => {}
@@ -108,8 +118,8 @@ impl Glimpse {
     }
 
     /// Whether what is seen of it can differ from player to player.
-    pub fn has_hidden_cards(&self) -> bool {
-        !self.hidden.is_empty()
+    pub fn is_partly_hidden(&self) -> bool {
+        !self.hidden.is_empty() || self.is_secret
     }
 
     /// Its key as `viewer` saw it: a card that they still cannot see goes by the place that it came from.
@@ -134,6 +144,6 @@ fn tag(instance: &GameInstance, card: CardId, player: PlayerId) -> u64 {
     if program.model.world.zone_at(place).is_some_and(|zone| zone.viewers.contains(player)) {
         return card.index() as u64;
     }
-    let height = memory.pile(&program.layout, place).take_while(|&other| other != card).count();
+    let height = memory.height_of(&program.layout, card, program.model.world.secret_pieces);
     (place.index() as u64 + 1) << 32 | height as u64
 }

@@ -1,13 +1,13 @@
 //! What a search is given in place of the true game: a seat, determinizations, and keys for moves.
 
 mod advisor;
-mod determinize;
+mod determinizer;
+mod imaginer;
 mod keys;
-mod lookback;
 mod seat;
 
 pub use advisor::Advisor;
-pub use determinize::{determinize, lookalikes};
+pub use determinizer::Determinizer;
+pub use imaginer::{Fidelity, Imaginer};
 pub use keys::{Glimpse, Key};
-pub use lookback::Lookback;
-pub use seat::{Determinizer, Seat};
+pub use seat::Seat;

@@ -69,6 +69,16 @@ impl Chance {
         }
     }
 
+    /// Whether a pick or a roll can come out so.
+    pub(in crate::engine) fn allows(&self, program: &Program, outcome: i64) -> bool {
+        match *self {
+            Chance::Shuffle { .. } => false,
+            Chance::Pick { options, .. } => options.iter().any(|option| option as i64 == outcome),
+            Chance::Roll { least, most } => (least..=most).contains(&outcome),
+            Chance::Throw { die } => (1..=program.model.world.dice[die].faces.len() as i64).contains(&outcome),
+        }
+    }
+
     pub(in crate::engine) fn draw(&self, program: &Program, memory: &Memory, rng: &mut Rng) -> ChanceOutcome {
         match *self {
             Chance::Shuffle { zone } => {

@@ -51,6 +51,20 @@ impl Failure {
         )
     }
 
+    /// For someone who may not know every card. In a game that hides any, it names none, nor the rule of one.
+    pub fn explain_to_a_player(self, program: &Program, sources: &Sources) -> Diagnostic {
+        let (model, site) = (&program.model, &program.sites[self.site as usize]);
+        if !model.hides_cards() {
+            return self.explain(program, sources);
+        }
+        let is_of_a_card = matches!(site.rule, Rule::Effect(effect) if model.effects[effect].kind != EffectKind::Plain);
+        let error = Self { culprits: Default::default(), ..self }.explain(program, sources);
+        match is_of_a_card {
+            true => Diagnostic::unplaced("a card's own rule could not go on, and to say whose could give it away"),
+            false => Diagnostic { hints: Vec::new(), ..error },
+        }
+    }
+
     pub fn explain(self, program: &Program, sources: &Sources) -> Diagnostic {
         let site = &program.sites[self.site as usize];
         let rule = site.rule.describe(&program.model);

@@ -88,7 +88,52 @@ impl Memory {
     pub fn in_sight(&self, program: &Program, player: PlayerId) -> Bits {
         let (layout, world) = (&program.layout, &program.model.world);
         let own = world.zones.keys().filter(|&zone| world.zones[zone].viewers.contains(player));
-        own.fold(self.set(layout, layout::FACE_UP), |all, zone| all | self.cards_in(layout, world.zone_place(zone)))
+        let cards = own
+            .fold(self.set(layout, layout::FACE_UP), |all, zone| all | self.cards_in(layout, world.zone_place(zone)));
+        cards - self.concealed_from(program, player)
+    }
+
+    /// The secret pieces on the board that are not of the player's side.
+    pub fn concealed_from(&self, program: &Program, player: PlayerId) -> Bits {
+        let (layout, world) = (&program.layout, &program.model.world);
+        if world.secret_pieces.is_empty() {
+            return Bits::EMPTY;
+        }
+        let owned = |ally: usize| self.set(layout, layout.owned_cards.entry(ally, layout.width));
+        world
+            .side_of(player)
+            .iter()
+            .map(owned)
+            .fold(world.secret_pieces & self.set(layout, layout::ON_BOARD), |rest, own| rest - own)
+    }
+
+    /// Where a card lies, counting from 0 at the bottom and leaving out the `concealed` ones.
+    pub fn height_of(&self, layout: &Layout, card: CardId, concealed: Bits) -> usize {
+        self.pile(layout, self.place_of(card))
+            .take_while(|&other| other != card)
+            .filter(|&other| !concealed.contains(other))
+            .count()
+    }
+
+    /// These cards as they lie: cells before zones, each from the bottom.
+    pub fn as_they_lie(&self, layout: &Layout, cards: Bits) -> Vec<CardId> {
+        let mut places: Vec<PlaceId> = cards.cards().map(|card| self.place_of(card)).collect();
+        if places.len() == 1 {
+            return cards.cards().collect();
+        }
+        places.sort_unstable();
+        places.dedup();
+        places.into_iter().flat_map(|place| self.pile(layout, place)).filter(|&card| cards.contains(card)).collect()
+    }
+
+    /// Puts the cards of a zone in another order.
+    pub fn restack(&mut self, layout: &Layout, zone: PlaceId, order: &[CardId]) {
+        let mut below = layout.node(zone);
+        for node in order.iter().map(|card| card.index()).chain([below]) {
+            self[field(below, layout::ABOVE)] = node as u64;
+            self[field(node, layout::BELOW)] = below as u64;
+            below = node;
+        }
     }
 
     /// Every card as it lies: cells before zones, each from the bottom.

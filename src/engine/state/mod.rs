@@ -19,12 +19,11 @@ pub use waiting::WaitingList;
 use crate::bytecode::layout::{self, built_in};
 use crate::model::world::TURN_NUMBER;
 
-/// A paused game in one flat buffer: the position and frames, the waiting records, and what each
-/// player knows if that is tracked. It has no pointers, narration or generator in it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A paused game in one flat buffer: the position and frames, and then the waiting records. It has no pointers,
+/// narration or generator in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct State {
     pub(super) words: Vec<u64>,
-    pub(super) knowledge_at: usize,
     /// The positions that turns began from, if some rule asks about repetition.
     pub(super) past: Vec<u64>,
     pub(super) over: Option<Outcome>,

@@ -16,6 +16,17 @@ pub struct TraceEvent {
     pub span: Span,
     /// For each player, the cards that they could name just afterwards.
     pub known: TiVec<PlayerId, Bits>,
+    pub audience: Audience,
+}
+
+/// Who gets to know of an event.
+#[derive(Clone, Copy, Debug)]
+pub enum Audience {
+    Everyone,
+    /// These players, and whoever is shown everything.
+    Private(Bits<1>),
+    /// It is what one player makes of an event that others see more of.
+    Only(PlayerId),
 }
 
 pub type Values = Vec<(Type, Value)>;
@@ -32,6 +43,8 @@ pub enum EventKind {
         chosen: Move,
         words: Vec<String>,
         seen: TiVec<PlayerId, Bits>,
+        /// The cards that were chosen by pointing at their backs, each with where it lay.
+        pointed_at: Vec<(CardId, String)>,
         sealed: bool,
     },
     /// A choice made at once with others is carried out.
@@ -60,6 +73,11 @@ pub enum EventKind {
     Shown {
         cards: Vec<(CardId, PlaceId)>,
         to: Bits,
+    },
+    /// Each card that was examined, with its place and height.
+    Hinted {
+        cards: Vec<(CardId, PlaceId, usize)>,
+        matching: Bits,
     },
     Assigned {
         variable: VariableId,
@@ -110,6 +128,14 @@ impl EventKind {
 }
 
 impl TraceEvent {
+    pub fn reaches(&self, viewer: Option<PlayerId>) -> bool {
+        match self.audience {
+            Audience::Everyone => true,
+            Audience::Private(players) => viewer.is_none_or(|viewer| players.contains(viewer)),
+            Audience::Only(player) => viewer == Some(player),
+        }
+    }
+
     /// The cards that may be named to `viewer`, or all of them to no one in particular.
     pub fn known_to(&self, viewer: Option<PlayerId>) -> Bits {
         viewer.map_or(Bits([u64::MAX; _]), |viewer| self.known[viewer])

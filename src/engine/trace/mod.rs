@@ -2,8 +2,10 @@
 
 mod coverage;
 mod events;
+mod handling;
 mod tracer;
 
 pub use coverage::{Coverage, Holders, holders};
-pub use events::{EventKind, TraceEvent, Values};
+pub use events::{Audience, EventKind, TraceEvent, Values};
+pub use handling::{Deed, Handling, by_back};
 pub use tracer::{Tracer, all_twins};

@@ -4,9 +4,10 @@ use std::cmp::Ordering;
 
 use typed_index_collections::TiVec;
 
-use super::events::{EventKind, TraceEvent};
+use super::events::{Audience, EventKind, TraceEvent};
+use super::handling::{Deed, Handling, Spot, by_back};
 use crate::bits::Bits;
-use crate::bytecode::layout::{FACE_UP, ON_BOARD};
+use crate::bytecode::layout::ON_BOARD;
 use crate::bytecode::program::{Note, Program, Slot};
 use crate::engine::knowledge::Knowledge;
 use crate::engine::moves::Move;
@@ -15,15 +16,15 @@ use crate::limits::{HAPPENINGS, TRACKED_CARD_MOVES};
 use crate::model::world::{ACTIVE, TURN_NUMBER};
 use crate::model::{CardId, PlaceId, PlayerId, World};
 use crate::source::Span;
+use std::sync::Arc;
 
 pub struct Tracer {
     pub knowledge: Knowledge,
     pub history: Vec<TraceEvent>,
+    /// All that has been said to some players only.
+    pub confided: Arc<Vec<Arc<TraceEvent>>>,
     pub twins: TiVec<CardId, Bits>,
-    /// The cards about to be moved or turned, each with its place, and whether they were chosen for what they are.
-    taken: Vec<(CardId, PlaceId)>,
-    chosen: bool,
-    was_up: Bits,
+    pub handling: Handling,
     /// The times that cards have been moved, turned, shown or shuffled in this turn, since the last decision.
     card_moves: usize,
 }
@@ -33,26 +34,16 @@ pub fn all_twins(world: &World) -> TiVec<CardId, Bits> {
     world.cards.keys().map(|card| world.twins(card)).collect()
 }
 
-fn as_they_lie(program: &Program, memory: &Memory, cards: Bits) -> Vec<(CardId, PlaceId)> {
-    let mut places: Vec<PlaceId> = cards.cards().map(|card| memory.place_of(card)).collect();
-    places.sort_unstable();
-    places.dedup();
-    let in_place = |place: PlaceId| {
-        memory.pile(&program.layout, place).filter(move |&card| cards.contains(card)).map(move |card| (card, place))
-    };
-    places.into_iter().flat_map(in_place).collect()
-}
-
 impl Tracer {
-    pub fn new(world: &World) -> Self {
+    pub fn new(program: &Program) -> Self {
+        let (history, confided, handling, card_moves) = Default::default();
         Self {
-            knowledge: Knowledge::new(world),
-            history: Vec::new(),
-            twins: all_twins(world),
-            taken: Vec::new(),
-            chosen: false,
-            was_up: Bits::EMPTY,
-            card_moves: 0,
+            knowledge: Knowledge::new(program),
+            history,
+            confided,
+            twins: all_twins(&program.model.world),
+            handling,
+            card_moves,
         }
     }
 
@@ -62,14 +53,28 @@ impl Tracer {
         for player in world.players.keys() {
             let recalled =
                 remembered.iter().filter(|(who, _)| *who == player).fold(Bits::EMPTY, |all, (_, cards)| all | *cards);
-            self.mix(program, memory, player, on_the_table - memory.in_sight(program, player) - recalled);
+            self.mix(
+                program,
+                memory,
+                player,
+                on_the_table - memory.in_sight(program, player) - memory.concealed_from(program, player) - recalled,
+            );
         }
     }
 
     fn mix(&mut self, program: &Program, memory: &Memory, player: PlayerId, cards: Bits) {
-        let world = &program.model.world;
-        self.knowledge.beliefs[player]
-            .mix(&self.twins, cards, |card| [world.back(card, memory.owner(card)), memory.owner(card)]);
+        let belief = &mut self.knowledge.beliefs[player];
+        by_back(&program.model.world, memory, cards).into_iter().for_each(|alike| belief.mix(&self.twins, alike));
+    }
+
+    /// The secret pieces whose places the player does not see.
+    pub fn concealed_from(&self, program: &Program, memory: &Memory, player: PlayerId) -> Bits {
+        memory.concealed_from(program, player) - self.knowledge.beliefs[player].spotted
+    }
+
+    /// The cards that the player can name where they lie.
+    pub fn known_to(&self, program: &Program, memory: &Memory, player: PlayerId) -> Bits {
+        self.knowledge.beliefs[player].known - self.concealed_from(program, memory, player)
     }
 
     /// Tracking cards is slow, so a rule that moves them for ever must not be followed all the way.
@@ -79,29 +84,30 @@ impl Tracer {
 
     /// Takes the game up again after notes that were missed. Players then know just what they can see.
     pub fn catch_up(&mut self, program: &Program, memory: &Memory, span: Span) {
-        (self.knowledge, self.card_moves) = (Knowledge::new(&program.model.world), 0);
+        (self.knowledge, self.card_moves) = (Knowledge::new(program), 0);
         self.start_from(program, memory, &[]);
-        self.remark("too many cards move to follow them, so players know only what they now see", span);
+        let remark = said("too many cards move to follow them, so players know only what they now see".to_string());
+        self.history.push(self.event(program, memory, remark, span, Audience::Everyone));
     }
 
-    fn record(&mut self, kind: EventKind, span: Span) {
-        match self.history.len().cmp(&HAPPENINGS) {
-            Ordering::Less => self.push(kind, span),
-            Ordering::Equal => self.remark("more happens before the next choice than can be told", span),
-            Ordering::Greater => {}
+    fn event(&self, program: &Program, memory: &Memory, kind: EventKind, span: Span, audience: Audience) -> TraceEvent {
+        let known = self.knowledge.beliefs.keys().map(|player| self.known_to(program, memory, player)).collect();
+        TraceEvent { kind, span, known, audience }
+    }
+
+    fn record(&mut self, program: &Program, memory: &Memory, kind: EventKind, span: Span, audience: Audience) {
+        let (kind, audience) = match self.history.len().cmp(&HAPPENINGS) {
+            Ordering::Less => (kind, audience),
+            Ordering::Equal => {
+                (said("more happens before the next choice than can be told".to_string()), Audience::Everyone)
+            }
+            Ordering::Greater => return,
+        };
+        let event = self.event(program, memory, kind, span, audience);
+        if let (EventKind::Said { .. }, Audience::Private(_)) = (&event.kind, audience) {
+            Arc::make_mut(&mut self.confided).push(Arc::new(event.clone()));
         }
-    }
-
-    fn remark(&mut self, text: &str, span: Span) {
-        self.push(EventKind::Said { texts: [text.to_string()].into(), values: Vec::new() }, span);
-    }
-
-    fn push(&mut self, kind: EventKind, span: Span) {
-        self.history.push(TraceEvent {
-            kind,
-            span,
-            known: self.knowledge.beliefs.iter().map(|belief| belief.known).collect(),
-        });
+        self.history.push(event);
     }
 
     pub fn decided(
@@ -122,68 +128,31 @@ impl Tracer {
             .world
             .players
             .keys()
-            .map(|viewer| memory.in_sight(program, viewer) | (self.knowledge.beliefs[viewer].known & on_board))
+            .map(|viewer| memory.in_sight(program, viewer) | (self.known_to(program, memory, viewer) & on_board))
             .collect();
         let span = chosen.action.map_or(program.model.turn.span, |action| program.model.actions[action].span);
-        self.record(EventKind::Decided { player, chosen, words, seen, sealed }, span);
+        let cards: Bits = chosen.cards(&program.model).collect();
+        self.handling.decided(program, memory, player, cards);
+        let spot = |card: CardId| {
+            let height = memory.height_of(&program.layout, card, Bits::EMPTY);
+            (card, format!("{}/{}", program.model.world.place_name(memory.place_of(card)), height + 1))
+        };
+        let pointed_at =
+            memory.as_they_lie(&program.layout, cards & self.handling.pointed_at()).into_iter().map(spot).collect();
+        let decided = EventKind::Decided { player, chosen, words, seen, pointed_at, sealed };
+        self.record(program, memory, decided, span, Audience::Everyone);
     }
 
     pub fn note(&mut self, program: &Program, memory: &Memory, number: u32) {
         let (layout, world, (note, span)) = (&program.layout, &program.model.world, &program.notes[number as usize]);
         let values = |slots: &[Slot]| slots.iter().map(|&slot| (slot.ty, memory.read(layout, slot))).collect();
-        let face_up = memory.set(layout, FACE_UP);
-        match note {
-            Note::Turn => self.card_moves = 0,
-            Note::Taking { .. } | Note::Dealing { .. } | Note::Reveal { .. } | Note::Shuffled { .. } => {
-                self.card_moves += 1
-            }
-            _ => {}
+        self.card_moves =
+            if matches!(note, Note::Turn) { 0 } else { self.card_moves + usize::from(note.handles_cards()) };
+        if let Some(deed) = self.handling.note(program, memory, note) {
+            return self.deed(program, memory, deed, *span);
         }
+        let mut audience = Audience::Everyone;
         let kind = match note {
-            Note::Taking { cards, chosen } => {
-                (self.taken, self.chosen, self.was_up) =
-                    (as_they_lie(program, memory, memory.read(layout, *cards).members()), *chosen, face_up);
-                return;
-            }
-            Note::Dealing { count, from } => {
-                let place = world.zone_place(memory.id(*from));
-                let pile: Vec<CardId> = memory.pile(layout, place).collect();
-                self.taken = pile
-                    .into_iter()
-                    .rev()
-                    .take((memory[*count] as i64).max(0) as usize)
-                    .map(|card| (card, place))
-                    .collect();
-                (self.chosen, self.was_up) = (false, face_up);
-                return;
-            }
-            Note::Moved | Note::Turned | Note::Show { .. } if self.taken.is_empty() => return,
-            Note::Moved => {
-                let cards = self.observe(program, memory, Bits::EMPTY);
-                let (first, to) = (cards[0].0, memory.place_of(cards[0].0));
-                let under = cards.iter().all(|&(card, _)| Some(card) != memory.top(layout, to));
-                EventKind::Moved { to, under, face_up: face_up.contains(first), cards }
-            }
-            Note::Turned => {
-                let was_up = self.was_up;
-                self.taken.retain(|(card, _)| was_up.contains(*card) != face_up.contains(*card));
-                let cards = self.observe(program, memory, Bits::EMPTY);
-                let Some(&(first, _)) = cards.first() else { return };
-                EventKind::Turned { face_up: face_up.contains(first), cards }
-            }
-            Note::Show { to } => EventKind::Shown {
-                cards: self.observe(program, memory, memory.set(layout, *to)),
-                to: memory.set(layout, *to),
-            },
-            Note::Reveal { cards, matching } => {
-                let (cards, matching, everyone) =
-                    (memory.set(layout, *cards), memory.set(layout, *matching), Bits::below(layout.players));
-                (self.taken, self.chosen, self.was_up) =
-                    (as_they_lie(program, memory, cards & matching), true, face_up);
-                let shown = self.observe(program, memory, everyone);
-                self.knowledge.beliefs.iter_mut().for_each(|belief| belief.rule_out(&self.twins, cards, matching));
-                EventKind::Shown { cards: shown, to: everyone }
-            }
             Note::Shuffled { zone } => {
                 let zone = memory.id(*zone);
                 for player in world.players.keys() {
@@ -197,13 +166,22 @@ impl Tracer {
                 }
                 EventKind::Shuffled { zone }
             }
-            Note::Picked(slot) => EventKind::Picked(slot.ty, memory.read(layout, *slot)),
+            Note::Picked { value, is_secret } => {
+                audience = if *is_secret { Audience::Private(Bits::EMPTY) } else { audience };
+                EventKind::Picked(value.ty, memory.read(layout, *value))
+            }
             Note::Assigned { variable, index } => {
-                let index = memory.id(*index);
+                let index: usize = memory.id(*index);
+                let viewers = world.variables[*variable].viewers.as_ref();
+                audience = viewers.map_or(audience, |viewers: &Vec<Bits>| Audience::Private(viewers[index].narrowed()));
                 EventKind::Assigned { variable: *variable, index, value: memory.variable(program, *variable, index) }
             }
             Note::Captured { card } => {
                 let card = memory.id(*card);
+                if world.secret_pieces.contains(card) {
+                    let sees = |&player: &PlayerId| !self.concealed_from(program, memory, player).contains(card);
+                    audience = Audience::Private(world.players.keys().filter(sees).collect());
+                }
                 EventKind::Captured { card, place: memory.place_of(card), owner: memory.owner(card) }
             }
             Note::Turn => EventKind::Turn {
@@ -222,44 +200,81 @@ impl Tracer {
                 effect: *effect,
                 cards: cards.map_or(Bits::EMPTY, |cards| memory.set(layout, cards)),
             },
-            Note::Answer { .. } => return,
-            Note::Say { texts, values: slots } => EventKind::Said { texts: texts.clone(), values: values(slots) },
+            Note::Say { texts, values: slots, to } => {
+                audience = to.map_or(audience, |to| Audience::Private(memory.set(layout, to).narrowed()));
+                EventKind::Said { texts: texts.clone(), values: values(slots) }
+            }
+            Note::Taking { .. } | Note::Dealing { .. } | Note::Moved | Note::Turned => return,
+            Note::Show { .. } | Note::Reveal { .. } | Note::Hint { .. } => return,
+            Note::Answer { .. } | Note::Reads(_) | Note::Keeps { .. } | Note::Asking(_) | Note::Unable => return,
         };
-        self.record(kind, *span);
+        self.record(program, memory, kind, *span, audience);
     }
 
-    /// Updates every player for the cards just taken, which are also held up to `shown_to`.
-    fn observe(&mut self, program: &Program, memory: &Memory, shown_to: Bits) -> Vec<(CardId, PlaceId)> {
-        let (taken, world) = (std::mem::take(&mut self.taken), &program.model.world);
-        let cards: Bits = taken.iter().map(|(card, _)| *card).collect();
-        let mut places: Vec<PlaceId> = taken.iter().map(|(_, place)| *place).collect();
-        places.dedup();
-        for player in world.players.keys() {
-            let held_up = if shown_to.contains(player) { cards } else { Bits::EMPTY };
-            let now_seen = memory.in_sight(program, player) | held_up;
-            for &place in &places {
-                // Taking from a hand, or searching a pile, hides which position was taken.
-                if !world.zone_at(place).is_some_and(|zone| {
-                    !zone.viewers.contains(player) && (self.chosen || zone.is_unseen || !zone.viewers.is_empty())
-                }) {
-                    continue;
-                }
-                let belief = &self.knowledge.beliefs[player];
-                let gone: Bits = taken.iter().filter(|(_, from)| *from == place).map(|(card, _)| *card).collect();
-                let unseen = |cards: Bits| cards - self.was_up - belief.on_show;
-                if !(unseen(gone) - (now_seen & belief.known)).is_empty() {
-                    let mixed = unseen(memory.cards_in(&program.layout, place) | gone);
-                    match world.is_unseen(place) {
-                        // Nobody sees which of the spare cards has just been given an owner.
-                        true => self.knowledge.beliefs[player].mix(&self.twins, mixed, |_| [None; 2]),
-                        false => self.mix(program, memory, player, mixed),
-                    }
-                }
+    /// Updates every player for what has been done with some cards.
+    fn deed(&mut self, program: &Program, memory: &Memory, deed: Deed, span: Span) {
+        let (world, handling, mut partly) = (&program.model.world, &self.handling, Vec::new());
+        for (player, belief) in self.knowledge.beliefs.iter_mut_enumerated() {
+            let ends = |spot: &Spot| handling.ends_seen((program, memory), deed, spot, (player, belief.spotted));
+            if handling.spots.iter().any(|spot| ends(spot) != [true; 2]) {
+                partly.push((player, handling.spots.iter().map(|spot| (*spot, ends(spot))).collect::<Vec<_>>()));
             }
-            let belief = &mut self.knowledge.beliefs[player];
-            belief.see(&self.twins, now_seen);
-            belief.on_show |= held_up;
+            for mixed in handling.mixes((program, memory), deed, (player, belief), &self.twins) {
+                belief.mix(&self.twins, mixed);
+            }
+            handling.show((program, memory), deed, (player, belief), &self.twins);
         }
-        taken
+        let in_full = match deed {
+            Deed::Hinted { to, .. } => to,
+            _ => world.players.keys().filter(|&player| partly.iter().all(|one| one.0 != player)).collect(),
+        };
+        let audience = if in_full.len() == world.players.len() {
+            Audience::Everyone
+        } else {
+            Audience::Private(in_full.narrowed())
+        };
+        self.record(program, memory, whole(program, memory, deed, &handling.spots), span, audience);
+        for (player, spots) in partly {
+            let seen: Vec<Spot> = spots.iter().filter(|(_, ends)| *ends == [true; 2]).map(|(spot, _)| *spot).collect();
+            let halves =
+                spots.iter().filter_map(|(spot, ends)| half_seen(world, spot, memory.place_of(spot.card), *ends));
+            for kind in (!seen.is_empty()).then(|| whole(program, memory, deed, &seen)).into_iter().chain(halves) {
+                self.record(program, memory, kind, span, Audience::Only(player));
+            }
+        }
     }
+}
+
+fn said(text: String) -> EventKind {
+    EventKind::Said { texts: [text].into(), values: Vec::new() }
+}
+
+fn whole(program: &Program, memory: &Memory, deed: Deed, spots: &[Spot]) -> EventKind {
+    let (layout, cards): (_, Vec<_>) = (&program.layout, spots.iter().map(|spot| (spot.card, spot.place)).collect());
+    match deed {
+        Deed::Moved => {
+            let (first, to) = (cards[0].0, memory.place_of(cards[0].0));
+            let under = cards.iter().all(|&(card, _)| Some(card) != memory.top(layout, to));
+            EventKind::Moved { to, under, face_up: memory.is_face_up(first), cards }
+        }
+        Deed::Turned => EventKind::Turned { face_up: memory.is_face_up(cards[0].0), cards },
+        Deed::Shown { to } => EventKind::Shown { cards, to },
+        Deed::Revealed { .. } => EventKind::Shown { cards, to: Bits::below(layout.players) },
+        Deed::Hinted { examined, matching, .. } => {
+            let spot =
+                |card| (card, memory.place_of(card), memory.height_of(layout, card, program.model.world.secret_pieces));
+            EventKind::Hinted { cards: memory.as_they_lie(layout, examined).into_iter().map(spot).collect(), matching }
+        }
+    }
+}
+
+/// What a player is told of a secret piece that they see at only one end of its way.
+fn half_seen(world: &World, spot: &Spot, to: PlaceId, ends: [bool; 2]) -> Option<EventKind> {
+    let (place, verb) = match ends {
+        [true, false] => (spot.place, "slips out of sight from"),
+        [false, true] => (to, "comes from the board to"),
+        _ => return None,
+    };
+    (!world.is_unseen(place))
+        .then(|| said(format!("a {} {verb} {}", world.card_name(spot.card), world.place_name(place))))
 }

@@ -1,8 +1,10 @@
 //! What one player may be shown. Every output meant for a player comes through here.
 
+mod hints;
 #[cfg(feature = "web")]
 mod stage;
 
+pub use hints::describe_cards;
 #[cfg(feature = "web")]
 pub use stage::Stage;
 
@@ -12,9 +14,12 @@ use crate::bits::Bits;
 use crate::engine::instance::GameInstance;
 use crate::engine::trace::{EventKind, TraceEvent};
 use crate::model::eval::{Evaluator, Fault};
+use crate::model::rules::Choice;
 use crate::model::stats::Stat;
 use crate::model::world::Role;
+use crate::model::world::Variable;
 use crate::model::{CardId, Kind, Model, NONE, PlaceId, PlayerId, Position, Type, Value, VariableId, World};
+use crate::model::{Expr, Node};
 
 /// The table as one player knows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +29,10 @@ pub struct View {
     /// Each variable's values in words, each with what it is kept for, if anything. An unknown card's is left blank,
     /// and so is a stat that no modifier changes.
     pub variables: TiVec<VariableId, Vec<Option<(String, String)>>>,
+    /// What the player has been told of cards that they cannot name, each with its place and height.
+    pub hints: Vec<(PlaceId, usize, String)>,
+    /// What has been said to them and not to everyone, oldest first.
+    pub told: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,17 +49,24 @@ impl View {
     /// The table as `viewer` knows it, or with nothing hidden.
     pub fn of(instance: &GameInstance, viewer: Option<PlayerId>) -> View {
         let known = instance.known_to(viewer);
-        Self::naming(instance, known, viewer.map_or(known, |player| instance.visible_to(player)))
+        Self::naming(instance, viewer, known, viewer.map_or(known, |player| instance.visible_to(player)))
     }
 
     /// A person's view. Unless the program `remembers` for them, it names only the cards in sight.
     pub fn for_person(instance: &GameInstance, player: PlayerId, remembers: bool) -> View {
         let (known, visible) = (instance.known_to(Some(player)), instance.visible_to(player));
-        Self::naming(instance, if remembers { known } else { known & visible }, visible)
+        Self::naming(instance, Some(player), if remembers { known } else { known & visible }, visible)
     }
 
-    fn naming(instance: &GameInstance, known: Bits, visible: Bits) -> View {
-        let (world, position) = (&instance.program.model.world, instance.position());
+    fn naming(instance: &GameInstance, viewer: Option<PlayerId>, known: Bits, visible: Bits) -> View {
+        let (world, mut position, concealed) = (instance.world(), instance.position(), instance.concealed_from(viewer));
+        position.piles.iter_mut().for_each(|pile| pile.retain(|&card| !concealed.contains(card)));
+        let is_seen =
+            |variable: &Variable, index: usize| viewer.is_none_or(|viewer| variable.is_seen_by(viewer, index));
+        let is_secret = |part: &Expr| match part.node {
+            Node::Variable(variable, _) if world.variables[variable].viewers.is_some() => viewer.is_some(),
+            _ => viewer.is_some() && !world.secret_pieces.is_empty() && part.reads_the_board(world),
+        };
         let first_copy = |card: CardId| {
             instance.tracer.as_ref().map_or_else(|| world.twins(card), |tracer| tracer.twins[card]).cards().next()
         };
@@ -74,6 +90,13 @@ impl View {
                 let value = match stat {
                     // Its value could be one that only this card has.
                     _ if variable.per == Some(Kind::Card) && !known.contains(index) => return None,
+                    _ if !is_seen(variable, index)
+                        && !matches!(variable.per, None | Some(Kind::Player | Kind::Team)) =>
+                    {
+                        return None;
+                    }
+                    _ if !is_seen(variable, index) => "?".to_string(),
+                    Some(stat) if stat.value.any(&mut |part| is_secret(part)) => "?".to_string(),
                     Some(stat) => stat_in_words(world, &position, stat, index, known)?,
                     None => words(world, variable.ty, &values[index], known),
                 };
@@ -86,7 +109,18 @@ impl View {
             };
             indices.into_iter().map(entry).collect()
         });
-        View { piles: piles().map(|pile| pile.iter().map(card).collect()).collect(), variables: variables.collect() }
+        let (mut hints, mut told) = (Vec::new(), Vec::new());
+        if let Some((tracer, viewer)) = instance.tracer.as_ref().zip(viewer) {
+            hints = hints::of(world, &tracer.knowledge.beliefs[viewer].told, piles(), known);
+            let heard = tracer.confided.iter().filter(|event| event.reaches(Some(viewer)));
+            told = heard.filter_map(|event| said(world, &event.kind, event.known[viewer])).collect();
+        }
+        View {
+            piles: piles().map(|pile| pile.iter().map(card).collect()).collect(),
+            variables: variables.collect(),
+            hints,
+            told,
+        }
     }
 }
 
@@ -128,6 +162,19 @@ pub fn words(world: &World, ty: Type, value: &Value, known: Bits) -> String {
     }
 }
 
+/// The words of a `say` or a `tell`, if that is what the event is.
+pub fn said(world: &World, event: &EventKind, known: Bits) -> Option<String> {
+    let EventKind::Said { texts, values } = event else { return None };
+    let values = values.iter().map(|(ty, value)| {
+        if let Some(typed) = world.as_typed(*ty, value) {
+            return crate::source::on_one_line(typed);
+        }
+        let text = words(world, *ty, value, known);
+        text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&text).to_string()
+    });
+    Some(texts.iter().zip(values.chain([String::new()])).map(|(text, value)| format!("{text}{value}")).collect())
+}
+
 /// The text of a move as `viewer` saw it. `history` begins with the decision.
 ///
 /// A chosen card is named if it was in sight, or came into sight before the turn or move was over.
@@ -138,12 +185,14 @@ pub fn move_as_seen(
     viewer: Option<PlayerId>,
     unsealed: Option<&[TraceEvent]>,
 ) -> String {
-    let Some(EventKind::Decided { player, chosen, words, seen, sealed }) = history.first().map(|first| &first.kind)
+    let Some(EventKind::Decided { player, chosen, words, seen, pointed_at, sealed }) =
+        history.first().map(|first| &first.kind)
     else {
         return String::new();
     };
     let (Some(viewer), true) = (viewer, viewer != Some(*player)) else { return words.join(" ") };
-    if *sealed && unsealed.is_none() {
+    let action = chosen.action.map(|action| &model.actions[action]);
+    if (*sealed && unsealed.is_none()) || action.is_some_and(|action| action.is_secret) {
         return "?".to_string();
     }
     let sequel = unsealed.unwrap_or(&history[1..]).iter().take_while(|later| {
@@ -155,13 +204,19 @@ pub fn move_as_seen(
                 | EventKind::Shuffled { .. }
         )
     });
+    let sequel = sequel.filter(|later| later.reaches(Some(viewer)));
     let known = sequel.fold(seen[viewer], |known, later| known | (later.kind.cards() & later.known[viewer]));
-    let word = |((ty, value), said): ((Type, &Value), &String)| match ty {
-        Type::CARD | Type::CARDS if !value.members().is_empty() => {
-            names(&model.world, value.members(), known).join("+")
+    let word = |((choice, value), said): ((&Choice, &Value), &String)| match &model.locals[choice.local.0] {
+        local if local.is_secret => "?".to_string(),
+        local if matches!(local.ty, Type::CARD | Type::CARDS) && !value.members().is_empty() => {
+            let spots: Vec<_> =
+                pointed_at.iter().filter(|(card, _)| (value.members() - known).contains(*card)).collect();
+            let rest = value.members() - spots.iter().map(|(card, _)| *card).collect();
+            let spots = spots.into_iter().map(|(_, spot)| spot.as_str());
+            names(&model.world, rest, known).into_iter().chain(spots).collect::<Vec<_>>().join("+")
         }
         _ => said.clone(),
     };
-    let choices = chosen.typed_choices(model).zip(&words[1..]).map(word);
+    let choices = action.iter().flat_map(|action| &action.choices).zip(&chosen.choices).zip(&words[1..]).map(word);
     std::iter::once(words[0].clone()).chain(choices).collect::<Vec<_>>().join(" ")
 }

@@ -37,15 +37,24 @@ impl<'a> Stage<'a> {
                 in_sight: may_look || (self.now.face_up | shown).contains(card),
                 owner: self.now.owners[card],
             };
-            pile.iter().map(card).collect()
+            let is_concealed =
+                |card: CardId| zone.is_none() && self.world.secret_pieces.contains(card) && !known.contains(card);
+            pile.iter().filter(|&&one| !is_concealed(one)).map(card).collect()
         };
         self.now.piles.iter_enumerated().map(pile).collect()
+    }
+
+    fn lift(&mut self, card: CardId) {
+        let (place, height) = self.now.locate(card);
+        self.now.piles[place].remove(height);
     }
 
     fn carry_out(&mut self, kind: &EventKind) {
         match kind {
             EventKind::Moved { cards, to, under, .. } => {
-                cards.iter().for_each(|&(card, from)| self.now.piles[from].retain(|&other| other != card));
+                let secret = kind.cards() & self.world.secret_pieces;
+                secret.cards().for_each(|card| self.now.owners[card] = self.end.owners[card]);
+                cards.iter().for_each(|&(card, _)| self.lift(card));
                 let pile = &mut self.now.piles[*to];
                 let at = if *under { 0 } else { pile.len() };
                 pile.splice(at..at, cards.iter().map(|(card, _)| *card));
@@ -57,6 +66,15 @@ impl<'a> Stage<'a> {
                 self.now.piles[place].sort_by_key(|card| height(card).unwrap_or(usize::MAX));
             }
             EventKind::Captured { card, owner, .. } => self.now.owners[*card] = *owner,
+            // A secret piece may have come there unseen.
+            EventKind::Shown { cards, .. } => {
+                for &(card, place) in cards {
+                    if !self.now.piles[place].contains(&card) {
+                        self.lift(card);
+                        self.now.piles[place].push(card);
+                    }
+                }
+            }
             _ => {}
         }
         match kind {

@@ -5,6 +5,7 @@ mod small_steps;
 
 pub use small_steps::{Cursor, run_small_steps};
 
+use super::state::State;
 use crate::bits::Bits;
 use crate::bytecode::address::{Label, Offset};
 use crate::bytecode::layout::{self, built_in};
@@ -76,6 +77,38 @@ impl Vm {
             limits,
             is_traced,
         }
+    }
+
+    pub fn save(&self, program: &Program, over: Option<Outcome>, state: &mut State) {
+        state.words.clear();
+        state.words.extend_from_slice(&self.memory.0[..program.layout.size]);
+        state.words.extend_from_slice(&self.waiting.0);
+        state.past.clone_from(&self.past);
+        state.over = over;
+    }
+
+    /// Lays a state out without going on from it.
+    pub fn load(&mut self, program: &Program, state: &State) {
+        let (words, waiting) = state.words.split_at(program.layout.size);
+        self.memory.0[..words.len()].copy_from_slice(words);
+        self.waiting.0.clear();
+        self.waiting.0.extend(waiting);
+        self.firings.clear();
+        self.moves.clear();
+        self.past.clone_from(&state.past);
+    }
+
+    /// Where the last pause goes on. At a decision, that offers the moves afresh.
+    pub fn resumption(&mut self) -> Start {
+        self.moves.clear();
+        Start::Label(self.memory.id(layout::RESUME))
+    }
+
+    /// Counts legal move number `index` as made, and gives where to go on with it.
+    pub fn make(&mut self, index: usize) -> Start {
+        self.memory[layout::MOVES_MADE] += 1;
+        self.memory[layout::MOVES_OFFERED] += self.moves.total as u64;
+        Start::Move(index)
     }
 
     /// Runs until something needs the outside world. With `bots`, each player picks at random from their generator.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::associations::{Associations, Ranking, rank_together};
+use crate::engine::Fidelity;
 use crate::game::Game;
 use crate::lab::stats::{FALSE_FINDINGS, FirstGame, Merge, Wide, binomial_p_value, holm, merge_fields};
 use crate::limits::SET_SIZE;
@@ -33,6 +34,25 @@ pub struct Details {
     pub played_by_action: BTreeMap<String, Associations>,
     pub openings: Associations,
     pub comeback: FirstGame,
+    #[serde(default)]
+    pub guesswork: Guesswork,
+}
+
+/// How often bots could not imagine a game that fitted what they had seen.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Guesswork {
+    pub moves: u64,
+    /// The moves that went by games which missed some clue, and those that went by none.
+    pub loose: u64,
+    pub unsearched: u64,
+}
+
+impl Guesswork {
+    pub fn note(&mut self, fidelity: Fidelity) {
+        self.moves += 1;
+        self.loose += u64::from(fidelity == Fidelity::Loose);
+        self.unsearched += u64::from(fidelity == Fidelity::Lacking);
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -164,8 +184,10 @@ merge_fields!(Details {
     played,
     played_by_action,
     openings,
-    comeback
+    comeback,
+    guesswork
 });
+merge_fields!(Guesswork { moves, loose, unsearched });
 merge_fields!(ActionUse { legal, chosen, first_legal });
 merge_fields!(EffectUse { fired });
 merge_fields!(CellUse { arrivals });

@@ -1,5 +1,6 @@
 //! Follows one game move by move, for the [`Details`].
 
+use super::details::Guesswork;
 use super::details::{Details, first_namesake};
 use super::exposure::Exposure;
 use super::lead::{LeadStats, LeadTracker};
@@ -7,6 +8,7 @@ use crate::bits::Bits;
 use crate::bots::{Decision, Spec};
 use crate::diagnostic::quoted;
 use crate::engine::{Coverage, GameInstance, Outcome};
+use crate::lab::stats::Merge;
 use crate::model::Model;
 
 pub struct Inspector<'a> {
@@ -14,6 +16,7 @@ pub struct Inspector<'a> {
     actions: Vec<ActionTrack>,
     exposure: Exposure<'a>,
     lead: LeadTracker<'a>,
+    guesswork: Guesswork,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,6 +36,7 @@ impl<'a> Inspector<'a> {
             actions: vec![ActionTrack::default(); model.actions.len()],
             exposure: Exposure::new(model, instance, seating),
             lead: LeadTracker::new(&model.world, bots),
+            guesswork: Guesswork::default(),
         }
     }
 
@@ -49,7 +53,8 @@ impl<'a> Inspector<'a> {
             self.actions[first_namesake(self.model, action)].chosen += 1;
         }
         self.exposure.note(instance, player, &chosen);
-        if let Some(chances) = decision.chances {
+        self.guesswork.note(decision.opinion.fidelity);
+        if let Some(chances) = decision.opinion.chances {
             self.lead.note(player, instance.move_count(), chances);
         }
     }
@@ -97,6 +102,7 @@ impl<'a> Inspector<'a> {
     /// Adds game `number`, which has ended.
     pub fn count(&self, number: u64, instance: &GameInstance, coverage: &Coverage, details: &mut Details) {
         details.games += 1;
+        details.guesswork.merge(&self.guesswork);
         let tracks =
             self.actions.iter().enumerate().filter(|&(action, _)| first_namesake(self.model, action) == action);
         for (total, track) in

@@ -10,7 +10,7 @@ mod readers;
 mod totals;
 
 pub use associations::{Association, Associations, Ranking};
-pub use details::{CellUse, Details};
+pub use details::{CellUse, Details, Guesswork};
 pub use inspector::Inspector;
 pub use lead::LeadStats;
 pub use measures::{Family, Measure, Unit};

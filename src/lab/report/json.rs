@@ -65,6 +65,9 @@ impl Results {
         report["findings"] = json!(arm.findings());
         report["notes"] = self.notes_on(std::slice::from_ref(arm)).into();
         report["sample"] = sample(&totals.details);
+        if totals.details.guesswork.loose > 0 || totals.details.guesswork.unsearched > 0 {
+            report["guesswork"] = json!(totals.details.guesswork);
+        }
         if !arm.skill.is_empty() {
             report["skill"] = arm.skill.iter().map(rung).collect();
         }

@@ -3,6 +3,7 @@
 use super::figures::{count, games_text};
 use crate::diagnostic::quoted;
 use crate::lab::metrics::Family;
+use crate::lab::metrics::Guesswork;
 use crate::lab::results::{ArmResult, Halt, Results};
 
 const MIGRATED: &str = "These shards are of format 1. They cannot show which cards, openings or cells stand out. They \
@@ -43,6 +44,14 @@ impl Results {
             bots.iter().any(|bot| seats(bot) != seats(&bots[0]))
         };
         let unended = all.iter().fold(0u64, |games, arm| games.saturating_add(arm.totals.unended()));
+        let guessed = |moves: fn(&Guesswork) -> u64, what: &str| {
+            let total = |of: fn(&Guesswork) -> u64| {
+                all.iter().fold(0u64, |sum, arm| sum.saturating_add(of(&arm.totals.details.guesswork)))
+            };
+            let (some, every) = (count(total(moves)), count(total(|all| all.moves)));
+            arms_where(all, |arm| moves(&arm.totals.details.guesswork) > 0)
+                .map(|arms| format!("At {some} of {every} moves{arms}, a bot found {what}."))
+        };
         let notes = [
             arms_where(all, |arm| arm.totals.unended() > 0).map(|arms| {
                 format!(
@@ -65,6 +74,11 @@ impl Results {
                     First-mover advantage allows for it."
                 )
             }),
+            guessed(|moves| moves.unsearched, "no game that fitted what it had seen, and moved without searching"),
+            guessed(
+                |moves| moves.loose,
+                "no game that fitted every clue, and searched games that only had the cards where they could be",
+            ),
             self.is_migrated.then(|| MIGRATED.to_string()),
         ];
         notes.into_iter().flatten().filter(|_| self.games() > 0).collect()

@@ -13,7 +13,7 @@ pub fn perft(instance: &mut GameInstance, depth: u32) -> Result<u64, Failure> {
         match instance.outcome() {
             Some(Outcome::Failed(failure)) => return Err(failure),
             _ if open.len() + 1 == depth as usize => total += instance.move_count() as u64,
-            _ => open.push((instance.state(), instance.rng().clone(), instance.move_count())),
+            _ => open.push((instance.snapshot(), instance.rng().clone(), instance.move_count())),
         }
         while open.pop_if(|(_, _, left)| *left == 0).is_some() {}
         let Some((state, chance, left)) = open.last_mut() else { return Ok(total) };

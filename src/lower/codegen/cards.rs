@@ -4,6 +4,7 @@ use super::Codegen;
 use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::layout::{self};
 use crate::bytecode::op::{Facing, Op};
+use crate::bytecode::program::Taken;
 use crate::bytecode::program::{Note, Slot};
 use crate::lower::analysis::is_heard;
 use crate::lower::emit::Lifetime;
@@ -42,7 +43,7 @@ impl Codegen<'_> {
         if cards.ty == Type::CARDS {
             self.out.emit(Op::IfEmpty { set: taken.reg, when: true, target: done });
         }
-        self.out.note(Note::Taking { cards: taken, chosen: !self.scope.is_by_position(cards) });
+        self.out.note(Note::Taking { cards: taken, how: self.scope.how_taken(cards) });
         let op = match (cards.ty, area) {
             (Type::CARD, Area::Cell) if !under => Op::PutOnCell { card: taken.reg, cell: place, facing },
             (Type::CARD, Area::Zone) if !under => Op::PutInZone { card: taken.reg, zone: place, facing },
@@ -104,7 +105,7 @@ impl Codegen<'_> {
     }
 
     fn turn_one(&mut self, card: Slot, up: bool) {
-        self.out.note(Note::Taking { cards: card, chosen: false });
+        self.out.note(Note::Taking { cards: card, how: Taken::ByPosition });
         self.out.emit(Op::TurnCard { card: card.reg, up });
         self.out.note(Note::Turned);
     }
@@ -126,7 +127,7 @@ impl Codegen<'_> {
             set = to;
         }
         let changing = Slot { reg: set, ty: Type::CARDS };
-        self.out.note(Note::Taking { cards: changing, chosen: false });
+        self.out.note(Note::Taking { cards: changing, how: Taken::ByPosition });
         self.out.emit(Op::Turn { cards: set, up });
         self.out.note(Note::Turned);
         if raises {
@@ -160,7 +161,7 @@ impl Codegen<'_> {
             }
             self.out.emit(Op::IfEmpty { set: cards, when: true, target: finished });
             self.out.note(Note::Moved);
-            self.out.note(Note::Taking { cards: Slot { reg: cards, ty: Type::CARDS }, chosen: false });
+            self.out.note(Note::Taking { cards: Slot { reg: cards, ty: Type::CARDS }, how: Taken::ByPosition });
             self.out.emit(Op::PutAll {
                 cards,
                 place: zone_reg,

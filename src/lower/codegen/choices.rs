@@ -82,6 +82,8 @@ impl Codegen<'_> {
         self.out.place(landing);
         for (choice, target) in choices.iter().zip(&offering[0].targets) {
             self.scope[choice.local] = Some(Operand::Reg(target.reg));
+            self.scope.chosen.insert(choice.local);
+            self.note_keeps(choice.local, &choose.body);
         }
         let outer = std::mem::replace(&mut self.scope.me, who.clone());
         self.with(me, Some(who), |this| this.block(&choose.body));
@@ -141,6 +143,7 @@ impl Codegen<'_> {
     fn decide(&mut self, player: PlayerId, offerings: &[Offering], pass: Option<Label>, sealed: bool) {
         let (resume, site, first_offer) = (self.out.here(), self.out.site.clone(), self.out.pools.offers.len() as u32);
         let first_temporary = self.out.frames.next_temporary;
+        self.note_question(player, offerings.iter().map(|offering| (offering.action, offering.me, offering.choices)));
         for offering in offerings {
             let (action, unavailable) = (&self.model.actions[offering.action], self.out.label());
             if action.prompt.is_none() {
@@ -171,6 +174,9 @@ impl Codegen<'_> {
         self.limit_moves(first_offer);
         let offers = [first_offer, self.out.pools.offers.len() as u32];
         self.out.emit(Op::Ask { player, offers, resume });
+        if self.secrets.is_some() {
+            self.out.aside(Note::Unable);
+        }
     }
 
     /// Only [`Op::OfferAfter`] checks the number of moves. Where pairs alone could be too many, an empty one follows.

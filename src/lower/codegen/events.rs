@@ -60,6 +60,7 @@ impl Codegen<'_> {
         let outer: Vec<Option<Operand>> = names.iter().map(|local| self.scope[*local].take()).collect();
         effect.parameters.iter().zip(values).for_each(|(local, value)| self.scope[*local] = Some(value.clone()));
         self.scope[effect.me] = Some(self.scope.me.clone());
+        self.note_trigger(effect);
         self.briefly(|this| {
             this.branch(&effect.condition, false, declined);
             let captured = this.waiting.captures[index].iter().filter_map(|local| this.scope[*local].clone()).collect();

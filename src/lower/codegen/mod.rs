@@ -6,6 +6,7 @@ mod conditions;
 mod events;
 mod loops;
 mod routines;
+mod secrets;
 mod snapshots;
 mod statements;
 mod strategies;
@@ -37,6 +38,8 @@ struct Codegen<'a> {
     routines: Routines,
     waiting: EffectQueues<'a>,
     exits: Exits,
+    /// There is none in a game without secrets.
+    secrets: Option<secrets::Secrets<'a>>,
     /// The tables of every pattern against every cell or facing, once needed.
     grids: HashMap<Prim, u32>,
 }
@@ -62,7 +65,8 @@ pub fn generate(model: &Model, passes: Passes) -> (Emitter, Layout, [Label; 2]) 
     let waiting = EffectQueues::plan(model, passes, &mut out);
     let (scope, folder) = (Scope::new(model.locals.len()), Folder::new(model, passes));
     let (routines, exits, grids) = Default::default();
-    let mut codegen = Codegen { model, passes, layout, out, scope, folder, routines, waiting, exits, grids };
+    let secrets = secrets::Secrets::of(model);
+    let mut codegen = Codegen { model, passes, layout, out, scope, folder, routines, waiting, exits, secrets, grids };
     let entries = codegen.game();
     codegen.strategies();
     codegen.layout.size = codegen.out.frames.size;

@@ -116,7 +116,11 @@ impl Codegen<'_> {
         depths.iter().flatten().for_each(|&depth| self.out.emit(Op::Add { to: depth, a: depth, b: one }));
         self.before_action(index, values, skipped);
         self.scope[action.me] = Some(self.scope.me.clone());
-        action.choices.iter().zip(values).for_each(|(choice, value)| self.scope[choice.local] = Some(value.clone()));
+        for (choice, value) in action.choices.iter().zip(values) {
+            self.scope[choice.local] = Some(value.clone());
+            self.scope.chosen.insert(choice.local);
+            self.note_keeps(choice.local, &action.body);
+        }
         self.block(&action.body);
         action.choices.iter().for_each(|choice| self.scope[choice.local] = None);
         self.out.site.span = action.span;

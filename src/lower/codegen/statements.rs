@@ -9,6 +9,7 @@ use crate::bytecode::program::{Note, Slot};
 use crate::lower::analysis::{is_disturbed, is_harmless};
 use crate::lower::emit::{Lifetime, RoutineKey};
 use crate::lower::scope::Operand;
+use crate::model::rules::LocalInfo;
 use crate::model::rules::Trigger;
 use crate::model::world::{BUILT_IN_VARIABLES, NEXT_PLAYER, Role};
 use crate::model::{Block, Expr, Local, Node, PlayerId, Prim, Stmt, StmtKind, Type, Value, VariableId};
@@ -16,10 +17,14 @@ use crate::source::Edition;
 
 impl Codegen<'_> {
     pub fn block(&mut self, block: &Block) {
-        for statement in block {
+        for (at, statement) in block.iter().enumerate() {
             if !self.out.is_too_large() {
                 self.out.site.span = statement.span;
+                self.note_reads(statement, &block[at + 1..]);
                 self.briefly(|this| this.statement(statement));
+                if let StmtKind::Let(local, value) = &statement.kind {
+                    self.note_let(*local, value, &block[at + 1..]);
+                }
             }
         }
     }
@@ -33,6 +38,7 @@ impl Codegen<'_> {
             StmtKind::Version(_, body) => self.block(body),
             StmtKind::Let(local, value) => {
                 self.scope.by_position.extend(self.scope.is_by_position(value).then_some(*local));
+                self.scope.chosen.extend(self.scope.is_chosen(value).then_some(*local));
                 self.scope[*local] = Some(self.hold(value, Lifetime::Frame));
             }
             StmtKind::Pick(local, things) => self.pick(*local, things),
@@ -56,16 +62,21 @@ impl Codegen<'_> {
                 self.block(otherwise);
                 self.out.place(done);
             }
-            StmtKind::While(condition, body) => self.in_loop(|this, done| {
+            StmtKind::While(condition, body) => self.in_loop(body, |this, done| {
                 let again = this.out.here();
+                this.note_loop_condition(condition);
                 this.branch(condition, false, done);
                 this.block(body);
                 this.out.emit_at(Op::Again { target: again }, statement.span);
             }),
             StmtKind::For(local, things, body) if self.announce_all(*local, things, body) => {}
-            StmtKind::For(local, things, body) => self.in_loop(|this, _| {
+            StmtKind::For(local, things, body) => self.in_loop(body, |this, _| {
+                this.scope.chosen.extend(this.scope.is_chosen(things).then_some(*local));
                 let round: Body = &mut |this, member| {
-                    this.with(*local, Some(member), |this| this.block(body));
+                    this.with(*local, Some(member), |this| {
+                        this.note_keeps(*local, body);
+                        this.block(body);
+                    });
                     this.out.site.span = statement.span;
                 };
                 match this.model.edition == Edition::Current && is_disturbed(things, body) {
@@ -85,12 +96,16 @@ impl Codegen<'_> {
             StmtKind::Show { cards, to } => self.traced_only(&[cards, to], |this| {
                 let (shown, to) = (this.value(cards), this.value_reg(to));
                 let shown = this.out.slot(&shown, cards.ty);
-                this.out.note(Note::Taking { cards: shown, chosen: !this.scope.is_by_position(cards) });
+                this.out.note(Note::Taking { cards: shown, how: this.scope.how_taken(cards) });
                 this.out.note(Note::Show { to });
             }),
             StmtKind::Reveal { cards, matching } => self.traced_only(&[cards, matching], |this| {
                 let (cards, matching) = (this.value_reg(cards), this.value_reg(matching));
                 this.out.note(Note::Reveal { cards, matching });
+            }),
+            StmtKind::Hint { cards, matching, to } => self.traced_only(&[cards, matching, to], |this| {
+                let [cards, matching, to] = [cards, matching, to].map(|formula| this.value_reg(formula));
+                this.out.note(Note::Hint { cards, matching, to });
             }),
             StmtKind::Ask(ask) => self.ask(ask),
             StmtKind::Choose(choose) => self.choose(choose),
@@ -116,12 +131,13 @@ impl Codegen<'_> {
             StmtKind::TakeTurn => self.for_player(&Operand::Reg(built_in(NEXT_PLAYER)), &mut |this, player| {
                 this.call(RoutineKey::Turn(player), &[]);
             }),
-            StmtKind::Say(texts, values) => {
+            StmtKind::Say { texts, values, to } => {
                 let values: Vec<Expr> = values.iter().map(or_nothing).collect();
-                self.traced_only(&values.iter().collect::<Vec<_>>(), |this| {
+                self.traced_only(&values.iter().chain(to).collect::<Vec<_>>(), |this| {
+                    let to = to.as_ref().map(|to| this.value_reg(to));
                     let slot = |value: &Expr| Slot { reg: this.value_reg(value), ty: value.ty };
                     let values = values.iter().map(slot).collect();
-                    this.out.note(Note::Say { texts: texts.as_slice().into(), values });
+                    this.out.note(Note::Say { texts: texts.as_slice().into(), values, to });
                 });
             }
         }
@@ -137,10 +153,10 @@ impl Codegen<'_> {
         }
     }
 
-    fn in_loop(&mut self, lower: impl FnOnce(&mut Self, Label)) {
+    fn in_loop(&mut self, body: &Block, lower: impl FnOnce(&mut Self, Label)) {
         let done = self.out.label();
         let outer = self.exits.on_stop.replace(done);
-        lower(self, done);
+        self.in_secret_loop(body, |this| lower(this, done));
         self.exits.on_stop = outer;
         self.out.place(done);
     }
@@ -198,7 +214,7 @@ impl Codegen<'_> {
     fn pick(&mut self, local: Local, things: &Expr) {
         let ty = self.model.type_of(local);
         let (to, target) = (self.out.register(ty, Lifetime::Frame), self.missing(things.span));
-        match &things.node {
+        let resume = match &things.node {
             _ if let Type::Set(kind) = things.ty => {
                 let set = self.hold(things, Lifetime::Frame);
                 let set = self.out.reg(&set);
@@ -206,16 +222,25 @@ impl Codegen<'_> {
                 let resume = self.out.here();
                 self.out.emit(Op::Pick { to, set, kind: self.out.narrow(self.out.pools.picked.len()), resume });
                 self.out.pools.picked.push(kind);
+                resume
             }
             Node::Call(Prim::Range, ends) => {
                 let [least, most] =
                     [0, 1].map(|end| self.hold(&ends[end], Lifetime::Frame)).map(|end| self.out.reg(&end));
-                self.roll(to, least, most, target);
+                self.roll(to, least, most, target)
             }
             _ => self.pick_from_list(to, things, target),
-        }
-        self.out.note(Note::Picked(Slot { reg: to, ty }));
-        self.scope[local] = Some(Operand::Reg(to));
+        };
+        self.picked(local, to, resume);
+    }
+
+    fn picked(&mut self, local: Local, reg: Reg, resume: Label) {
+        let LocalInfo { ty, is_secret, .. } = self.model.locals[local.0];
+        // The number of a set of cards in its list would give the cards away.
+        self.out.pools.secret_rolls.extend((is_secret || ty == Type::CARDS).then_some(resume));
+        self.out.note(Note::Picked { value: Slot { reg, ty }, is_secret });
+        self.scope[local] = Some(Operand::Reg(reg));
+        self.scope.chosen.insert(local);
     }
 
     fn throw(&mut self, local: Local, number: usize) {
@@ -226,18 +251,19 @@ impl Codegen<'_> {
         self.out.pools.throws.push((resume, number));
         self.out.emit(Op::Roll { to, least, most, resume });
         self.out.emit(Op::Table { to, index: to, table });
-        self.out.note(Note::Picked(Slot { reg: to, ty: die.ty }));
-        self.scope[local] = Some(Operand::Reg(to));
+        self.picked(local, to, resume);
     }
 
-    fn roll(&mut self, to: Reg, least: Reg, most: Reg, if_empty: Label) {
+    /// Gives the label at which it resumes.
+    fn roll(&mut self, to: Reg, least: Reg, most: Reg, if_empty: Label) -> Label {
         self.out.emit(Op::IfLess { a: most, b: least, when: true, target: if_empty });
         let resume = self.out.here();
         self.out.emit(Op::Roll { to, least, most, resume });
+        resume
     }
 
     /// Counts the list, rolls a number, and goes through it again to that member.
-    fn pick_from_list(&mut self, to: Reg, list: &Expr, if_empty: Label) {
+    fn pick_from_list(&mut self, to: Reg, list: &Expr, if_empty: Label) -> Label {
         let ty = list.ty.member().unwrap_or(Type::Unknown);
         let (count, zero, one, done) = (
             self.out.register(Type::NUMBER, Lifetime::Frame),
@@ -247,13 +273,14 @@ impl Codegen<'_> {
         );
         self.out.emit(Op::Copy { to: count, from: zero });
         self.each(list, Lifetime::Temporary, &mut |this, _| this.out.emit(Op::Add { to: count, a: count, b: one }));
-        self.roll(count, one, count, if_empty);
+        let resume = self.roll(count, one, count, if_empty);
         self.each(list, Lifetime::Temporary, &mut |this, member| {
             this.out.copy(to, &member, ty);
             this.out.emit(Op::Arithmetic { prim: Prim::Subtract, to: count, a: count, b: one });
             this.out.emit(Op::IfEqual { a: count, b: zero, when: true, target: done });
         });
         self.out.place(done);
+        resume
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Emitter {
     pub cse: CseCache,
     pub(super) lines: Vec<Line>,
     labels: usize,
+    /// The lines that count towards no limit.
+    asides: usize,
     /// Words in a set.
     width: usize,
     outgrown: Option<Diagnostic>,
@@ -34,7 +36,8 @@ impl Emitter {
     pub fn new(layout: &Layout, site: Site) -> Self {
         let frames = FrameAllocator { size: layout.size, next_temporary: TEMPORARIES, card_slots: Vec::new() };
         let (pools, cse, lines) = Default::default();
-        let mut out = Self { site, frames, pools, cse, lines, labels: 0, width: layout.width, outgrown: None };
+        let mut out =
+            Self { site, frames, pools, cse, lines, labels: 0, asides: 0, width: layout.width, outgrown: None };
         out.occupy(Room::Position, layout.size);
         out
     }
@@ -89,7 +92,7 @@ impl Emitter {
     /// Labels count as instructions, since loops that are written out can multiply them without any.
     pub(super) fn add_line(&mut self, line: Line) {
         self.lines.push(line);
-        self.occupy(Room::Instructions, self.lines.len());
+        self.occupy(Room::Instructions, self.lines.len() - self.asides);
     }
 
     pub fn emit(&mut self, op: Op<Label>) {
@@ -106,6 +109,14 @@ impl Emitter {
     pub fn note(&mut self, note: Note) {
         self.emit(Op::Note { note: self.pools.notes.len() as u32 });
         self.pools.notes.push((note, self.site.span));
+    }
+
+    /// A note that leaves the code around it just as it would be without.
+    pub fn aside(&mut self, note: Note) {
+        let (op, site) = (Op::Note { note: self.pools.notes.len() as u32 }, self.site_number(self.site.clone()));
+        self.pools.notes.push((note, self.site.span));
+        self.lines.push(Line::Op { op, site, traced_only: true });
+        self.asides += 1;
     }
 
     pub fn label(&mut self) -> Label {

@@ -16,6 +16,7 @@ pub struct Pools {
     pub notes: Vec<(Note, Span)>,
     pub picked: Vec<Kind>,
     pub throws: Vec<(Label, usize)>,
+    pub secret_rolls: Vec<Label>,
     pub advice: Vec<Vec<Advice>>,
     pub rehearsals: Vec<Rehearsal>,
     /// The same site may be here more than once.

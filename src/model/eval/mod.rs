@@ -5,6 +5,7 @@
 
 mod blind;
 mod lookahead;
+pub mod partial;
 mod travel;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -248,21 +249,7 @@ impl<'a> Evaluator<'a> {
             }
             pairs.push((item, result));
         }
-        let mut numbers = pairs.iter().map(|(_, result)| result.one());
-        let kept = || pairs.iter().filter(|(_, result)| result.is_true()).map(|(item, _)| item);
-        Ok(match fold {
-            Fold::Any => false.into(),
-            Fold::Filter if is_set => Value::Set(kept().map(Value::index).collect()),
-            Fold::Filter => Value::List(kept().cloned().collect()),
-            Fold::Sum => Value::One(
-                numbers.try_fold(0, |sum, number| arithmetic(Prim::Add, sum, number)).map_err(|fault| (fault, span))?,
-            ),
-            Fold::Max => Value::One(numbers.max().ok_or((Fault::Missing, span))?),
-            Fold::Min => Value::One(numbers.min().ok_or((Fault::Missing, span))?),
-            Fold::Gather => pairs.iter().fold(Bits::EMPTY, |all, (_, set)| all | set.set()).into(),
-            Fold::Flatten => Value::List(pairs.into_iter().flat_map(|(_, list)| list.into_items()).collect()),
-            Fold::Groups | Fold::Runs => Value::List(grouped(&pairs, fold == Fold::Runs)),
-        })
+        folded(fold, is_set, &pairs).map_err(|fault| (fault, span))
     }
 
     fn call(&self, prim: Prim, [a, b, c, d]: &[Value; 4]) -> Result<Value, Fault> {
@@ -345,6 +332,23 @@ impl<'a> Evaluator<'a> {
             _ => unreachable!("{prim:?} does not read the position"),
         })
     }
+}
+
+/// What a fold comes to, given each member with the value of the formula for it.
+fn folded(fold: Fold, is_set: bool, pairs: &[(Value, Value)]) -> Result<Value, Fault> {
+    let mut numbers = pairs.iter().map(|(_, result)| result.one());
+    let mut kept = pairs.iter().filter(|(_, result)| result.is_true()).map(|(item, _)| item);
+    Ok(match fold {
+        Fold::Any => kept.next().is_some().into(),
+        Fold::Filter if is_set => Value::Set(kept.map(Value::index).collect()),
+        Fold::Filter => Value::List(kept.cloned().collect()),
+        Fold::Sum => Value::One(numbers.try_fold(0, |sum, number| arithmetic(Prim::Add, sum, number))?),
+        Fold::Max => Value::One(numbers.max().ok_or(Fault::Missing)?),
+        Fold::Min => Value::One(numbers.min().ok_or(Fault::Missing)?),
+        Fold::Gather => pairs.iter().fold(Bits::EMPTY, |all, (_, set)| all | set.set()).into(),
+        Fold::Flatten => Value::List(pairs.iter().flat_map(|(_, list)| list.clone().into_items()).collect()),
+        Fold::Groups | Fold::Runs => Value::List(grouped(pairs, fold == Fold::Runs)),
+    })
 }
 
 /// Cards by key, in the order of each key's first card. Runs go on through each following key.

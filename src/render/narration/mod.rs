@@ -98,7 +98,7 @@ impl<'a> Narrator<'a> {
 
     /// One line for each event that is worth one.
     pub fn tell(&mut self, history: &[TraceEvent]) -> Vec<String> {
-        let history = &gather_deals(self.world(), history);
+        let history = &gather_deals(self.world(), history.iter().filter(|event| event.reaches(self.viewer)));
         let mut lines = Vec::new();
         let mut index = 0;
         while let Some(event) = history.get(index) {
@@ -106,7 +106,9 @@ impl<'a> Narrator<'a> {
             let sentence = match event.kind {
                 EventKind::Captured { owner, .. } => Some(self.capture(&history[index..index + run], owner)),
                 EventKind::Assigned { variable, index, ref value }
-                    if self.told.insert((variable, index), value.clone()).as_ref() == Some(value) && !self.trace =>
+                    if self.told.insert((variable, index), value.clone()).as_ref() == Some(value)
+                        && !self.trace
+                        && self.world().variables[variable].viewers.is_none() =>
                 {
                     None
                 }
@@ -159,7 +161,7 @@ impl<'a> Narrator<'a> {
 }
 
 /// Cards dealt round and round from one place become one move to each zone.
-fn gather_deals(world: &World, history: &[TraceEvent]) -> Vec<TraceEvent> {
+fn gather_deals<'e>(world: &World, history: impl Iterator<Item = &'e TraceEvent>) -> Vec<TraceEvent> {
     let deal = |event: &TraceEvent| match &event.kind {
         EventKind::Moved { cards, to, face_up, .. } if world.zone_at(*to).is_some() => {
             let from = cards.first()?.1;
@@ -171,7 +173,7 @@ fn gather_deals(world: &World, history: &[TraceEvent]) -> Vec<TraceEvent> {
     // A new card gets its owner before anyone sees it.
     let is_seen =
         |event: &&TraceEvent| !matches!(event.kind, EventKind::Captured { place, .. } if world.is_unseen(place));
-    let (history, mut gathered) = (history.iter().filter(is_seen).collect::<Vec<_>>(), Vec::<TraceEvent>::new());
+    let (history, mut gathered) = (history.filter(is_seen).collect::<Vec<_>>(), Vec::<TraceEvent>::new());
     for run in history.chunk_by(|a, b| deal(a).zip(deal(b)).is_some_and(|(a, b)| a.0 == b.0)) {
         let start = gathered.len();
         for &next in run {

@@ -3,6 +3,7 @@
 use super::Narrator;
 use crate::bits::Bits;
 use crate::diagnostic::{counted, listed};
+use crate::engine::{Audience, describe_cards, said};
 use crate::engine::{EventKind, TraceEvent, Values, move_as_seen, words};
 use crate::model::world::{Role, Sight};
 use crate::model::{CardId, PlaceId, PlayerId, Type, World};
@@ -80,7 +81,7 @@ impl Narrator<'_> {
             }
             EventKind::Assigned { variable, index, value } => {
                 let variable = &world.variables[*variable];
-                if variable.role != Role::Score && !self.trace {
+                if variable.role != Role::Score && variable.viewers.is_none() && !self.trace {
                     return None;
                 }
                 let subject = variable.per.map_or(String::new(), |kind| {
@@ -88,15 +89,9 @@ impl Narrator<'_> {
                 });
                 format!("{subject}{} is now {}", variable.name, words(world, variable.ty, value, known))
             }
-            EventKind::Said { texts, values } => {
-                let values = values.iter().map(|(ty, value)| {
-                    if let Some(typed) = world.as_typed(*ty, value) {
-                        return crate::source::on_one_line(typed);
-                    }
-                    let text = words(world, *ty, value, known);
-                    text.strip_prefix('[').and_then(|list| list.strip_suffix(']')).unwrap_or(&text).to_string()
-                });
-                texts.iter().zip(values.chain([String::new()])).map(|(text, value)| format!("{text}{value}")).collect()
+            event @ EventKind::Said { .. } => format!("{}{}", self.hearers(&history[0]), said(world, event, known)?),
+            EventKind::Hinted { cards, matching } => {
+                format!("{}{}", self.hearers(&history[0]), self.hint(cards, *matching))
             }
             _ if !self.trace => return None,
             EventKind::Step(name) => styled(DIM, format!("step {name}")),
@@ -115,6 +110,45 @@ impl Narrator<'_> {
             }
             EventKind::EffectDone | EventKind::Captured { .. } => return None,
         })
+    }
+
+    /// "ann is told: ", unless the event is for everyone.
+    fn hearers(&self, event: &TraceEvent) -> String {
+        let Audience::Private(players) = event.audience else { return String::new() };
+        match players.len() {
+            0 => "nobody is told: ".to_string(),
+            count => format!(
+                "{} {} told: ",
+                self.world().player_names(players.iter().collect()),
+                if count == 1 { "is" } else { "are" }
+            ),
+        }
+    }
+
+    /// "in bob.hand, cards 1 and 3 are red, and the others are not"
+    fn hint(&self, cards: &[(CardId, PlaceId, usize)], matching: Bits) -> String {
+        let (world, what) = (self.world(), describe_cards(self.world(), matching));
+        let of_place = |pile: &[(CardId, PlaceId, usize)]| {
+            let numbers = |fits: bool| {
+                let numbers: Vec<String> = pile
+                    .iter()
+                    .filter(|one| matching.contains(one.0) == fits)
+                    .map(|one| (one.2 + 1).to_string())
+                    .collect();
+                let (noun, verb) = if numbers.len() == 1 { ("card", "is") } else { ("cards", "are") };
+                (!numbers.is_empty()).then(|| format!("{noun} {} {verb}", listed(&numbers, "and")))
+            };
+            let facts = match (numbers(true), numbers(false)) {
+                (Some(fitting), Some(others)) => format!("{fitting} {what}, and {others} not"),
+                (Some(fitting), None) => format!("{fitting} {what}"),
+                (None, others) => format!("{} not {what}", others.unwrap_or_default()),
+            };
+            format!("in {}, {facts}", world.place_name(pile[0].1))
+        };
+        let places = cards.chunk_by(|a, b| a.1 == b.1).map(of_place);
+        places
+            .reduce(|all, next| format!("{all}; {next}"))
+            .unwrap_or_else(|| format!("there is no card that could be {what}"))
     }
 
     pub(super) fn capture(&self, captures: &[TraceEvent], owner: Option<PlayerId>) -> String {
@@ -203,5 +237,8 @@ impl Narrator<'_> {
 
 /// An action that is itself called `play` is not said twice.
 fn plays(world: &World, player: PlayerId, text: &str) -> String {
+    if text == "?" {
+        return format!("{} makes a secret move", player_name(world, player));
+    }
     format!("{} plays {}", player_name(world, player), styled(BOLD, text.strip_prefix("play ").unwrap_or(text)))
 }

@@ -39,7 +39,7 @@ impl Overview<'_> {
         let patterns = self.patterns().map(|(name, offsets)| json!({ "name": name, "offsets": offsets }));
         let zones = self.zones().map(|(index, zone)| {
             json!({
-                "name": zone.name, "owner": zone.owner.map(player), "sight": sight(zone), "holds": self.cards_held(index),
+                "name": zone.name, "owner": zone.owner.map(player), "sight": sight(&self.game.model().world, zone), "holds": self.cards_held(index),
                 "refills_from": zone.refills_from.map(|source| &world.zones[source].name),
             })
         });

@@ -10,6 +10,7 @@ use crate::compose::{Entry, Houses, Rulebook};
 use crate::diagnostic::listed;
 use crate::game::Game;
 use crate::load::sheet::cells::{as_keyword, items, truth};
+use crate::model::World;
 use crate::model::board::Offset;
 use crate::model::reading::{Form, Printed};
 use crate::model::rules::{Effect, Trigger};
@@ -160,11 +161,13 @@ fn needs(house: &House) -> Vec<&str> {
     house.needs.iter().map(|name| name.text.as_str()).collect()
 }
 
-fn sight(zone: &Zone) -> &'static str {
+fn sight(world: &World, zone: &Zone) -> String {
     match zone.sight {
-        Sight::Open => "open",
-        Sight::Hidden => "hidden",
-        Sight::Owner => "seen by owner",
-        Sight::Team => "seen by team",
+        Sight::Open => "open".to_string(),
+        Sight::Hidden => "hidden".to_string(),
+        Sight::Owner => "seen by owner".to_string(),
+        Sight::Team => "seen by team".to_string(),
+        Sight::Others => "seen by others".to_string(),
+        Sight::Named => format!("seen by {}", world.player_names(zone.viewers)),
     }
 }

@@ -162,7 +162,7 @@ impl Overview<'_> {
     fn zone_lines(&self) -> Vec<String> {
         let zones = &self.game.model().world.zones;
         columns(self.zones().map(|(index, zone)| {
-            let mut facts = vec![sight(zone).to_string()];
+            let mut facts = vec![sight(&self.game.model().world, zone)];
             facts.extend(zone.is_in_play.then(|| "in play".to_string()));
             facts.extend(zone.is_piled.then(|| "piled by name".to_string()));
             let held = self.cards_held(index);

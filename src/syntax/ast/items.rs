@@ -206,6 +206,10 @@ pub struct Action {
     /// The name and kind of each value that it is given when it is asked for.
     pub values: Vec<(Name, Name)>,
     pub choices: Vec<Expr>,
+    /// Whether the others learn nothing of the move.
+    pub is_secret: bool,
+    /// The names of the choices that they do not learn.
+    pub secret_choices: Vec<String>,
     pub groups: Vec<Name>,
     pub condition: Option<Expr>,
     pub body: Block,

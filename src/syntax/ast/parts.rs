@@ -46,7 +46,10 @@ pub enum CardList {
     Product(Vec<Name>),
     Names(Vec<Name>),
     /// One piece: its name, and then its other spellings.
-    Piece(Vec<Name>),
+    Piece {
+        spellings: Vec<Name>,
+        is_secret: bool,
+    },
     Table(Table),
 }
 
@@ -88,13 +91,26 @@ pub enum Sight {
     Hidden,
     Owner,
     Team,
+    /// All but the owner.
+    Others,
+    /// The players that the declaration names.
+    Named,
+}
+
+/// Who sees a zone or a variable.
+#[derive(Debug)]
+pub struct Audience {
+    pub sight: Sight,
+    pub named: Option<Expr>,
+    pub span: Span,
 }
 
 #[derive(Debug, Default)]
 pub struct Zone {
     pub count: Option<Expr>,
     pub per_player: bool,
-    pub sight: Option<Sight>,
+    pub per_team: bool,
+    pub audience: Option<Audience>,
     /// How many copies of which cards.
     pub holds: Vec<(Option<Expr>, Expr)>,
     pub refills: Option<Expr>,
@@ -120,6 +136,8 @@ pub struct Variable {
     pub role: Role,
     pub per: Option<Name>,
     pub start: Start,
+    /// Without one, everyone sees it.
+    pub audience: Option<Audience>,
 }
 
 #[derive(Debug)]

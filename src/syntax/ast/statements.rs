@@ -14,6 +14,8 @@ pub struct Stmt {
 pub enum StmtKind {
     Step(Box<Item>),
     Let(Name, Expr),
+    /// Nobody sees its rolls.
+    SecretLet(Name, Expr),
     Assign(Assignment, Option<Until>),
     Silence(Expr, Option<Until>),
     Call(Expr),
@@ -60,6 +62,11 @@ pub enum StmtKind {
         to: Option<Expr>,
     },
     Reveal(Expr),
+    /// Tells the players which of some cards meet a condition.
+    TellWhich {
+        to: Expr,
+        cards: Expr,
+    },
     Ask {
         who: Expr,
         /// Each with the values that it is given.
@@ -77,8 +84,12 @@ pub enum StmtKind {
     LoseToTheGame(Name),
     KnockOut(Expr, Name),
     TakeTurn,
-    /// Texts, with a formula between each and the next.
-    Say(Vec<String>, Vec<Expr>),
+    /// Texts, with a formula between each and the next. Without `to`, they are for everyone.
+    Say {
+        texts: Vec<String>,
+        values: Vec<Expr>,
+        to: Option<Expr>,
+    },
 }
 
 #[derive(Debug)]

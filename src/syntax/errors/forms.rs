@@ -33,6 +33,7 @@ const DECLARATIONS: &[Form] = &[
     ("deck", &["deck aggro = 3 Scout, 2 Hawk", "deck control = column \"Control\""]),
     ("die", &["die combat = hit, hit, miss"]),
     ("piece", &["piece pawn"]),
+    ("secret", &["secret piece spy", "secret action hide(cell in board): put spy on cell"]),
     ("ink", &["ink red = cards where red"]),
     ("zone", &["zone deck hidden, holds standard_deck", "zone hand per player, seen by owner"]),
     ("variable", &["variable pot = 0", "variable leader: player"]),
@@ -87,6 +88,7 @@ const STATEMENTS: &[Form] = &[
     ("draw", &["draw \"the deck ran out\""]),
     ("knock", &["knock out me \"ran out of lives\""]),
     ("say", &["say \"{me} takes the trick\""]),
+    ("tell", &["tell me \"the top card is {deck.top.suit}\"", "tell me which card in deck where red(card)"]),
     ("step", &["step mix: shuffle deck"]),
 ];
 

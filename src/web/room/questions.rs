@@ -6,6 +6,7 @@ use super::comparison::Comparison;
 use super::reply::Reply;
 use super::seats::STRONG_BOT;
 use crate::bots::Seated;
+use crate::engine::Fidelity;
 use crate::engine::Rng;
 use crate::web::view::preview::preview;
 
@@ -28,7 +29,10 @@ impl Room {
         let decision = Seated::new(&STRONG_BOT, self.line.session.game(), Rng::for_player(0, self.version, player))?
             .decide(instance, self.opening.stop)?
             .ok_or(CLOSING)?;
-        let chance = decision.chances.map(|chances| chances[player.index()]);
+        if decision.opinion.fidelity == Fidelity::Lacking {
+            return Err("the bot could imagine no game that fits all that you have seen".into());
+        }
+        let chance = decision.opinion.chances.map(|chances| chances[player.index()]);
         Ok(Reply::Hint {
             r#move: instance.notation().texts_for_person(self.remember).swap_remove(decision.index),
             chance,

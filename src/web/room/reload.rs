@@ -5,8 +5,10 @@ use super::line::Line;
 use super::screen::Viewer;
 use super::switches::errors_in_house_rules;
 use super::watched_files::WatchedFiles;
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::Problems;
 use crate::game::Rules;
+use crate::model::PlayerId;
+use crate::render;
 
 impl Room {
     pub(super) fn reload_if_changed(&mut self) {
@@ -58,12 +60,10 @@ impl Room {
 
     /// What the page shows above the table: a few sentences, and the errors with their source lines.
     pub(super) fn banner(&self) -> (Option<String>, Option<String>) {
-        let failure = self.line.session.failure().map(|error| {
-            // A hint may name the card that the rule failed on, and Undo can bring the game back to life.
-            let error =
-                if self.screen.viewer == Viewer::Spectator { error } else { Diagnostic { hints: vec![], ..error } };
-            self.line.session.game().problems(vec![error]).to_string()
-        });
+        // Undo can bring the game back to life, so the error must give no card away.
+        let (session, viewer) = (&self.line.session, (self.screen.viewer != Viewer::Spectator).then(PlayerId::default));
+        let failure = render::failure(session.game(), session.instance(), viewer)
+            .map(|error| session.game().problems(vec![error]).to_string());
         let (cut, house_errors) =
             (self.line.pending_cut(), self.house_errors.clone().filter(|_| self.load_error.is_none()));
         let sentences = [

@@ -115,7 +115,11 @@ impl Room {
             remember: self.remember,
             waiting,
             to_move: session.to_move().map(PlayerId::index),
-            status: render::status(game, instance),
+            status: render::status_for(
+                game,
+                instance,
+                (self.screen.viewer != Viewer::Spectator).then(PlayerId::default),
+            ),
             winners: instance.outcome().map(|outcome| outcome.winners().iter().collect()),
             moves_shown: session.moves_made(),
             moves_made: self.line.session.moves_made(),

@@ -59,7 +59,10 @@ impl Screen {
         match self.viewer {
             Viewer::Spectator => View::of(instance, None),
             Viewer::Player(player) => view(player),
-            Viewer::Shared(people) => people.players().map(view).reduce(in_common).expect("several people share it"),
+            Viewer::Shared(people) => {
+                let common = |one, other| in_common(instance.world(), one, other);
+                people.players().map(view).reduce(common).expect("several people share it")
+            }
         }
     }
 }

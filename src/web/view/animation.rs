@@ -66,7 +66,10 @@ fn is_deed(what: &EventKind) -> bool {
 /// Whether onlookers could notice it. Effects that do nothing, and the like, can depend on hidden cards.
 fn is_noticed(game: &Game, what: &EventKind) -> bool {
     match what {
-        EventKind::Assigned { variable, .. } => game.model().world.variables[*variable].role == Role::Score,
+        EventKind::Assigned { variable, .. } => {
+            let variable = &game.model().world.variables[*variable];
+            variable.role == Role::Score || variable.viewers.is_some()
+        }
         EventKind::Step(_) | EventKind::Event { .. } | EventKind::Waits { .. } | EventKind::Phase(_) => false,
         EventKind::Effect { .. } | EventKind::EffectDone | EventKind::Declined { .. } => false,
         EventKind::Captured { place, .. } => !game.model().world.is_unseen(*place),
@@ -78,7 +81,7 @@ pub fn animation_steps(game: &Game, steps: &[Arc<Step>], viewer: Option<PlayerId
     let (mut parts, mut effects) = (Vec::<AnimationStep>::new(), RunningEffects::default());
     for (step, event) in steps.iter().enumerate().flat_map(|(at, step)| step.history.iter().map(move |h| (at, h))) {
         effects.follow(game.model(), event, viewer);
-        if !is_noticed(game, &event.kind) {
+        if !is_noticed(game, &event.kind) || !event.reaches(viewer) {
             continue;
         }
         let effect = effects.innermost().map(|(effect, _)| effect);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::engine::{EventKind, GameInstance, Outcome, Rng, TraceEvent, determinize};
+use crate::engine::{EventKind, GameInstance, Imaginer, Outcome, Rng, TraceEvent};
 use crate::game::Game;
 use crate::model::rules::EXPOSED;
 use crate::model::{PlaceId, PlayerId, Type};
@@ -41,23 +41,23 @@ pub struct Rehearsal<'a> {
     truth: &'a GameInstance,
     player: PlayerId,
     instance: GameInstance,
+    imaginer: Imaginer,
 }
 
 impl<'a> Rehearsal<'a> {
     pub fn new(game: &Game, truth: &'a GameInstance, player: PlayerId) -> Self {
-        Self { truth, player, instance: GameInstance::traced(&game.program) }
+        Self { truth, player, instance: GameInstance::traced(&game.program), imaginer: Imaginer::default() }
     }
 
     /// Plays the move in trial `number`, up to the next decision. The generators owe nothing to the game's seed.
     pub fn play(&mut self, number: u64, text: &str) -> Option<Vec<TraceEvent>> {
-        self.instance.set_limits(self.truth.limits());
         *self.instance.rng() = Some(Rng::for_chance(0, number));
-        self.instance.restore(&self.truth.state());
-        determinize(&mut self.instance, self.player, &mut Rng::for_player(0, number, PlayerId::default()));
+        let mut rng = Rng::for_player(0, number, PlayerId::default());
+        self.imaginer.imagine(self.truth, self.player, &mut rng, &mut self.instance).then_some(())?;
         let index = self.instance.notation().find(text)?;
         self.instance.take_history();
         self.instance.play(index);
-        Some(self.instance.take_history())
+        Some(self.instance.take_history().into_iter().filter(|event| event.reaches(Some(self.player))).collect())
     }
 }
 

@@ -145,6 +145,15 @@ impl<'a> Scene<'a> {
                 facts.push(Fact { name: variable.name.clone(), value: value.clone(), score, players, at });
             }
         }
+        let told = |value: &String, at| Fact {
+            name: "told".to_string(),
+            value: value.clone(),
+            score: false,
+            players: None,
+            at,
+        };
+        facts.extend(view.hints.iter().map(|(place, height, hint)| told(hint, Some(spot(world, *place, *height)))));
+        facts.extend(view.told.iter().map(|text| told(text, None)));
         facts
     }
 
@@ -178,7 +187,14 @@ impl<'a> Scene<'a> {
 }
 
 /// What two people may both be shown.
-pub fn in_common(mut view: View, other: View) -> View {
+pub fn in_common(world: &World, mut view: View, mut other: View) -> View {
+    let is_secret = |card: &CardView| card.card.is_some_and(|card| world.secret_pieces.contains(card));
+    for (own, theirs) in view.piles.iter_mut().zip(&mut other.piles).take(world.board.size()) {
+        own.retain(|card| !is_secret(card) || theirs.contains(card));
+        theirs.retain(|card| !is_secret(card) || own.contains(card));
+    }
+    view.hints.retain(|hint| other.hints.contains(hint));
+    view.told.retain(|text| other.told.contains(text));
     for (card, theirs) in view.piles.iter_mut().flatten().zip(other.piles.iter().flatten()) {
         card.card = card.card.filter(|_| theirs.card.is_some());
         card.in_sight &= theirs.in_sight;

@@ -48,7 +48,8 @@ impl Usage {
         let is_in_row = zone.name.ends_with(']');
         match zone.sight {
             _ if zone.is_piled => Shape::Supply,
-            Sight::Owner | Sight::Team => Shape::Hand,
+            Sight::Owner | Sight::Team | Sight::Named => Shape::Hand,
+            Sight::Others => Shape::Spread,
             Sight::Open if self.most <= 1 && zone.owner.is_some() && !is_in_row => Shape::Front,
             _ if self.most <= 1 => Shape::Pile,
             _ if is_in_row && self.mixes_facings => Shape::Column,

@@ -8,6 +8,7 @@ use super::terminal::Terminal;
 use crate::bots::Seated;
 use crate::cli::write_lines;
 use crate::diagnostic::{Diagnostic, counted, nearest};
+use crate::engine::Fidelity;
 use crate::engine::Rng;
 use crate::render::refusal;
 use crate::render::style::{BOLD, DIM, padded, styled};
@@ -185,8 +186,15 @@ impl Terminal<'_> {
             Ok(decision) => decision.expect("nothing can set that flag"),
             Err(error) => return self.complain(error),
         };
+        if decision.opinion.fidelity == Fidelity::Lacking {
+            return writeln!(
+                self.out,
+                "{USUAL_BOT} could imagine no game that fits all that you have seen, so it has no advice."
+            );
+        }
         let text = menu.0.iter().find(|entry| entry.index == decision.index).map_or("", |entry| &entry.text);
-        let chance = decision.chances.zip(session.to_move()).map(|(chances, player)| chances[player.index()] * 100.0);
+        let chance =
+            decision.opinion.chances.zip(session.to_move()).map(|(chances, player)| chances[player.index()] * 100.0);
         let outlook = chance.map_or(String::new(), |percent| format!(", and puts your chance at about {percent:.0}%"));
         writeln!(self.out, "{USUAL_BOT} would play {}{outlook}.", styled(BOLD, text))
     }

@@ -43,7 +43,9 @@ impl PlayerView {
         let Some(player) = self.player else { return View::of(instance, None) };
         let mut view = View::for_person(instance, player, remembers);
         for (place, pile) in view.piles.iter_mut_enumerated() {
-            if world.zone_at(place).is_some_and(|zone| zone.viewers == Bits::single(player) && world.players.len() > 1)
+            if world
+                .zone_at(place)
+                .is_some_and(|zone| zone.is_hand() && zone.viewers == Bits::single(player) && world.players.len() > 1)
             {
                 pile.sort_by_key(|card| card.card);
             }

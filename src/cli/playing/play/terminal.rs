@@ -111,7 +111,9 @@ impl<'a> Terminal<'a> {
         };
         let is_sealed =
             |what: &EventKind| matches!(what, EventKind::Decided { sealed: true, .. }) && players().len() > 1;
-        self.has_secrets |= differs(&|player| instance.known_to(player))
+        self.has_secrets |= (self.game.model().declares_secrets() && players().len() > 1)
+            || history.iter().any(|one| differs(&|player| Bits::below(one.reaches(player).into())))
+            || differs(&|player| instance.known_to(player))
             || history.iter().any(|one| is_sealed(&one.kind) || differs(&|player| one.known_to(player)));
         self.bots.follow(instance, history);
     }
@@ -171,12 +173,14 @@ impl<'a> Terminal<'a> {
         self.holder.get_or_insert(0);
         self.tell_holder()?;
         self.draw()?;
-        writeln!(self.out, "{}", verdict(&self.game, self.autosaver.session().instance()))?;
+        writeln!(self.out, "{}", verdict(&self.game, self.autosaver.session().instance(), self.viewer()))?;
         if let Some((seed, _)) = self.autosaver.session().origin() {
             writeln!(self.out, "{}", styled(DIM, format!("For the same deal again, add --seed {seed}")))?;
         }
         self.out.flush()?;
-        failure(&self.autosaver.session(), None).iter().for_each(|problems| remark(&problems.render(true)));
+        failure(&self.autosaver.session(), self.viewer(), None)
+            .iter()
+            .for_each(|problems| remark(&problems.render(true)));
         Ok(self.input.is_terminal() && self.viewer().is_some() && self.converse()?)
     }
 }
