@@ -26,7 +26,7 @@ const DRAWS_OF_MANY_CARDS: u64 = 4;
 /// The steps that are replayed for each further game, on average.
 const STEPS_PER_GAME: u64 = 16;
 /// A climb that has not risen for so many tries gives up some of its height.
-const PATIENCE: u64 = 250;
+const PATIENCE: u64 = 1_000;
 
 pub struct Sampler {
     replay: Replay,
