@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::eval::Evaluator;
 use super::rules::{Choice, any_statement};
-use super::world::{CANCELLED, NEXT_PLAYER};
+use super::world::{CANCELLED, NEXT_PLAYER, Role};
 use super::{Expr, Fold, Local, Model, Node, Prim, Stmt, StmtKind, Type, World};
 use crate::limits;
 
@@ -29,7 +29,10 @@ impl Expr {
             Node::Const(value) => has_cards(part) && (part.ty == Type::Groups || !value.members().is_empty()),
             Node::Local(local) => has_cards(part) && is_by_name(*local),
             Node::Lookup(_, index) => has_cards(part) || has_cards(index),
-            Node::Variable(variable, Some(index)) => has_cards(index) && !world.variables[*variable].has_one_start(),
+            Node::Variable(variable, index) => {
+                world.variables[*variable].role != Role::Internal
+                    && (has_cards(part) || index.as_deref().is_some_and(has_cards))
+            }
             Node::Call(Prim::Nth | Prim::Kinds | Prim::Subsets, parts) => has_cards(&parts[0]),
             Node::Call(Prim::Try(_) | Prim::Most(_), _) => true,
             _ => false,
@@ -123,6 +126,14 @@ fn is_among(chosen: &Expr, options: &Expr) -> Expr {
             is_among(chosen, first).or((**first).clone().has_no_members().and(is_among(chosen, fallback)))
         }
         Node::Call(Prim::Union | Prim::Concat, parts) => is_among(chosen, &parts[0]).or(is_among(chosen, &parts[1])),
+        // Cards that are alike are so whatever else is held with them.
+        Node::Each(Fold::Flatten, group, groups, inner)
+            if let Node::Call(Prim::Subsets, parts) = &inner.node
+                && parts[0].is_local(*group)
+                && !parts[1..].iter().any(|size| size.mentions(*group)) =>
+        {
+            Expr::each(Fold::Any, *group, groups_within(groups, chosen), is_among(chosen, inner), Type::TRUTH, span)
+        }
         Node::Call(Prim::Range, ends) => is_between(chosen.clone(), ends),
         Node::Call(Prim::Subsets, parts) => chosen
             .clone()
@@ -135,6 +146,22 @@ fn is_among(chosen: &Expr, options: &Expr) -> Expr {
             let is_it = Expr::new(Node::Local(unused), chosen.ty, span).equals(chosen.clone());
             Expr::each(Fold::Any, unused, options.clone(), is_it, Type::TRUTH, span)
         }
+    }
+}
+
+fn groups_within(groups: &Expr, cards: &Expr) -> Expr {
+    match &groups.node {
+        Node::Each(Fold::Groups, local, source, key) => Expr::each(
+            Fold::Groups,
+            *local,
+            (**source).clone().overlap(cards.clone()),
+            (**key).clone(),
+            groups.ty,
+            groups.span,
+        ),
+        Node::Call(Prim::Concat, _) => groups.map_children(&mut |part| groups_within(part, cards)),
+        Node::Let(local, value, inner) => groups_within(inner, cards).within(vec![(*local, (**value).clone())]),
+        _ => groups.clone(),
     }
 }
 

@@ -13,6 +13,7 @@ mod limits_of_tools;
 mod narration;
 mod new;
 mod saved_files;
+mod secrets;
 mod seeds;
 mod show;
 #[cfg(unix)]

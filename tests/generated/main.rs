@@ -9,6 +9,7 @@ mod games;
 mod mutations;
 mod phrases;
 mod rules;
+mod secrets;
 mod trials;
 
 use std::path::PathBuf;
@@ -120,6 +121,18 @@ proptest! {
         on_trial(seed, games::game(seed), move |text| {
             let game = generated(text).build(&Options::default()).unwrap_or_else(|problems| panic!("{problems}"));
             trials::a_bot_plays(&game, seed);
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(150))]
+
+    #[test]
+    fn imagined_games_are_those_that_look_the_same_each_as_often_as_it_should_be(seed: u64) {
+        on_trial(seed, secrets::game(seed), move |text| {
+            let game = generated(text).build(&Options::default()).unwrap_or_else(|problems| panic!("{problems}"));
+            assert!(secrets::imagining_is_exact(&game, seed) > 0);
         });
     }
 }

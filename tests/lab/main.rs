@@ -3,6 +3,7 @@
 mod fairness;
 mod findings;
 mod measures;
+mod secrets;
 mod statistics;
 mod strength;
 

@@ -7,7 +7,7 @@ import argparse
 import json
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -64,10 +64,14 @@ def canonical(move: str) -> str:
     return " ".join("+".join(sorted(word.split("+"))) for word in move.split())
 
 
-def replay(pairing: Pairing, state: State, record: Record) -> None:
+def replay(pairing: Pairing, state: State, record: Record, views: Sequence[Record]) -> None:
+    """`views` are the same game as each player saw it, if the pairing compares those."""
     if not record.moves:
         raise MismatchError(f"the game was {record.end['outcome']} before its first move")
-    deal = Deal(record.players, record.moves[0]["state"]["zones"], record.end["state"]["zones"])
+    first = record.moves[0]["state"]
+    deal = Deal(
+        record.players, first["zones"], record.end["state"]["zones"], first.get("variables")
+    )
     outcomes = iter(pairing.chance(deal))
     seats = record.players[::-1] if pairing.reversed_seats else record.players
 
@@ -81,12 +85,19 @@ def replay(pairing: Pairing, state: State, record: Record) -> None:
         agree(f"move {number}, mover", move["player"], seats[state.current_player()])
         theirs = {canonical(text): actions for text, actions in pairing.moves(state).items()}
         agree(f"move {number}, legal moves", sorted(map(canonical, move["legal"])), sorted(theirs))
+        for seat, view in enumerate(views):
+            assert pairing.knowledge is not None
+            ours, known = pairing.knowledge(state, seat, view.moves[number - 1]["state"])
+            agree(f"move {number}, what {seats[seat]} knows", ours, known)
         for action in theirs[canonical(move["move"])]:
             state.apply_action(action)
 
     agree("game over", True, state.is_terminal())
-    agree("cards left to deal", list(outcomes), [])
-    compare_results(pairing, dict(zip(seats, state.returns(), strict=True)), record.end)
+    if pairing.is_cooperative:
+        agree("scores", record.end["scores"], dict(zip(seats, state.returns(), strict=True)))
+    else:
+        agree("cards left to deal", list(outcomes), [])
+        compare_results(pairing, dict(zip(seats, state.returns(), strict=True)), record.end)
 
 
 def compare_results(pairing: Pairing, returns: dict[str, float], end: Line) -> None:
@@ -105,11 +116,13 @@ def check(pairing: Pairing, binary: Path, games: int, seed: int) -> int:
     run.append(f"--seed={seed}")
     game = pyspiel.load_game(pairing.openspiel)
     played = moves = 0
-    for record in records([*run, f"--games={games}", "--json"]):
+    command = [*run, f"--games={games}", "--json"]
+    viewers = [records([*command, f"--view={player}"]) for player in pairing.viewers]
+    for record, *views in zip(records(command), *viewers, strict=True):
         played += 1
         moves += len(record.moves)
         try:
-            replay(pairing, game.new_initial_state(), record)
+            replay(pairing, game.new_initial_state(), record, views)
         except MismatchError as error:
             raise MismatchError(f"{error}\n  to see it: {' '.join(run)} --game={played}") from None
     if played != games:

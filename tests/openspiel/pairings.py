@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Protocol
+from typing import Any, Protocol
 
 import pyspiel
 
@@ -19,6 +19,7 @@ class State(Protocol):
     def apply_action(self, action: int) -> None: ...
     def history(self) -> list[int]: ...
     def returns(self) -> list[float]: ...
+    def observation_string(self, player: int) -> str: ...
     def board(self) -> object: ...
 
 
@@ -34,6 +35,7 @@ class Deal:
     players: Sequence[str]
     first: Zones
     last: Zones
+    variables: Mapping[str, Any]
 
     def round_the_table(self) -> list[str]:
         """The starting hands, as if dealt a card at a time."""
@@ -55,6 +57,11 @@ class Pairing:
     most_games: int | None = None
     # Whether OpenSpiel numbers the players from our last to our first.
     reversed_seats: bool = False
+    # Whether all share one score, and the game can end with cards left.
+    is_cooperative: bool = False
+    # What a seat knows by our view and by OpenSpiel, in one form, and the players whose views are compared.
+    knowledge: Callable[[State, int, Mapping[str, Any]], tuple[object, object]] | None = None
+    viewers: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -181,6 +188,67 @@ def hearts(*flags: str, passing: bool = False, options: str = "") -> Pairing:
     )
 
 
+def liars_dice(dice: int) -> Pairing:
+    def move(state: State, action: int) -> str:
+        text = state.action_to_string(action)
+        return "challenge" if text == "Liar" else f"bid {text.replace('-', ' ')}"
+
+    def rolls(deal: Deal) -> list[int]:
+        cups = (str(deal.variables[f"{player}.cup"]) for player in deal.players)
+        return [int(die) - 1 for cup in cups for die in cup]
+
+    flags = (f"--set=dice={dice}",)
+    return Pairing("liars-dice", f"liars_dice(numdice={dice})", each_action(move), flags, rolls)
+
+
+def dark_hex(size: int, games: int | None = None) -> Pairing:
+    def knowledge(state: State, seat: int, view: Mapping[str, Any]) -> tuple[object, object]:
+        marks = "".join(state.observation_string(seat).splitlines()[:size])
+        # A stone that is joined to an edge has a letter of its own.
+        owners = {**dict.fromkeys("xyzX", "black"), **dict.fromkeys("opqO", "white")}
+        theirs = {cell(at, size): owners[mark] for at, mark in enumerate(marks) if mark != "."}
+        return {name: pile[0]["owner"] for name, pile in view["cells"].items()}, theirs
+
+    return Pairing(
+        "dark-hex",
+        f"dark_hex(num_rows={size},num_cols={size})",
+        hex_moves(size),
+        (f"--set=size={size}",),
+        most_games=games,
+        knowledge=knowledge,
+        viewers=("black", "white"),
+    )
+
+
+COLOURS = {"R": "red", "Y": "yellow", "G": "green", "W": "white", "B": "blue"}
+
+
+def fireworks(seats: int, lives: int = 3, games: int | None = None) -> Pairing:
+    def move(state: State, action: int) -> str:
+        words = state.action_to_string(action).strip("()").split()
+        if words[0] != "Reveal":
+            return f"{words[0].lower()} {int(words[1]) + 1}"
+        friend = f"p{(state.current_player() + int(words[2])) % seats + 1}"
+        if words[3] == "color":
+            return f"tell_colour {friend} {COLOURS[words[4]]}"
+        return f"tell_rank {friend} {words[4]}"
+
+    def cards(deal: Deal) -> list[int]:
+        hands = [card for player in deal.players for card in deal.first[f"{player}.hand"]]
+        order = [*hands, *reversed(deal.first["deck"])]
+        return [5 * list(COLOURS).index(card[0]) + int(card[1]) - 1 for card in order]
+
+    return Pairing(
+        "fireworks",
+        f"hanabi(players={seats},max_life_tokens={lives})",
+        each_action(move),
+        (f"--set=seats={seats}", f"--set=lives={lives}"),
+        cards,
+        most_games=games,
+        is_cooperative=True,
+    )
+
+
 PAIRINGS = [
     Pairing("tic-tac-toe", "tic_tac_toe", each_action(lambda _, at: f"mark {cell(at, 3)}")),
     Pairing("connect-four", "connect_four", each_action(lambda _, column: f"drop {column + 1}")),
@@ -192,6 +260,13 @@ PAIRINGS = [
     go(3, "--set=size=3"),
     go(19, "--set=size=19", games=5),
     Pairing("morris", "nine_mens_morris", each_action(morris_move), most_games=300),
+    liars_dice(1),
+    liars_dice(3),
+    dark_hex(3),
+    dark_hex(5, games=200),
+    fireworks(2),
+    # With this many lives, random players come to the end of the deck.
+    fireworks(4, lives=30, games=300),
     kuhn(2),
     kuhn(3, "--with=three_players"),
     Pairing(

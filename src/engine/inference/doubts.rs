@@ -27,12 +27,24 @@ struct Doubt {
     lasting: Lasting,
     /// Whether it would stay a secret even if those cards were seen.
     is_opaque: bool,
+    /// The cards that can be mixed among themselves without a change in what was found out.
+    alike: Bits,
 }
 
 impl Doubts {
     /// A rule has turned on what these cards are.
     pub fn raise(&mut self, cards: Bits, lasting: Lasting) {
-        self.add(Doubt { cards, lasting, is_opaque: cards.is_empty() });
+        self.raise_over(cards, Bits::EMPTY, lasting);
+    }
+
+    /// It has treated all of `alike` in the same way, whatever their order.
+    pub fn raise_over(&mut self, cards: Bits, alike: Bits, lasting: Lasting) {
+        self.add(Doubt { cards, lasting, is_opaque: cards.is_empty(), alike });
+    }
+
+    /// The unknown positions that cannot be exchanged freely.
+    pub fn cards(&self) -> Bits {
+        self.open.iter().fold(self.constrained, |all, doubt| all | doubt.cards)
     }
 
     fn add(&mut self, doubt: Doubt) {
@@ -50,14 +62,15 @@ impl Doubts {
 
     pub fn hold(&mut self, note: u32, cards: Bits, lasting: Lasting) {
         self.held.retain(|(earlier, _)| *earlier != note);
-        self.held.push((note, Doubt { cards, lasting, is_opaque: true }));
+        self.held.push((note, Doubt { cards, lasting, is_opaque: true, alike: Bits::EMPTY }));
     }
 
     /// The player loses track of `mixed`, but can go on pointing at those of them that are `followed`.
     pub fn mix(&mut self, mixed: Bits, followed: Bits) {
         let is_lost = |cards: Bits| !((cards & mixed) - followed).is_empty();
         for doubt in self.open.iter_mut().filter(|doubt| is_lost(doubt.cards)) {
-            (doubt.cards, doubt.is_opaque) = (doubt.cards | mixed, true);
+            doubt.cards |= mixed;
+            doubt.is_opaque |= !(mixed - doubt.alike).is_empty();
         }
         if !(self.constrained & mixed).is_empty() {
             self.constrained |= mixed;
@@ -105,7 +118,7 @@ impl Doubts {
 
     pub fn rename(&mut self, replacement: &TiSlice<CardId, CardId>) {
         let doubts = self.open.iter_mut().chain(self.held.iter_mut().map(|(_, held)| held));
-        let sets = doubts.map(|doubt| &mut doubt.cards).chain([&mut self.constrained]);
+        let sets = doubts.flat_map(|doubt| [&mut doubt.cards, &mut doubt.alike]).chain([&mut self.constrained]);
         sets.for_each(|cards| *cards = renamed(*cards, replacement));
     }
 }

@@ -127,9 +127,9 @@ impl Moves {
         Fact { step, legality, position, bound, fears_secrets, shuffled, lost }
     }
 
-    pub fn unable(&mut self, program: &Program, memory: &Memory, doubts: &Doubts) {
+    pub fn unable(&mut self, program: &Program, memory: &Memory, is_public: bool) {
         // After a secret, the viewer may not know what was asked. A replay then sees to it.
-        let is_public = !doubts.keeps_a_secret() && !self.has_unseen_part(false);
+
         if let Some(question) = self.question(program).filter(|question| is_public && !question.legalities.is_empty()) {
             let position = Arc::new(memory.position(program));
             let fact =
@@ -310,7 +310,15 @@ impl Fact {
         if unknown.is_empty() {
             return Ok(true);
         }
-        let ignorance = Ignorance { player, unknown, could: &belief.could, wild: lost, shuffled, fears_secrets };
+        let ignorance = Ignorance {
+            player,
+            unknown,
+            could: &belief.could,
+            wild: lost,
+            shuffled,
+            astray: Bits::EMPTY,
+            fears_secrets,
+        };
         let position = || &*self.position;
         let mut evaluator = PartialEvaluator::new(world, &position, ignorance, self.bound.clone());
         evaluator.assumed = assumed.cloned();

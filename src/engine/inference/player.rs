@@ -21,6 +21,7 @@ use crate::engine::trace::{Deed, all_twins, by_back};
 use crate::engine::vm::Vm;
 use crate::model::eval::partial::{Ignorance, Partial, PartialEvaluator};
 use crate::model::secrecy::Lasting;
+use crate::model::world::{Role, Variable};
 use crate::model::{CardId, Kind, Local, PlayerId, Type};
 
 #[derive(Clone)]
@@ -35,6 +36,8 @@ pub struct Inference {
     moves: Moves,
     /// The unknown positions whose cards hang together in a way that a [`Belief`] cannot hold.
     tangled: Bits,
+    /// Those that have been mixed while a variable told some of them from the others.
+    astray: Bits,
     /// The locals that stand for cards by name.
     by_name: HashSet<Local>,
 }
@@ -64,8 +67,8 @@ impl Inference {
         let witness = Witness { viewer, spotted: belief.spotted, ..Witness::default() };
         let evidence = rooted(program, memory, (state, start), &witness, &belief);
         let (token_of, twins) = (evidence.root.tokens.clone(), Arc::new(all_twins(&program.model.world)));
-        let (doubts, moves, tangled, by_name) = Default::default();
-        Self { belief, evidence, token_of, twins, witness, doubts, moves, tangled, by_name }
+        let (doubts, moves, tangled, astray, by_name) = Default::default();
+        Self { belief, evidence, token_of, twins, witness, doubts, moves, tangled, astray, by_name }
     }
 
     pub fn viewer(&self) -> PlayerId {
@@ -74,7 +77,7 @@ impl Inference {
 
     /// `is_awaiting` is whether players are still choosing at once, so that those who have can choose again.
     pub fn method(&self, is_awaiting: bool) -> Method {
-        if self.doubts.keeps_a_secret() || self.moves.has_unseen_part(is_awaiting) {
+        if self.doubts.keeps_a_secret() || !self.astray.is_empty() || self.moves.has_unseen_part(is_awaiting) {
             Method::ReplayForSecrets
         } else if self.doubts.is_constrained() {
             Method::ReplayForClues
@@ -83,6 +86,16 @@ impl Inference {
         } else {
             Method::Labels
         }
+    }
+
+    /// The unknown positions that no rule has looked at, and whose cards can therefore be exchanged as beliefs allow.
+    pub fn untouched(&self) -> Bits {
+        Bits::below(self.twins.len())
+            - self.belief.known
+            - self.doubts.cards()
+            - self.tangled
+            - self.astray
+            - self.moves.unseen_cards()
     }
 
     pub(super) fn keeps_a_secret(&self) -> bool {
@@ -99,6 +112,7 @@ impl Inference {
         moved_along(&mut self.token_of, replacement);
         self.witness.handling.rename(replacement);
         (self.witness.spotted, self.tangled) = (self.belief.spotted, renamed(self.tangled, replacement));
+        self.astray = renamed(self.astray, replacement);
         self.doubts.rename(replacement);
         self.moves.abandon(&mut self.doubts, true);
     }
@@ -154,7 +168,8 @@ impl Inference {
                 self.moves.ask(number, self.bound(program, memory, &question.bindings));
             }
             Note::Unable => {
-                self.moves.unable(program, memory, &self.doubts);
+                let is_public = self.method(false) != Method::ReplayForSecrets;
+                self.moves.unable(program, memory, is_public);
                 self.check_moves(program);
             }
             Note::Reads(reading) => self.read(program, memory, reading),
@@ -197,7 +212,10 @@ impl Inference {
         let mixes = self.witness.handling.mixes(game, deed, (viewer, &self.belief), &self.twins);
         let (cards, is_as_chosen) = (self.witness.handling.cards(), self.witness.handling.is_as_chosen());
         let mixed = mixes.iter().fold(Bits::EMPTY, |all, one| all | *one);
-        self.mix(program, memory, mixes, if is_as_chosen { cards } else { Bits::EMPTY });
+        let visible = (memory.in_sight(program, viewer) | self.witness.handling.held_up(deed, viewer)) & cards;
+        let told = if is_as_chosen { cards } else { visible & self.moves.unseen_cards() }
+            - self.witness.concealed(program, memory);
+        self.mix(program, memory, mixes, told);
         for pile in
             memory.as_they_lie(&program.layout, mixed).chunk_by(|&a, &b| memory.place_of(a) == memory.place_of(b))
         {
@@ -210,8 +228,6 @@ impl Inference {
         }
         self.witness.handling.show(game, deed, (viewer, &mut self.belief), &self.twins);
         self.witness.deed(program, memory, deed, &mut |mark| self.evidence.marks.push(mark));
-        let visible = (memory.in_sight(program, viewer) | self.belief.on_show) & cards;
-        let told = if is_as_chosen { cards } else { visible } - self.witness.concealed(program, memory);
         self.moves.resolve(program, told, &self.token_of, &mut self.evidence);
     }
 
@@ -232,8 +248,10 @@ impl Inference {
             if !is_alike && (self.is_lopsided(mixed) || !(self.tangled & mixed).is_empty()) {
                 self.tangled |= mixed;
             }
-            if is_split(program, memory, mixed, followed) {
+            if is_split(program, memory, mixed, followed, |variable| variable.role == Role::Internal) {
                 self.doubts.raise(mixed, Lasting::Game);
+            } else if !(self.astray & mixed).is_empty() || is_split(program, memory, mixed, followed, |_| true) {
+                self.astray |= mixed;
             }
             self.doubts.mix(mixed, followed);
             self.moves.mix(mixed, followed, &mut self.doubts);
@@ -279,7 +297,15 @@ impl Inference {
         let (world, wild) = (&program.model.world, self.moves.unseen_cards());
         let unknown = (Bits::below(program.layout.cards) - self.belief.known) | wild;
         let (player, could) = (self.viewer(), &self.belief.could);
-        let ignorance = Ignorance { player, unknown, could, wild, shuffled: Bits::EMPTY, fears_secrets: false };
+        let ignorance = Ignorance {
+            player,
+            unknown,
+            could,
+            wild,
+            shuffled: Bits::EMPTY,
+            astray: self.astray,
+            fears_secrets: false,
+        };
         if let Purpose::Naming(local, _) = reading.purpose {
             self.by_name.remove(&local);
         }
@@ -301,7 +327,14 @@ impl Inference {
                 }
                 (value, _) => {
                     if !evaluator.can_point_at(value) {
-                        self.doubts.raise(evaluator.doubted, reading.lasting);
+                        let pile = evaluator
+                            .doubted
+                            .cards()
+                            .next()
+                            .map(|card| memory.cards_in(&program.layout, memory.place_of(card)));
+                        let alike =
+                            pile.filter(|&pile| !evaluator.has_pointed && (evaluator.doubted - pile).is_empty());
+                        self.doubts.raise_over(evaluator.doubted, alike.unwrap_or_default(), reading.lasting);
                     }
                 }
             }
@@ -318,7 +351,11 @@ impl Inference {
         let known = self.belief.known - self.moves.unseen_cards();
         let was_public = !self.moves.fears_secrets;
         let looked_at = self.doubts.settle(known);
-        self.moves.fears_secrets = self.doubts.keeps_a_secret() || self.moves.has_unseen_part(true);
+        self.astray -= known;
+        if !self.astray.is_empty() && !is_split(program, &vm.memory, self.astray, Bits::EMPTY, |_| true) {
+            self.astray = Bits::EMPTY;
+        }
+        self.moves.fears_secrets = self.method(true) == Method::ReplayForSecrets;
         self.tangled -= known;
         if matches!(status, Status::Decision(_)) && self.method(false) == Method::Matching && !self.moves.is_sealing() {
             let mut state = State::default();
@@ -356,9 +393,9 @@ fn rooted(
 }
 
 /// Whether a variable tells some of these cards from the others, so that it shows where they go.
-fn is_split(program: &Program, memory: &Memory, mixed: Bits, followed: Bits) -> bool {
+fn is_split(program: &Program, memory: &Memory, mixed: Bits, followed: Bits, counts: fn(&Variable) -> bool) -> bool {
     let (world, rest) = (&program.model.world, mixed - followed);
-    world.variables.iter_enumerated().any(|(id, variable)| {
+    world.variables.iter_enumerated().filter(|(_, variable)| counts(variable)).any(|(id, variable)| {
         let value = |index: usize| memory.variable(program, id, index);
         let splits = |cards: Bits| !(cards & rest).is_empty() && !(mixed - cards).is_empty();
         let change = |card: usize| Some(value(card)).filter(|value| *value != variable.start[card]);

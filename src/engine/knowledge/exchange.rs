@@ -22,6 +22,7 @@ pub struct Mentions {
 
     rows: Vec<Row>,
     scratch: Vec<u64>,
+    nodes: Vec<[u64; NODE_WORDS]>,
 }
 
 /// An entry for every card, which stays with the position.
@@ -88,12 +89,6 @@ impl Mentions {
         }
         let per_card = world.variables.iter().zip(&layout.variables).filter(|(kept, _)| kept.per == Some(Kind::Card));
         found.rows = per_card.map(|(variable, &base)| Row::of(variable, base, layout.words(variable.ty))).collect();
-        found.rows.push(Row {
-            base: field(CardId::new(0), 0).into(),
-            length: NODE_WORDS,
-            start: None,
-            is_number: false,
-        });
         found
     }
 
@@ -108,6 +103,10 @@ impl Mentions {
             held.iter().for_each(|&card| set[card / 64] &= !(1 << (card % 64)));
             held.iter().for_each(|&card| set[other(card) / 64] |= 1 << (other(card) % 64));
         }
+        let nodes = words[field(CardId::new(0), 0).index()..].as_chunks_mut::<NODE_WORDS>().0;
+        self.nodes.clear();
+        self.nodes.extend(self.cards.iter().map(|&card| nodes[card]));
+        self.cards.iter().zip(&self.nodes).for_each(|(&card, &node)| nodes[other(card)] = node);
         for row @ &Row { base, length, .. } in &self.rows {
             let entries = &mut words[base..][..replacement.len() * length];
             self.scratch.clear();

@@ -11,10 +11,10 @@ use crate::bits::Bits;
 use crate::bytecode::program::Program;
 use crate::engine::inference::{Inference, Method};
 use crate::engine::instance::GameInstance;
-use crate::engine::knowledge::{Matching, Mentions};
+use crate::engine::knowledge::{Matching, Mentions, renamed};
 use crate::engine::rng::Rng;
-use crate::engine::state::State;
-use crate::model::{CardId, PlayerId};
+use crate::engine::state::{Memory, State};
+use crate::model::{CardId, PlaceId, PlayerId};
 
 /// Swaps of labels from one deal to the next.
 const SWAPS_PER_DEAL: usize = 6;
@@ -35,10 +35,19 @@ pub struct Determinizer {
 
 enum Source {
     Matching(Matching),
-    /// Each card of the pattern with its token: first the known ones, and then those in `unknown`.
+    /// Each unknown card of the pattern, with its token.
     Labels(Arc<Inference>, Vec<(CardId, usize)>),
-    /// The cards in sight in the pattern, as they lie.
-    Replays(Arc<Inference>, Vec<CardId>),
+    Replays(Replays),
+}
+
+/// Games that are played again come slowly, so between them the cards that no rule has looked at are dealt afresh.
+struct Replays {
+    inference: Arc<Inference>,
+    /// The cards in sight in the first game, as they lie.
+    in_sight: Vec<CardId>,
+    /// The places and heights of the cards that can be dealt, each with the cards that it could hold.
+    untouched: Vec<(PlaceId, usize, Bits)>,
+    matching: Option<Matching>,
 }
 
 impl Determinizer {
@@ -66,12 +75,24 @@ impl Determinizer {
         self.unknown = lying.iter().copied().filter(|&card| !known.contains(card)).collect();
         self.source = match (inference, method) {
             (Some(inference), Method::ReplayForSecrets) => {
-                let in_sight = self.instance.vm.memory.in_sight(program, player);
-                Source::Replays(inference, lying.into_iter().filter(|&card| in_sight.contains(card)).collect())
+                let (memory, secret) = (&self.instance.vm.memory, program.model.world.secret_pieces);
+                let (in_sight, untouched) = (memory.in_sight(program, player), inference.untouched() - secret);
+                let spot = |&card: &CardId| {
+                    (
+                        memory.place_of(card),
+                        memory.height_of(&program.layout, card, secret),
+                        inference.belief.could[original[card]],
+                    )
+                };
+                let is_free = |card: &&CardId| {
+                    untouched.contains(original[**card]) && !program.model.world.is_unseen(memory.place_of(**card))
+                };
+                let untouched = self.unknown.iter().filter(is_free).map(spot).collect();
+                let in_sight = lying.into_iter().filter(|&card| in_sight.contains(card)).collect();
+                Source::Replays(Replays { inference, in_sight, untouched, matching: None })
             }
             (Some(inference), Method::Labels) => {
-                let in_order = known.cards().chain(self.unknown.iter().copied());
-                let tokens = in_order.map(|card| (card, inference.token_of[original[card]])).collect();
+                let tokens = self.unknown.iter().map(|&card| (card, inference.token_of[original[card]])).collect();
                 Source::Labels(inference, tokens)
             }
             (inference, _) => {
@@ -97,38 +118,34 @@ impl Determinizer {
         self.instance.vm.rng = Some(rng.fork());
         self.instance.vm.limits = self.pattern.limits_after(horizon);
         match (&mut self.source, &mut self.imaginer.sampler) {
-            (Source::Replays(inference, in_sight), Some(sampler)) => {
-                if sampler.wander(rng) {
+            (Source::Replays(replays), Some(sampler)) => {
+                if sampler.wander(rng) || replays.matching.is_none() {
                     let program = &*self.instance.program;
-                    self.dealt.clone_from(sampler.found());
-                    unseal(&mut self.dealt, self.player);
-                    let memory = sampler.lay_out_found().0;
-                    let seen = memory.as_they_lie(&program.layout, memory.in_sight(program, self.player));
-                    let are_twins = |&(own, wanted): &(CardId, CardId)| inference.twins[own].contains(wanted);
-                    if seen != *in_sight {
-                        let copies = permutation(
-                            &inference.twins,
-                            seen.into_iter().zip(in_sight.iter().copied()).filter(are_twins),
-                        );
-                        let moved = copies.iter_enumerated().filter(|(card, copy)| card != *copy).map(|(card, _)| card);
-                        Mentions::find(program, &self.dealt, moved.collect()).exchange(&mut self.dealt, &copies);
-                    }
+                    self.pattern.clone_from(sampler.found());
+                    unseal(&mut self.pattern, self.player);
+                    self.unknown =
+                        replays.take_up(program, sampler.lay_out_found().0, self.player, &mut self.pattern, rng);
+                    self.mentions = Mentions::find(program, &self.pattern, self.unknown.iter().copied().collect());
+                    self.replacement = self.replacement.keys().collect();
+                    self.dealt.past.clone_from(&self.pattern.past);
                 }
+                if let Some(matching) = &mut replays.matching {
+                    matching.stir(rng);
+                    self.unknown.iter().zip(&matching.cards).for_each(|(&card, &other)| self.replacement[card] = other);
+                }
+                self.exchange();
             }
             _ if self.unknown.is_empty() => {}
             (Source::Labels(inference, tokens), Some(sampler)) => {
                 sampler.labels.stir(&inference.evidence.tokens, SWAPS_PER_DEAL, rng);
                 sampler.labels.keep();
-                let (known, unknown) = tokens.split_at(tokens.len() - self.unknown.len());
+
                 let mut free: Bits = self.unknown.iter().copied().collect();
-                for &(card, token) in unknown {
+                for &(card, token) in tokens.iter() {
                     let copy = (free & inference.twins[sampler.labels.cards[token]]).cards().next().unwrap_or(card);
                     free.remove(copy);
                     self.replacement[card] = copy;
                 }
-                debug_assert!(
-                    known.iter().all(|&(card, token)| inference.twins[card].contains(sampler.labels.cards[token]))
-                );
                 self.exchange();
             }
             (Source::Matching(matching), _) => {
@@ -145,5 +162,34 @@ impl Determinizer {
     fn exchange(&mut self) {
         self.dealt.words.clone_from(&self.pattern.words);
         self.mentions.exchange(&mut self.dealt, &self.replacement);
+    }
+}
+
+impl Replays {
+    /// Makes a new game's cards in sight the same copies as the first game's, and gives those of its cards that can be dealt.
+    fn take_up(
+        &mut self,
+        program: &Program,
+        memory: &Memory,
+        player: PlayerId,
+        game: &mut State,
+        rng: &mut Rng,
+    ) -> Vec<CardId> {
+        let (layout, twins, secret) = (&program.layout, &self.inference.twins, program.model.world.secret_pieces);
+        let seen = memory.as_they_lie(layout, memory.in_sight(program, player));
+        let are_twins = |&(own, wanted): &(CardId, CardId)| twins[own].contains(wanted);
+        let copies = permutation(twins, seen.into_iter().zip(self.in_sight.iter().copied()).filter(are_twins));
+        let moved: Bits = copies.iter_enumerated().filter(|(card, copy)| card != *copy).map(|(card, _)| card).collect();
+        if !moved.is_empty() {
+            Mentions::find(program, game, moved).exchange(game, &copies);
+        }
+        let at = |&(place, height, could): &(PlaceId, usize, Bits)| {
+            Some((memory.pile(layout, place).filter(|&card| !secret.contains(card)).nth(height)?, could))
+        };
+        let (cards, could): (Vec<CardId>, Vec<Bits>) = self.untouched.iter().filter_map(at).unzip();
+        let all: Bits = cards.iter().copied().collect();
+        let could: Vec<Bits> = could.into_iter().map(|could| renamed(could & all, &copies)).collect();
+        self.matching = Some(Matching::new(&could, rng));
+        cards.into_iter().map(|card| copies[card]).collect()
     }
 }

@@ -19,6 +19,9 @@ use crate::engine::trace::{Audience, TraceEvent, Tracer};
 use crate::limits::REPLAYED_MOVES;
 use crate::model::{CardId, PlaceId, PlayerId, Position};
 
+/// A search that has something fair to fall back on gets this share of the effort.
+const CLUES_SHARE: u64 = 4;
+
 /// How well an imagined game agrees with what the player has observed. None of them holds a secret of the true game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fidelity {
@@ -135,7 +138,8 @@ impl Imaginer {
         if method != Method::Labels && !sampler.has_failed_on(&inference) {
             let seen = piles(program, &truth.vm.memory, truth.concealed_from(Some(player)));
             let could = |pile: &Vec<CardId>| pile.iter().map(|&card| inference.belief.could[card]).collect();
-            if sampler.search(program, &inference, seen.iter().map(could).collect(), self.effort, rng) {
+            let effort = if method == Method::ReplayForClues { self.effort / CLUES_SHARE } else { self.effort };
+            if sampler.search(program, &inference, seen.iter().map(could).collect(), effort, rng) {
                 let (memory, concealed) = sampler.lay_out_found();
                 let made_up = piles(program, memory, concealed);
                 let is_comparable = |place: &PlaceId| {

@@ -108,6 +108,7 @@ impl Memory {
     }
 
     /// Where a card lies, counting from 0 at the bottom and leaving out the `concealed` ones.
+    #[inline]
     pub fn height_of(&self, layout: &Layout, card: CardId, concealed: Bits) -> usize {
         self.pile(layout, self.place_of(card))
             .take_while(|&other| other != card)

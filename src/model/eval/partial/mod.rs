@@ -22,6 +22,8 @@ pub struct PartialEvaluator<'a> {
     bound: Vec<(Local, Partial)>,
     /// The positions that an unknown value can turn on.
     pub doubted: Bits,
+    /// Whether it has singled out an unknown position. If not, it has treated those of one place alike.
+    pub has_pointed: bool,
     /// The sets of which it could not tell whether they are empty.
     pub questions: Vec<Sieve>,
     /// One of those, which is now taken to have a member.
@@ -38,14 +40,39 @@ impl<'a> PartialEvaluator<'a> {
         ignorance: Ignorance<'a>,
         bound: Vec<(Local, Partial)>,
     ) -> Self {
-        let (doubted, questions, assumed, has_used_position) = Default::default();
+        let (doubted, has_pointed, questions, assumed, has_used_position) = Default::default();
         let parts_left = limits::INFERENCE_PARTS;
-        Self { world, position, ignorance, bound, doubted, questions, assumed, has_used_position, parts_left }
+        Self {
+            world,
+            position,
+            ignorance,
+            bound,
+            doubted,
+            has_pointed,
+            questions,
+            assumed,
+            has_used_position,
+            parts_left,
+        }
     }
 
     /// A formula that fails for certain has the certain value `none`.
     pub fn value(&mut self, formula: &Expr) -> Partial {
-        match self.eval(formula) {
+        let result = self.eval(formula);
+        if !matches!(result, Ok(Partial::Known(_))) {
+            let is_pointer = |part: &Expr| {
+                match part.node {
+  Node::Local(local) => self.bound.iter().any(|(bound, value)| {
+   *bound == local && matches!(value, Partial::Known(cards) if !(cards.members() & self.ignorance.unknown).is_empty())
+  }),
+  Node::Variable(variable, _) => Some(variable) != self.world.present,
+  _ => matches!(part.node, Node::Call(Prim::Top(_) | Prim::Bottom(_) | Prim::NthCard | Prim::Above, _)),
+ }
+            };
+            self.has_pointed = formula.any(&mut |part| matches!(part.ty, Type::CARD | Type::CARDS) && is_pointer(part));
+        }
+
+        match result {
             Ok(Partial::Sieved(sieve)) => self.doubt(sieve.undecided()),
             Err(Fault::OutOfSteps) => self.doubt(self.ignorance.unknown),
             other => other.unwrap_or(Partial::Known(Value::NONE)),
@@ -194,7 +221,11 @@ impl<'a> PartialEvaluator<'a> {
         if ignorance.fears_secrets && is_hidden && !is_own_secret && Some(id) != self.world.present {
             return Ok(Partial::Unknown);
         }
-        Ok((self.position)().variables[id].get(slot).cloned().map_or(Partial::Unknown, Partial::Known))
+        let Some(value) = (self.position)().variables[id].get(slot) else { return Ok(Partial::Unknown) };
+        let named = if matches!(variable.ty, Type::CARD | Type::CARDS) { value.members() } else { Bits::EMPTY };
+        let is_astray =
+            !(named & ignorance.astray).is_empty() || (is_of_an_unknown_card && ignorance.astray.contains(slot));
+        Ok(if is_astray { self.doubt(ignorance.astray) } else { Partial::Known(value.clone()) })
     }
 
     /// The value, if the player could point at its cards.

@@ -130,6 +130,8 @@ pub struct Ignorance<'a> {
     pub wild: Bits,
     /// Positions whose order among themselves has been lost.
     pub shuffled: Bits,
+    /// Positions that variables tell apart, although the player has lost track of which is which.
+    pub astray: Bits,
     /// Whether what the player cannot see of variables and pieces may be beyond working out.
     pub fears_secrets: bool,
 }
