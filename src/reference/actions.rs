@@ -97,7 +97,8 @@ impl Interpreter<'_> {
 
     pub(super) fn perform(&mut self, index: usize, values: &[Value], me: &Value) -> Run {
         let actions = &self.model.actions;
-        let Action { me: name, choices, body, timings, name: _, span: _, conditions: _, prompt: _ } = &actions[index];
+        let Action { me: name, choices, body, timings, name: _, span: _, conditions: _, prompt: _, is_secret: _ } =
+            &actions[index];
         self.under_way.push(index);
 
         // The flag is this action's only while its `before` effects run, so a reply's body cancels what it answers.

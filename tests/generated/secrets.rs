@@ -35,7 +35,7 @@ action pull(card in deck): put card on pile
 secret action hide(n in 1..3): me.own = n
 action claim(high in 0..1, secret n in 1..3 where n > high): me.own = n
 action bid(n in 1..2) {
-  me.own += n
+  open = open * 3 + n
   if me == ann: ask ann to wait
 }
 secret action sneak(to in board) {

@@ -45,13 +45,20 @@ impl Labels {
         *self = Self { cards, earlier, later, first, mixes: tokens.mixes[..1].to_vec(), ..Self::default() };
     }
 
-    /// Whether it was made for these tokens, or for the same game at an earlier point.
-    pub fn can_grow_into(&self, tokens: &Tokens) -> bool {
-        !self.mixes.is_empty() && tokens.mixes.starts_with(&self.mixes)
+    /// Gives every token a card that it could be, if it can. It goes on from its last labels if they are of the same game.
+    pub fn fit(&mut self, tokens: &Tokens, rng: &mut Rng) -> bool {
+        if !self.mixes.is_empty() && tokens.mixes.starts_with(&self.mixes) && self.grow(tokens, rng) {
+            return true;
+        }
+        self.begin(tokens, rng);
+        let fits = self.grow(tokens, rng);
+        self.stir(tokens, if fits { 2 * self.open.len() } else { 0 }, rng);
+        self.keep();
+        fits
     }
 
     /// Labels the tokens that are new, and gives whether it could then make all of them fit.
-    pub fn grow(&mut self, tokens: &Tokens, rng: &mut Rng) -> bool {
+    fn grow(&mut self, tokens: &Tokens, rng: &mut Rng) -> bool {
         self.cards.resize(tokens.all.len(), CardId::default());
         [&mut self.earlier, &mut self.later].into_iter().for_each(|links| links.resize(tokens.all.len(), NEVER));
         for mix in &tokens.mixes[self.mixes.len()..] {

@@ -15,6 +15,7 @@ mod tokens;
 mod transcript;
 mod witness;
 
+pub use labels::Labels;
 pub use observer::Observer;
 pub use player::{Inference, Method};
 pub use sampler::Sampler;

@@ -98,6 +98,11 @@ impl Inference {
             - self.moves.unseen_cards()
     }
 
+    /// Every copy of each card that the position could hold. Which copy it is may have come from a secret.
+    pub fn faces_at(&self, position: CardId) -> Bits {
+        self.belief.could[position].cards().fold(Bits::EMPTY, |all, card| all | self.twins[card])
+    }
+
     pub(super) fn keeps_a_secret(&self) -> bool {
         self.method(false) == Method::ReplayForSecrets
     }

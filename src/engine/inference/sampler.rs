@@ -30,7 +30,7 @@ const PATIENCE: u64 = 1_000;
 
 pub struct Sampler {
     replay: Replay,
-    pub labels: Labels,
+    labels: Labels,
     seeds: Vec<[u32; SEEDS]>,
     is_guided: bool,
     /// For each step that has been played. The last may have failed.
@@ -104,19 +104,6 @@ impl Sampler {
         self.checkpoints[..self.reach.steps].last().map(|checkpoint| &checkpoint.state)
     }
 
-    /// Gives every token a card that it could be, if it can.
-    pub fn label(&mut self, inference: &Inference, rng: &mut Rng) -> bool {
-        let tokens = &inference.evidence.tokens;
-        let has_grown = self.labels.can_grow_into(tokens) && self.labels.grow(tokens, rng);
-        has_grown || {
-            self.labels.begin(tokens, rng);
-            let fits = self.labels.grow(tokens, rng);
-            self.labels.stir(tokens, if fits { 2 * self.labels.open_tokens() } else { 0 }, rng);
-            self.labels.keep();
-            fits
-        }
-    }
-
     /// Searches for a first game for at most about `effort` steps, and gives whether it found one.
     pub fn search(
         &mut self,
@@ -153,7 +140,7 @@ impl Sampler {
             (self.labels, self.seeds) = kept;
         }
         (self.is_guided, self.reach) = (true, Reach::default());
-        if !self.label(inference, rng) {
+        if !self.labels.fit(&evidence.tokens, rng) {
             self.labels = Labels::default();
             return false;
         }

@@ -81,7 +81,7 @@ impl Determinizer {
                     (
                         memory.place_of(card),
                         memory.height_of(&program.layout, card, secret),
-                        inference.belief.could[original[card]],
+                        inference.faces_at(original[card]),
                     )
                 };
                 let is_free = |card: &&CardId| {
@@ -136,13 +136,14 @@ impl Determinizer {
                 self.exchange();
             }
             _ if self.unknown.is_empty() => {}
-            (Source::Labels(inference, tokens), Some(sampler)) => {
-                sampler.labels.stir(&inference.evidence.tokens, SWAPS_PER_DEAL, rng);
-                sampler.labels.keep();
+            (Source::Labels(inference, tokens), _) => {
+                self.imaginer.labels.stir(&inference.evidence.tokens, SWAPS_PER_DEAL, rng);
+                self.imaginer.labels.keep();
 
                 let mut free: Bits = self.unknown.iter().copied().collect();
                 for &(card, token) in tokens.iter() {
-                    let copy = (free & inference.twins[sampler.labels.cards[token]]).cards().next().unwrap_or(card);
+                    let copy =
+                        (free & inference.twins[self.imaginer.labels.cards[token]]).cards().next().unwrap_or(card);
                     free.remove(copy);
                     self.replacement[card] = copy;
                 }
@@ -153,7 +154,7 @@ impl Determinizer {
                 self.unknown.iter().zip(&matching.cards).for_each(|(&card, &other)| self.replacement[card] = other);
                 self.exchange();
             }
-            (_, None) => unreachable!("a sampler has made the pattern"),
+            (Source::Replays(_), None) => unreachable!("a sampler has made the pattern"),
         }
         self.instance.go_on_from(&self.dealt);
         &mut self.instance

@@ -9,7 +9,7 @@ use typed_index_collections::{TiSlice, TiVec};
 use crate::bits::Bits;
 use crate::bytecode::layout::{SEALED, UNSEALED};
 use crate::bytecode::program::Program;
-use crate::engine::inference::{Inference, Method, Sampler};
+use crate::engine::inference::{Inference, Labels, Method, Sampler};
 use crate::engine::instance::GameInstance;
 use crate::engine::knowledge::{Belief, Matching, Mentions};
 use crate::engine::moves::Move;
@@ -46,13 +46,14 @@ pub(super) struct Determinization {
 /// It keeps its last game, so it works best when it is asked about one player at one move after another.
 pub struct Imaginer {
     pub(super) sampler: Option<Box<Sampler>>,
+    pub(super) labels: Labels,
     /// In replayed moves.
     pub effort: u64,
 }
 
 impl Default for Imaginer {
     fn default() -> Self {
-        Self { sampler: None, effort: REPLAYED_MOVES }
+        Self { sampler: None, labels: Labels::default(), effort: REPLAYED_MOVES }
     }
 }
 
@@ -108,6 +109,7 @@ impl Imaginer {
     /// Readies it for another game.
     pub fn forget(&mut self) {
         self.sampler.iter_mut().for_each(|sampler| sampler.forget());
+        self.labels = Labels::default();
     }
 
     /// The game must be traced.
@@ -134,10 +136,12 @@ impl Imaginer {
         if method == Method::Matching {
             return exchange(matched(truth, &inference.belief, rng), Fidelity::Whole, method, Some(inference));
         }
-        let sampler = self.sampler.get_or_insert_with(|| Box::new(Sampler::new(program)));
-        if method != Method::Labels && !sampler.has_failed_on(&inference) {
+        if method != Method::Labels
+            && let sampler = self.sampler.get_or_insert_with(|| Box::new(Sampler::new(program)))
+            && !sampler.has_failed_on(&inference)
+        {
             let seen = piles(program, &truth.vm.memory, truth.concealed_from(Some(player)));
-            let could = |pile: &Vec<CardId>| pile.iter().map(|&card| inference.belief.could[card]).collect();
+            let could = |pile: &Vec<CardId>| pile.iter().map(|&card| inference.faces_at(card)).collect();
             let effort = if method == Method::ReplayForClues { self.effort / CLUES_SHARE } else { self.effort };
             if sampler.search(program, &inference, seen.iter().map(could).collect(), effort, rng) {
                 let (memory, concealed) = sampler.lay_out_found();
@@ -157,8 +161,8 @@ impl Imaginer {
         }
         if method == Method::ReplayForSecrets {
             None
-        } else if sampler.label(&inference, rng) {
-            let replacement = inference.token_of.iter().map(|&token| sampler.labels.cards[token]).collect();
+        } else if self.labels.fit(&inference.evidence.tokens, rng) {
+            let replacement = inference.token_of.iter().map(|&token| self.labels.cards[token]).collect();
             let fidelity = if method == Method::Labels { Fidelity::Whole } else { Fidelity::Loose };
             exchange(replacement, fidelity, Method::Labels, Some(inference))
         } else {
@@ -215,9 +219,20 @@ impl Imaginer {
 }
 
 fn take_up(truth: &GameInstance, player: PlayerId, made_up: Determinization, into: &mut GameInstance) {
-    let Determinization { mut state, replacement, method, inference, .. } = made_up;
+    let Determinization { mut state, mut replacement, method, inference, .. } = made_up;
     let (program, sealed) = (&truth.program, state.words[usize::from(SEALED)]);
-    if method != Method::ReplayForSecrets {
+    if let Some(inference) = inference.as_ref().filter(|_| method == Method::ReplayForSecrets) {
+        // Beliefs go by the true game's copies, and nothing can show which copy is which.
+        let is_another_copy = |&(card, &other): &(CardId, &CardId)| {
+            inference.twins[card].contains(other) && inference.belief.known.contains(card)
+        };
+        let copies = permutation(
+            &inference.twins,
+            replacement.iter_enumerated().filter(is_another_copy).map(|(card, &other)| (other, card)),
+        );
+        Mentions::find(program, &state, Bits::below(copies.len())).exchange(&mut state, &copies);
+        replacement.iter_mut().for_each(|card| *card = copies[*card]);
+    } else {
         unseal(&mut state, player);
     }
     let is_unsealed = state.words[usize::from(SEALED)] != sealed;
