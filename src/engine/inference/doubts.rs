@@ -65,8 +65,8 @@ impl Doubts {
         self.held.push((note, Doubt { cards, lasting, is_opaque: true, alike: Bits::EMPTY }));
     }
 
-    /// The player loses track of `mixed`, but can go on pointing at those of them that are `followed`.
-    pub fn mix(&mut self, mixed: Bits, followed: Bits) {
+    /// The player loses track of `mixed`, but can go on pointing at those of them that are `followed`, and at the `taken` as one.
+    pub fn mix(&mut self, mixed: Bits, followed: Bits, taken: Bits) {
         let is_lost = |cards: Bits| !((cards & mixed) - followed).is_empty();
         for doubt in self.open.iter_mut().filter(|doubt| is_lost(doubt.cards)) {
             doubt.cards |= mixed;
@@ -75,7 +75,10 @@ impl Doubts {
         if !(self.constrained & mixed).is_empty() {
             self.constrained |= mixed;
         }
-        let split = self.held.iter().filter(|(_, held)| is_lost(held.cards) && !(mixed - held.cards).is_empty());
+        let split = self
+            .held
+            .iter()
+            .filter(|(_, held)| is_lost(held.cards) && ![mixed, taken & mixed].contains(&(held.cards & mixed)));
         for held in split.map(|(_, held)| *held).collect::<Vec<_>>() {
             self.add(Doubt { cards: mixed, ..held });
         }

@@ -90,7 +90,18 @@ impl Labels {
             if !self.fits(tokens, token) {
                 was_whole = false;
                 self.keep();
-                if self.swap_for_any(tokens, token, rng) > 0 && rng.below(SETBACKS) > 0 {
+                if self.swap_for(tokens, token, tokens.all[token].could, rng) > 0 && rng.below(SETBACKS) > 0 {
+                    self.undo(tokens);
+                }
+            }
+        }
+        for (among, cards) in &tokens.demands {
+            if !self.meets(among, *cards) {
+                was_whole = false;
+                self.keep();
+                let token = among[rng.below(among.len() as u64) as usize];
+                let wanted = tokens.all[token].could & *cards;
+                if !wanted.is_empty() && self.swap_for(tokens, token, wanted, rng) > 0 && rng.below(SETBACKS) > 0 {
                     self.undo(tokens);
                 }
             }
@@ -98,10 +109,14 @@ impl Labels {
         was_whole
     }
 
+    fn meets(&self, among: &[usize], cards: Bits) -> bool {
+        among.iter().any(|&token| cards.contains(self.cards[token]))
+    }
+
     /// Gives how many more tokens that leaves with a card which they could not be.
-    fn swap_for_any(&mut self, tokens: &Tokens, token: usize, rng: &mut Rng) -> isize {
+    fn swap_for(&mut self, tokens: &Tokens, token: usize, cards: Bits, rng: &mut Rng) -> isize {
         self.swaps.push((token, self.cards[token]));
-        self.swap(tokens, token, CardId::new(rng.pick(tokens.all[token].could)))
+        self.swap(tokens, token, CardId::new(rng.pick(cards)))
     }
 
     fn swap(&mut self, tokens: &Tokens, token: usize, card: CardId) -> isize {
@@ -147,11 +162,12 @@ impl Labels {
     pub fn change(&mut self, tokens: &Tokens, mut token: usize, rng: &mut Rng) {
         let (swaps, touched) = (self.swaps.len(), self.touched.len());
         for _ in 0..LONGEST_RING {
-            self.swap_for_any(tokens, token, rng);
-            let Some(&misfit) = self.touched[touched..].iter().find(|&&token| !self.fits(tokens, token)) else {
-                return;
-            };
-            token = misfit;
+            self.swap_for(tokens, token, tokens.all[token].could, rng);
+            match self.touched[touched..].iter().find(|&&token| !self.fits(tokens, token)) {
+                Some(&misfit) => token = misfit,
+                None if tokens.demands.iter().all(|(among, cards)| self.meets(among, *cards)) => return,
+                None => break,
+            }
         }
         self.undo_down_to(tokens, swaps);
         self.touched.truncate(touched);

@@ -255,13 +255,16 @@ impl Moves {
     }
 
     /// Draws what follows from each fact whose move has been seen as far as it will be.
+    ///
+    /// It gives the positions of which at least one must hold one of some cards, since a belief cannot say that.
     pub fn check(
         &mut self,
         program: &Program,
         (viewer, belief): (PlayerId, &mut Belief),
         twins: &TiSlice<CardId, Bits>,
         doubts: &mut Doubts,
-    ) {
+    ) -> Vec<(Bits, Bits)> {
+        let mut demands = Vec::new();
         let is_waiting = |step: usize| self.is_sealed(step) || self.unseen.iter().any(|unseen| unseen.step == step);
         let (waiting, ready): (Vec<bool>, _) = (
             self.facts.iter().map(|fact| fact.step.is_some_and(is_waiting)).collect(),
@@ -274,12 +277,23 @@ impl Moves {
             }
             // Each round rules something out, so they come to an end.
             while let Err((doubted, questions)) = fact.holds(program, viewer, belief, None) {
-                let is_empty = |sieve: &&Sieve| {
-                    (sieve.undecided() & fact.lost).is_empty()
-                        && fact.holds(program, viewer, belief, Some(sieve)) == Ok(false)
+                let supposing = |sieve: &Sieve, has_member: bool| {
+                    (sieve.undecided() & fact.lost)
+                        .is_empty()
+                        .then(|| fact.holds(program, viewer, belief, Some((sieve, has_member))).ok())?
                 };
+                let is_all_there_is = |sieve: &&Sieve| {
+                    sieve.maybe.len() == 1
+                        && supposing(sieve, true) == Some(true)
+                        && supposing(sieve, false) == Some(false)
+                };
+                if let Some(sieve) = questions.iter().find(is_all_there_is) {
+                    demands.push(sieve.maybe[0]);
+                    break;
+                }
+                let empty = questions.iter().find(|sieve| supposing(sieve, true) == Some(false));
                 let before = belief.could.clone();
-                if let Some(empty) = questions.iter().find(is_empty) {
+                if let Some(empty) = empty {
                     empty.maybe.iter().for_each(|&(positions, names)| belief.rule_out(twins, positions, names));
                 }
                 if belief.could == before {
@@ -293,17 +307,18 @@ impl Moves {
                 }
             }
         }
+        demands
     }
 }
 
 impl Fact {
-    /// Whether it holds, supposing that the `assumed` set has a member. If that is open: what it turns on.
+    /// Whether it holds, supposing that the `assumed` set has a member, or has none. If that is open: what it turns on.
     fn holds(
         &self,
         program: &Program,
         player: PlayerId,
         belief: &Belief,
-        assumed: Option<&Sieve>,
+        assumed: Option<(&Sieve, bool)>,
     ) -> Result<bool, (Bits, Vec<Sieve>)> {
         let (world, &Self { shuffled, lost, fears_secrets, .. }) = (&program.model.world, self);
         let unknown = (Bits::below(program.layout.cards) - belief.known) | lost;
@@ -321,7 +336,7 @@ impl Fact {
         };
         let position = || &*self.position;
         let mut evaluator = PartialEvaluator::new(world, &position, ignorance, self.bound.clone());
-        evaluator.assumed = assumed.cloned();
+        evaluator.assumed = assumed.map(|(sieve, has_member)| (sieve.clone(), has_member));
         let formula = if self.step.is_some() { &self.legality.of_chosen } else { &self.legality.of_any };
         let verdict = evaluator.value(formula.formula(world)).truth();
         verdict.map(|is_legal| is_legal == self.step.is_some()).ok_or((evaluator.doubted, evaluator.questions))

@@ -186,7 +186,7 @@ impl Inference {
                     program,
                     memory,
                     by_back(world, memory, cards - memory.in_sight(program, self.viewer())),
-                    Bits::EMPTY,
+                    [Bits::EMPTY; 2],
                 );
                 self.belief.on_show -= cards;
                 let order: Vec<usize> = memory.pile(layout, place).map(|card| self.token_of[card]).collect();
@@ -220,7 +220,7 @@ impl Inference {
         let visible = (memory.in_sight(program, viewer) | self.witness.handling.held_up(deed, viewer)) & cards;
         let told = if is_as_chosen { cards } else { visible & self.moves.unseen_cards() }
             - self.witness.concealed(program, memory);
-        self.mix(program, memory, mixes, told);
+        self.mix(program, memory, mixes, [told, cards]);
         for pile in
             memory.as_they_lie(&program.layout, mixed).chunk_by(|&a, &b| memory.place_of(a) == memory.place_of(b))
         {
@@ -236,8 +236,8 @@ impl Inference {
         self.moves.resolve(program, told, &self.token_of, &mut self.evidence);
     }
 
-    /// `followed` are chosen cards, which the mix only stands in for the choosing of.
-    fn mix(&mut self, program: &Program, memory: &Memory, mut mixes: Vec<Bits>, followed: Bits) {
+    /// `followed` are chosen cards, which the mix only stands in for the choosing of. `taken` are all that a rule has taken.
+    fn mix(&mut self, program: &Program, memory: &Memory, mut mixes: Vec<Bits>, [followed, taken]: [Bits; 2]) {
         mixes.retain(|mixed| mixed.len() > 1);
         if mixes.is_empty() {
             return;
@@ -258,7 +258,7 @@ impl Inference {
             } else if !(self.astray & mixed).is_empty() || is_split(program, memory, mixed, followed, |_| true) {
                 self.astray |= mixed;
             }
-            self.doubts.mix(mixed, followed);
+            self.doubts.mix(mixed, followed, taken);
             self.moves.mix(mixed, followed, &mut self.doubts);
             self.narrow(mixed);
             self.belief.mix(&self.twins, mixed);
@@ -347,7 +347,14 @@ impl Inference {
     }
 
     fn check_moves(&mut self, program: &Program) {
-        self.moves.check(program, (self.witness.viewer, &mut self.belief), &self.twins, &mut self.doubts);
+        for (positions, cards) in
+            self.moves.check(program, (self.witness.viewer, &mut self.belief), &self.twins, &mut self.doubts)
+        {
+            let mut tokens: Vec<usize> = positions.cards().map(|card| self.token_of[card]).collect();
+            tokens.sort_unstable();
+            self.evidence.tokens.demands.push((tokens, cards));
+            self.tangled |= positions;
+        }
     }
 
     /// At a decision or the end.

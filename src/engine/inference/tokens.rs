@@ -8,6 +8,8 @@ pub struct Tokens {
     pub all: Vec<Token>,
     /// The first is the table as the player began to follow it, and has no inputs.
     pub mixes: Vec<Mix>,
+    /// Tokens of which at least one is one of those cards.
+    pub demands: Vec<(Vec<usize>, Bits)>,
 }
 
 #[derive(Clone)]

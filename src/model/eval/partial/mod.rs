@@ -26,8 +26,8 @@ pub struct PartialEvaluator<'a> {
     pub has_pointed: bool,
     /// The sets of which it could not tell whether they are empty.
     pub questions: Vec<Sieve>,
-    /// One of those, which is now taken to have a member.
-    pub assumed: Option<Sieve>,
+    /// One of those, and whether it is now taken to have a member or to have none.
+    pub assumed: Option<(Sieve, bool)>,
     /// Whether a supposed card has been asked where it lies.
     has_used_position: bool,
     parts_left: i64,
@@ -271,6 +271,8 @@ impl<'a> PartialEvaluator<'a> {
                 return Ok(self.doubt(unknown));
             }
         }
+        // Cards that have all been seen have shown their order too.
+        let is_in_order = prim == Prim::NthCard && (values[0].members() & self.ignorance.unknown).is_empty();
         let arguments = parts.iter().zip(values).map(|(part, value)| Expr::constant(value, part.ty, part.span));
         let mut evaluator = Evaluator::new(self.world, prim.reads_position().then(self.position));
         evaluator.steps_left = self.parts_left;
@@ -278,8 +280,10 @@ impl<'a> PartialEvaluator<'a> {
         self.parts_left = evaluator.steps_left;
         let (result, shuffled) = (result.map_err(|(fault, _)| fault)?, self.ignorance.shuffled);
         let goes_by_order = matches!(prim, Prim::Top(_) | Prim::Bottom(_) | Prim::NthCard | Prim::Above);
-        let is_lost =
-            goes_by_order && !shuffled.is_empty() && (prim == Prim::Above || shuffled.contains(result.index()));
+        let is_lost = goes_by_order
+            && !is_in_order
+            && !shuffled.is_empty()
+            && (prim == Prim::Above || shuffled.contains(result.index()));
         Ok(if is_lost { self.doubt(shuffled) } else { Partial::Known(result) })
     }
 

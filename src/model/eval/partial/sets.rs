@@ -26,6 +26,7 @@ impl PartialEvaluator<'_> {
         match (a, b) {
             (Partial::Known(a), Partial::Known(b)) => result.sure = combine(a.members(), b.members()),
             (Partial::Named(a), Partial::Named(b)) => return named(combine(a.members(), b.members())),
+            (Partial::Known(_) | Partial::Unknown, Partial::Known(_) | Partial::Unknown) => return Partial::Unknown,
             // The usual case, in which only the positions in the set need be looked at.
             (Partial::Known(positions), Partial::Named(names)) | (Partial::Named(names), Partial::Known(positions)) => {
                 let (positions, names, is_first) =
@@ -60,8 +61,11 @@ impl PartialEvaluator<'_> {
             self.doubted |= undecided;
             self.questions.push(sieve.clone());
         }
-        let assumed = self.assumed.as_ref().is_some_and(|assumed| sieve.covers(assumed));
-        Some((sure + i64::from(assumed), sure + undecided.len() as i64))
+        Some(match &self.assumed {
+            Some((assumed, true)) if sieve.covers(assumed) => (sure + 1, sure + undecided.len() as i64),
+            Some((assumed, false)) if assumed.covers(sieve) => (sure, sure),
+            _ => (sure, sure + undecided.len() as i64),
+        })
     }
 
     fn contains(&mut self, set: &Partial, card: &Partial) -> Option<bool> {
