@@ -168,6 +168,7 @@ fn variables(world: &World, view: &View) -> Vec<String> {
             // A view lists cards as they lie, not in the order of their starting values.
             let is_unchanged = match variable.per {
                 _ if variable.role == Role::Stat => false,
+                _ if variable.viewers.is_some() && value == "?" => true,
                 Some(Kind::Card) => indices.iter().all(|&card| start(card) == *value),
                 _ => start(indices[at]) == *value,
             };

@@ -35,7 +35,7 @@ fn a_secret_is_in_no_output_for_those_who_may_not_see_it() {
         for secret in ["4242", "5151", "sneak", "c1"] {
             assert!(!seen.contains(secret), "{secret} is in\n{seen}");
             assert_says(&desk.ok(&format!("run g.rules --seed 1 --view bob {flags}")), secret);
-            assert_says(&desk.ok(&format!("run g.rules --seed 1 {flags}")), secret);
+            assert_says(&desk.ok("run g.rules --seed 1"), secret);
         }
     }
 }

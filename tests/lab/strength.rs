@@ -49,7 +49,7 @@ fn a_bot_finds_out_whether_high_or_low_scores_win() {
 
 #[test]
 fn partners_win_together() {
-    assert!(share("whist", &["ismcts:60", "random", "ismcts:60", "random"], 60) > 0.6);
+    assert!(share("whist", &["ismcts:60", "random", "ismcts:60", "random"], 200) > 0.6);
 }
 
 #[test]

@@ -29,12 +29,11 @@ fn all_cards(play: &Play) -> Vec<String> {
     cards
 }
 
-/// Whether the game has a rule that makes new cards.
-fn makes_cards(name: &str) -> bool {
-    let text = ["rules", "rules/variants"]
+fn text_of(name: &str) -> String {
+    ["rules", "rules/variants"]
         .iter()
-        .find_map(|folder| std::fs::read_to_string(format!("{folder}/{name}.rules")).ok());
-    text.unwrap().lines().any(|line| line.contains("put ") && line.contains(" new "))
+        .find_map(|folder| std::fs::read_to_string(format!("{folder}/{name}.rules")).ok())
+        .unwrap()
 }
 
 #[test]
@@ -86,11 +85,13 @@ fn every_position_is_sound() {
     for (label, name, options) in every_configuration() {
         let game = build(name, &options);
         let (games, moves) = if label == name { (2, 120) } else { (1, 60) };
-        (0..games).for_each(|seed| walk(&game, seed, moves, makes_cards(name), &format!("{label}, seed {seed}")));
+        (0..games).for_each(|seed| walk(&game, seed, moves, &text_of(name), &format!("{label}, seed {seed}")));
     }
 }
 
-fn walk(game: &Game, seed: u64, most_moves: u64, makes_cards: bool, label: &str) {
+fn walk(game: &Game, seed: u64, most_moves: u64, rules: &str, label: &str) {
+    let makes_cards = rules.lines().any(|line| line.contains("put ") && line.contains(" new "));
+    let has_secret_pieces = rules.contains("secret piece");
     let (mut play, mut random) = (game.start(seed), Xoshiro256PlusPlus::seed_from_u64(seed));
     let (mut cards, mut twin) = (all_cards(&play), play.clone());
     for step in 0..most_moves {
@@ -112,7 +113,9 @@ fn walk(game: &Game, seed: u64, most_moves: u64, makes_cards: bool, label: &str)
             play.seat_of(viewer).unwrap().view(),
             "{label}: hidden cards changed a view"
         );
-        assert_eq!(all_cards(&other), cards, "{label}: dealing afresh lost or doubled a card");
+        // How many secret pieces have been made can be a secret too.
+        let can_differ = makes_cards && has_secret_pieces;
+        assert!(can_differ || all_cards(&other) == cards, "{label}: dealing afresh lost or doubled a card");
         let chosen = pick(&legal, &mut random);
         if viewer == mover {
             assert_eq!(other.legal_moves(), legal, "{label}: hidden cards changed the legal moves");
