@@ -188,11 +188,15 @@ pub enum Note {
     },
     /// Formulas that can turn on a hidden card are about to be worked out.
     Reads(Box<Reading>),
-    /// A name stands for these cards, for so long.
+    /// A local stands for these cards, at most for `scope`. What is done with them can last for `lasting`.
     Keeps {
+        local: Local,
         cards: Slot,
+        scope: Lasting,
         lasting: Lasting,
     },
+    /// It has been used for the last time.
+    Releases(Local),
     /// Moves are about to be offered.
     Asking(Box<Question>),
     /// There were none.

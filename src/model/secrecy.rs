@@ -39,13 +39,24 @@ impl Expr {
         })
     }
 
-    /// With each fixed set of cards worked out.
-    fn with_sets_folded(&self, world: &World) -> Expr {
+    /// With each fixed set of cards worked out, and without `kinds` where that makes no difference.
+    fn simplified(&self, world: &World) -> Expr {
         let mut evaluator = Evaluator::new(world, None);
         evaluator.parts_left = limits::INFERENCE_PARTS;
         match (self.ty == Type::CARDS).then(|| evaluator.eval(self)) {
             Some(Ok(cards)) => Expr::constant(cards, self.ty, self.span),
-            _ => self.map_children(&mut |part| part.with_sets_folded(world)),
+            _ => match &self.node {
+                Node::Call(Prim::IsEmpty, set) => with_every_copy(&set[0]).simplified(world).has_no_members(),
+                Node::Each(Fold::Any, local, source, test) => Expr::each(
+                    Fold::Any,
+                    *local,
+                    with_every_copy(source).simplified(world),
+                    test.simplified(world),
+                    self.ty,
+                    self.span,
+                ),
+                _ => self.map_children(&mut |part| part.simplified(world)),
+            },
         }
     }
 }
@@ -64,7 +75,7 @@ impl Reread {
     }
 
     pub fn formula(&self, world: &World) -> &Expr {
-        self.folded.get_or_init(|| self.written.with_sets_folded(world))
+        self.folded.get_or_init(|| self.written.simplified(world))
     }
 }
 
@@ -196,8 +207,7 @@ impl<'m> Flow<'m> {
         match statement.kind {
             StmtKind::Assign { variable: CANCELLED, .. } => Lasting::Action,
             StmtKind::Assign { variable: NEXT_PLAYER, .. } => Lasting::Turn,
-            // What is in play follows from where the cards lie.
-            StmtKind::Assign { variable, .. } if Some(variable) == world.present => Lasting::Moment,
+            StmtKind::Assign { variable, .. } if world.arrivals.contains(&variable) => Lasting::Moment,
             StmtKind::Assign { variable, ref value, .. }
                 if world.variables[variable].can_be_unseen() || matches!(value.ty, Type::CARD | Type::CARDS) =>
             {

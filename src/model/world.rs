@@ -46,6 +46,8 @@ pub struct World {
     pub variables: TiVec<VariableId, Variable>,
     /// The internal variable with the cards that are in play.
     pub present: Option<VariableId>,
+    /// That one, and those with the order in which cards came into play. They follow from what everyone sees.
+    pub arrivals: Vec<VariableId>,
     /// The variables that must be the same for a position to be repeated.
     pub compared: Vec<VariableId>,
     /// The pieces that, on the board, only their owner's side sees.

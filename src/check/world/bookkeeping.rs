@@ -144,6 +144,7 @@ impl<'a> WorldBuilder<'_, 'a> {
             clock: self.env.internal_variable("clock", None, Type::NUMBER),
         };
         self.env.world.variables[arrivals.clock].start = vec![Value::One(1)];
+        self.env.world.arrivals = vec![arrivals.present, arrivals.arrived, arrivals.clock];
         (self.env.world.present, self.env.bookkeeping.arrivals) = (Some(arrivals.present), Some(arrivals));
     }
 }

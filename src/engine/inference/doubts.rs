@@ -5,6 +5,7 @@ use typed_index_collections::TiSlice;
 use crate::bits::Bits;
 use crate::engine::knowledge::renamed;
 use crate::model::CardId;
+use crate::model::Local;
 use crate::model::secrecy::Lasting;
 
 /// Past this many, they are taken for one that lasts.
@@ -17,8 +18,8 @@ pub struct Doubts {
     is_lasting: bool,
     /// The unknown positions that what the player has seen says something about.
     constrained: Bits,
-    /// The cards that locals stand for, by the note that told of each.
-    held: Vec<(u32, Doubt)>,
+    /// The cards that locals stand for, each with how long it can do so.
+    held: Vec<((Local, Lasting), Doubt)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,9 +61,13 @@ impl Doubts {
         self.is_lasting = true;
     }
 
-    pub fn hold(&mut self, note: u32, cards: Bits, lasting: Lasting) {
-        self.held.retain(|(earlier, _)| *earlier != note);
-        self.held.push((note, Doubt { cards, lasting, is_opaque: true, alike: Bits::EMPTY }));
+    pub fn hold(&mut self, local: Local, scope: Lasting, cards: Bits, lasting: Lasting) {
+        self.release(local);
+        self.held.push(((local, scope), Doubt { cards, lasting, is_opaque: true, alike: Bits::EMPTY }));
+    }
+
+    pub fn release(&mut self, local: Local) {
+        self.held.retain(|((held, _), _)| *held != local);
     }
 
     /// The player loses track of `mixed`, but can go on pointing at those of them that are `followed`, and at the `taken` as one.
@@ -80,14 +85,14 @@ impl Doubts {
             .iter()
             .filter(|(_, held)| is_lost(held.cards) && ![mixed, taken & mixed].contains(&(held.cards & mixed)));
         for held in split.map(|(_, held)| *held).collect::<Vec<_>>() {
-            self.add(Doubt { cards: mixed, ..held });
+            self.add(Doubt { cards: Bits::EMPTY, ..held });
         }
     }
 
     /// The game has forgotten whatever lasts no longer than this.
     pub fn expire(&mut self, lasting: Lasting) {
         self.open.iter_mut().filter(|doubt| doubt.lasting <= lasting).for_each(|doubt| doubt.lasting = Lasting::Moment);
-        self.held.retain(|(_, held)| held.lasting > lasting);
+        self.held.retain(|((_, scope), _)| *scope > lasting);
     }
 
     /// Drops what the player can now work out.

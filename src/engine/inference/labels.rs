@@ -11,6 +11,8 @@ use crate::model::CardId;
 
 /// Times through all the tokens, to mend those that have a card which they could not be.
 const SWEEPS: usize = 400;
+/// Swaps that are tried for one token in each.
+const TRIES: u64 = 8;
 /// One in so many swaps that make things worse is kept, to get out of a dead end.
 const SETBACKS: u64 = 24;
 const LONGEST_RING: usize = 3;
@@ -87,10 +89,13 @@ impl Labels {
     fn mend(&mut self, tokens: &Tokens, rng: &mut Rng) -> bool {
         let mut was_whole = true;
         for token in 0..tokens.all.len() {
-            if !self.fits(tokens, token) {
+            for _ in 0..TRIES {
+                if self.fits(tokens, token) {
+                    break;
+                }
                 was_whole = false;
                 self.keep();
-                if self.swap_for(tokens, token, tokens.all[token].could, rng) > 0 && rng.below(SETBACKS) > 0 {
+                if self.swap_for(tokens, token, tokens.all[token].could, rng) > 0 && rng.below(SETBACKS * TRIES) > 0 {
                     self.undo(tokens);
                 }
             }

@@ -178,7 +178,10 @@ impl Inference {
                 self.check_moves(program);
             }
             Note::Reads(reading) => self.read(program, memory, reading),
-            Note::Keeps { cards, lasting } => self.doubts.hold(number, memory.read(layout, *cards).members(), *lasting),
+            &Note::Keeps { local, cards, scope, lasting } => {
+                self.doubts.hold(local, scope, memory.read(layout, cards).members(), lasting)
+            }
+            Note::Releases(local) => self.doubts.release(*local),
             Note::Shuffled { zone } => {
                 let (world, place) = (&program.model.world, program.model.world.zone_place(memory.id(*zone)));
                 let cards = memory.cards_in(layout, place);
@@ -407,15 +410,16 @@ fn rooted(
 /// Whether a variable tells some of these cards from the others, so that it shows where they go.
 fn is_split(program: &Program, memory: &Memory, mixed: Bits, followed: Bits, counts: fn(&Variable) -> bool) -> bool {
     let (world, rest) = (&program.model.world, mixed - followed);
-    world.variables.iter_enumerated().filter(|(_, variable)| counts(variable)).any(|(id, variable)| {
-        let value = |index: usize| memory.variable(program, id, index);
-        let splits = |cards: Bits| !(cards & rest).is_empty() && !(mixed - cards).is_empty();
-        let change = |card: usize| Some(value(card)).filter(|value| *value != variable.start[card]);
-        let names_some = matches!(variable.ty, Type::CARD | Type::CARDS)
-            && Some(id) != world.present
-            && (0..variable.start.len()).any(|index| splits(value(index).members()));
-        names_some
-            || (variable.per == Some(Kind::Card)
-                && mixed.iter().any(|card| Some(change(card)) != mixed.first().map(change)))
-    })
+    world.variables.iter_enumerated().filter(|(id, variable)| counts(variable) && !world.arrivals.contains(id)).any(
+        |(id, variable)| {
+            let value = |index: usize| memory.variable(program, id, index);
+            let splits = |cards: Bits| !(cards & rest).is_empty() && !(mixed - cards).is_empty();
+            let change = |card: usize| Some(value(card)).filter(|value| *value != variable.start[card]);
+            let names_some = matches!(variable.ty, Type::CARD | Type::CARDS)
+                && (0..variable.start.len()).any(|index| splits(value(index).members()));
+            names_some
+                || (variable.per == Some(Kind::Card)
+                    && mixed.iter().any(|card| Some(change(card)) != mixed.first().map(change)))
+        },
+    )
 }

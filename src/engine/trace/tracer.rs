@@ -206,7 +206,12 @@ impl Tracer {
             }
             Note::Taking { .. } | Note::Dealing { .. } | Note::Moved | Note::Turned => return,
             Note::Show { .. } | Note::Reveal { .. } | Note::Hint { .. } => return,
-            Note::Answer { .. } | Note::Reads(_) | Note::Keeps { .. } | Note::Asking(_) | Note::Unable => return,
+            Note::Answer { .. }
+            | Note::Reads(_)
+            | Note::Keeps { .. }
+            | Note::Releases(_)
+            | Note::Asking(_)
+            | Note::Unable => return,
         };
         self.record(program, memory, kind, *span, audience);
     }

@@ -31,11 +31,11 @@ impl<'m> Secrets<'m> {
         has_secrets(model).then(new)
     }
 
-    /// How long what `scope` does with the local can last, and whether it is still needed after a pause or a shuffle.
-    fn reach(&self, local: Local, scope: &[Stmt]) -> (Lasting, bool) {
+    /// How long what `scope` does with the local can last, and its last use if that can follow a pause or a shuffle.
+    fn reach(&self, local: Local, scope: &[Stmt]) -> (Lasting, Option<usize>) {
         let users = self.flow.dependents(local, scope);
-        let is_kept = users.last().is_some_and(|&last| self.flow.can_lose_track(&scope[..=last]));
-        (self.of_blocks(users.into_iter().map(|user| &scope[user..=user])), is_kept)
+        let last = users.last().copied().filter(|&last| self.flow.can_lose_track(&scope[..=last]));
+        (self.of_blocks(users.into_iter().map(|user| &scope[user..=user])), last)
     }
 
     fn of_blocks<'b>(&self, blocks: impl IntoIterator<Item = &'b [Stmt]>) -> Lasting {
@@ -116,8 +116,8 @@ impl<'m> Codegen<'m> {
             StmtKind::While(..) | StmtKind::Let(..) | StmtKind::Declined(..) | StmtKind::End { .. } => {}
             StmtKind::Choose(choose) => self.note_reading(&[&choose.who], Purpose::Plain, |_| Lasting::Moment),
             StmtKind::Pick(local, _) => self.note_reading(&formulas, Purpose::Plain, |secrets| {
-                let (stored, is_kept) = secrets.reach(*local, rest);
-                stored.max(if is_kept { here } else { Lasting::Moment })
+                let (stored, last) = secrets.reach(*local, rest);
+                stored.max(if last.is_some() { here } else { Lasting::Moment })
             }),
             StmtKind::If(..) | StmtKind::For(..) => self.note_reading(&formulas, Purpose::Plain, |secrets| {
                 let pauses = blocks.iter().any(|block| secrets.flow.can_lose_track(block));
@@ -159,27 +159,27 @@ impl<'m> Codegen<'m> {
         });
     }
 
-    /// Goes after a local has been given its value, which `scope` can use.
-    pub fn note_keeps(&mut self, local: Local, scope: &[Stmt]) {
-        let (ty, Some(secrets)) = (self.model.type_of(local), self.card_secrets()) else { return };
-        if let (Type::CARD | Type::CARDS, &Some(Operand::Reg(reg))) = (ty, &self.scope[local])
-            && let (stored, true) = secrets.reach(local, scope)
-        {
-            self.out.aside(Note::Keeps { cards: Slot { reg, ty }, lasting: stored.max(self.lasting_here()) });
-        }
+    /// Goes after a local has been given its value. If that needs a note, gives the last statement of `scope` to use it.
+    pub fn note_keeps(&mut self, local: Local, scope: &[Stmt]) -> Option<usize> {
+        let (ty, secrets, here) = (self.model.type_of(local), self.card_secrets()?, self.lasting_here());
+        let (Type::CARD | Type::CARDS, &Some(Operand::Reg(reg))) = (ty, &self.scope[local]) else { return None };
+        let (stored, last) = secrets.reach(local, scope);
+        last.inspect(|_| {
+            self.out.aside(Note::Keeps { local, cards: Slot { reg, ty }, scope: here, lasting: stored.max(here) })
+        })
     }
 
-    /// Goes after a `let`.
-    pub fn note_let(&mut self, local: Local, value: &Expr, rest: &[Stmt]) {
+    /// Goes after a `let`, and gives what [`Self::note_keeps`] does.
+    pub fn note_let(&mut self, local: Local, value: &Expr, rest: &[Stmt]) -> Option<usize> {
         if let Some(Operand::Reg(_)) = self.scope[local]
             && self.tells_cards_apart(value)
             && let Some(secrets) = &self.secrets
         {
-            let (stored, is_kept) = secrets.reach(local, rest);
-            let in_frame = if is_kept { self.lasting_here() } else { Lasting::Moment };
+            let (stored, last) = secrets.reach(local, rest);
+            let in_frame = if last.is_some() { self.lasting_here() } else { Lasting::Moment };
             self.note_reading(&[value], Purpose::Naming(local, in_frame), |_| stored.max(in_frame));
         }
-        self.note_keeps(local, rest);
+        self.note_keeps(local, rest)
     }
 
     /// Each of the `offered` is an action, with its `me` and its choices.

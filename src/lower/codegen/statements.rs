@@ -17,14 +17,19 @@ use crate::source::Edition;
 
 impl Codegen<'_> {
     pub fn block(&mut self, block: &Block) {
+        let mut last_uses = Vec::new();
         for (at, statement) in block.iter().enumerate() {
             if !self.out.is_too_large() {
                 self.out.site.span = statement.span;
                 self.note_reads(statement, &block[at + 1..]);
                 self.briefly(|this| this.statement(statement));
                 if let StmtKind::Let(local, value) = &statement.kind {
-                    self.note_let(*local, value, &block[at + 1..]);
+                    last_uses
+                        .extend(self.note_let(*local, value, &block[at + 1..]).map(|last| (at + 1 + last, *local)));
                 }
+                last_uses
+                    .extract_if(.., |(last, _)| *last == at)
+                    .for_each(|(_, local)| self.out.aside(Note::Releases(local)));
             }
         }
     }

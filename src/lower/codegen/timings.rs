@@ -20,7 +20,7 @@ impl Codegen<'_> {
             .zip(captured)
             .for_each(|(local, value)| self.scope[*local] = Some(value.clone()));
         self.scope.me = self.scope[effect.me].clone().unwrap_or(Operand::Const(Value::NONE));
-        effect.parameters.iter().for_each(|&local| self.note_keeps(local, &effect.body));
+        effect.parameters.iter().for_each(|&local| _ = self.note_keeps(local, &effect.body));
         let values = self.waiting.captured_slots(&mut self.out, index, captured);
         if effect.kind == EffectKind::Internal {
             return self.block(&effect.body);

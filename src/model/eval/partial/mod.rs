@@ -218,7 +218,7 @@ impl<'a> PartialEvaluator<'a> {
         let is_hidden = variable.can_be_unseen() || matches!(variable.ty, Type::CARD | Type::CARDS);
         let is_own_secret =
             variable.viewers.is_some() && variable.is_seen_by(ignorance.player, slot) && !is_of_an_unknown_card;
-        if ignorance.fears_secrets && is_hidden && !is_own_secret && Some(id) != self.world.present {
+        if ignorance.fears_secrets && is_hidden && !is_own_secret && !self.world.arrivals.contains(&id) {
             return Ok(Partial::Unknown);
         }
         let Some(value) = (self.position)().variables[id].get(slot) else { return Ok(Partial::Unknown) };
