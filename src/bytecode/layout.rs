@@ -3,6 +3,7 @@
 use typed_index_collections::TiVec;
 
 use super::address::Reg;
+use crate::model::PlayerId;
 use crate::model::world::BUILT_IN_VARIABLES;
 use crate::model::{Area, Kind, Model, PlaceId, Type, VariableId};
 
@@ -56,6 +57,8 @@ pub struct Layout {
     pub keeps_top_face_up: bool,
     pub keeps_owned_cells: bool,
     pub variables: TiVec<VariableId, Reg>,
+    /// Each player's score, if the game keeps one. One who is in no team has no team's score.
+    pub scores: Option<TiVec<PlayerId, Option<Reg>>>,
     /// Words in use. Frames are added as routines are lowered.
     pub size: usize,
 }
@@ -82,7 +85,9 @@ impl Layout {
             true => built_in(id),
             false => take(variable.start.len() * if variable.ty.is_set() { width } else { 1 }),
         });
-        let variables = variables.collect();
+        let variables: TiVec<VariableId, Reg> = variables.collect();
+        let score = |player| world.score_slot(player).map(|(score, index)| index.map(|index| variables[score] + index));
+        let scores = world.players.keys().map(score).collect();
         Self {
             width,
             cards: world.cards.len(),
@@ -94,6 +99,7 @@ impl Layout {
             keeps_top_face_up: false,
             keeps_owned_cells: false,
             variables,
+            scores,
             size,
         }
     }

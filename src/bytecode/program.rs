@@ -21,6 +21,8 @@ pub struct Program {
     /// Without notes, for games that nothing traces. Labels mean the same in both, so a state fits either.
     pub untraced: Code,
     pub traced: Code,
+    /// The traced code, with the notes about secrets too. A game without any has no need of it.
+    pub observed: Option<Code>,
     pub setup: Label,
     /// Where play begins after the set-up.
     pub play: Label,

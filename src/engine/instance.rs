@@ -375,9 +375,9 @@ impl GameInstance {
         self.vm.memory.variable(&self.program, variable, index)
     }
 
+    #[inline]
     pub fn score(&self, player: PlayerId) -> Option<i64> {
-        let (variable, index) = self.program.model.world.score_slot(player)?;
-        Some(index.map_or(0, |index| self.variable(variable, index).one()))
+        Some(self.program.layout.scores.as_ref()?[player].map_or(0, |score| self.vm.memory[score] as i64))
     }
 
     pub fn tally(&self) -> Tally {

@@ -19,12 +19,13 @@ use crate::model::world::Sight;
 
 pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
     let (out, layout, entries @ [setup, play]) = codegen::generate(&model, passes);
-    let [untraced, traced] = out.assemble(entries, passes)?;
+    let ([untraced, traced], observed) = out.assemble(entries, passes)?;
     let has_hints = out.pools.notes.iter().any(|(note, _)| matches!(note, Note::Reveal { .. } | Note::Hint { .. }));
     Ok(Program {
         layout,
         untraced,
         traced,
+        observed,
         setup,
         play,
         constants: out.pools.constants.words,

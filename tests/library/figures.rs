@@ -97,6 +97,12 @@ fn random_go() {
 }
 
 #[test]
+fn random_games_with_secrets() {
+    Run::of("liars-dice").mean("/moves", 3.362, 0.002);
+    Run::of("fireworks").mean("/moves", 12.75, 0.02);
+}
+
+#[test]
 fn random_trick_taking() {
     let run = Run::of("hearts");
     let points: f64 =

@@ -59,7 +59,7 @@ class Pairing:
     reversed_seats: bool = False
     # Whether all share one score, and the game can end with cards left.
     is_cooperative: bool = False
-    # What a seat knows by our view and by OpenSpiel, in one form, and the players whose views are compared.
+    # What a seat knows by our view and by OpenSpiel, in one form, and whose views are compared.
     knowledge: Callable[[State, int, Mapping[str, Any]], tuple[object, object]] | None = None
     viewers: tuple[str, ...] = ()
 

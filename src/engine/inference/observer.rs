@@ -25,7 +25,9 @@ pub struct Observer {
 
 impl Observer {
     pub fn new(program: &Program) -> Self {
-        Self { vm: Vm::new(program, true), status: None, read: None }
+        let mut vm = Vm::new(program, true);
+        vm.is_observed = true;
+        Self { vm, status: None, read: None }
     }
 
     /// Always for the same player.

@@ -1,8 +1,10 @@
 //! Numbers for moves that stay the same from one deal of the hidden cards to the next, for a search to remember them by.
 
 use crate::bits::Bits;
+use crate::bytecode::program::Program;
 use crate::engine::instance::GameInstance;
 use crate::engine::moves::Move;
+use crate::engine::state::Memory;
 use crate::model::fingerprint::mix;
 use crate::model::{CardId, Model, PlaceId, PlayerId, Type};
 
@@ -126,7 +128,7 @@ impl Glimpse {
     pub fn key_as_seen(&self, instance: &GameInstance, viewer: PlayerId) -> Key {
         let (program, memory) = (&*instance.program, &instance.vm.memory);
         let tag = |card: CardId| match self.hidden.iter().find(|(hidden, _)| *hidden == card) {
-            Some(&(_, place)) if !memory.in_sight(program, viewer).contains(card) => (place.index() as u64 + 1) << 32,
+            Some(&(_, place)) if !is_in_sight(program, memory, card, viewer) => (place.index() as u64 + 1) << 32,
             _ => card.index() as u64,
         };
         Key::of(&program.model, program.layout.width, self.action, self.words.iter().copied(), tag)
@@ -136,14 +138,17 @@ impl Glimpse {
 /// A card in sight goes by its number, and any other by where it lies, so a blind pick is the same move in every deal.
 #[inline(always)]
 fn tag(instance: &GameInstance, card: CardId, player: PlayerId) -> u64 {
-    let (program, memory) = (&instance.program, &instance.vm.memory);
-    if memory.is_face_up(card) {
+    let (program, memory) = (&*instance.program, &instance.vm.memory);
+    if is_in_sight(program, memory, card, player) {
         return card.index() as u64;
     }
     let place = memory.place_of(card);
-    if program.model.world.zone_at(place).is_some_and(|zone| zone.viewers.contains(player)) {
-        return card.index() as u64;
-    }
     let height = memory.height_of(&program.layout, card, program.model.world.secret_pieces);
     (place.index() as u64 + 1) << 32 | height as u64
+}
+
+#[inline(always)]
+fn is_in_sight(program: &Program, memory: &Memory, card: CardId, player: PlayerId) -> bool {
+    memory.is_face_up(card)
+        || program.model.world.zone_at(memory.place_of(card)).is_some_and(|zone| zone.viewers.contains(player))
 }

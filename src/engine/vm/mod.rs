@@ -58,6 +58,8 @@ pub struct Vm {
     pub limits: Limits,
     /// Whether to run the traced code, which stops at each note.
     pub is_traced: bool,
+    /// Whether that is to have the notes about secrets.
+    pub is_observed: bool,
 }
 
 impl Vm {
@@ -76,6 +78,7 @@ impl Vm {
             given: None,
             limits,
             is_traced,
+            is_observed: false,
         }
     }
 
@@ -146,7 +149,11 @@ impl Vm {
         has_bit_deposit: bool,
     ) -> Stop {
         let is_untraced = !self.is_traced;
-        let code = if is_untraced { &program.untraced } else { &program.traced };
+        let code = match &program.observed {
+            _ if is_untraced => &program.untraced,
+            Some(observed) if self.is_observed => observed,
+            _ => &program.traced,
+        };
         let layout = &program.layout;
         let mut m = Machine::<W> { words: &mut self.memory.0, program, has_bit_deposit };
         let (mut at, mut fuel) = (Cursor::new(code), STEPS_PER_MOVE);

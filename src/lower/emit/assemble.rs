@@ -18,12 +18,25 @@ pub enum Line {
         site: u32,
         traced_only: bool,
     },
+    /// A note that only the observed code has.
+    Aside {
+        op: Op<Label>,
+        site: u32,
+    },
     /// Where a routine saves or restores its frame, should the calls made there lead back to it.
     Frame {
         call_site: usize,
         save: bool,
         site: u32,
     },
+}
+
+/// Which notes a version of the code has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notes {
+    None,
+    Traced,
+    All,
 }
 
 /// Instructions in a row, and for each label the instruction that it stands before.
@@ -37,14 +50,15 @@ pub fn assemble(
     labels: usize,
     entries: &[Label],
     offers: &[Offer],
-    traced: bool,
+    notes: Notes,
     passes: Passes,
 ) -> Code {
     let mut code = Sequence { ops: Vec::new(), labels: vec![0; labels].into() };
     for line in lines {
         match *line {
             Line::Label(label) => code.labels[label] = code.ops.len(),
-            Line::Op { op, site, traced_only } if traced || !traced_only => code.ops.push((op, site)),
+            Line::Op { op, site, traced_only } if notes != Notes::None || !traced_only => code.ops.push((op, site)),
+            Line::Aside { op, site } if notes == Notes::All => code.ops.push((op, site)),
             _ => {}
         }
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::assemble::Notes;
 use super::assemble::{Line, assemble};
 use super::cse::CseCache;
 use super::frames::{FrameAllocator, Lifetime};
@@ -42,15 +43,16 @@ impl Emitter {
         out
     }
 
-    /// The untraced code and the traced.
-    pub fn assemble(&self, entries: [Label; 2], passes: Passes) -> Result<[Code; 2], Diagnostic> {
-        let code = |traced: bool| {
+    /// The untraced code and the traced, and the observed code if the game needs any.
+    pub fn assemble(&self, entries: [Label; 2], passes: Passes) -> Result<([Code; 2], Option<Code>), Diagnostic> {
+        let code = |notes: Notes| {
             let advice = self.pools.advice.iter().flatten().map(|advice| advice.entry);
             let others = advice.chain(self.pools.rehearsals.iter().map(|rehearsal| rehearsal.entry));
-            let entries: Vec<Label> = entries.into_iter().chain(others.filter(|_| traced)).collect();
-            assemble(&self.lines, self.labels, &entries, &self.pools.offers, traced, passes)
+            let entries: Vec<Label> = entries.into_iter().chain(others.filter(|_| notes == Notes::Traced)).collect();
+            assemble(&self.lines, self.labels, &entries, &self.pools.offers, notes, passes)
         };
-        self.outgrown.clone().map_or_else(|| Ok([false, true].map(code)), Err)
+        let all = || Ok(([Notes::None, Notes::Traced].map(code), (self.asides > 0).then(|| code(Notes::All))));
+        self.outgrown.clone().map_or_else(all, Err)
     }
 
     /// Notes that so much of the room is now in use. Once any is outgrown, lowering winds down and its code is dropped.
@@ -111,11 +113,11 @@ impl Emitter {
         self.pools.notes.push((note, self.site.span));
     }
 
-    /// A note that leaves the code around it just as it would be without.
+    /// A note for the observed code alone, which leaves the code around it just as it would be without.
     pub fn aside(&mut self, note: Note) {
         let (op, site) = (Op::Note { note: self.pools.notes.len() as u32 }, self.site_number(self.site.clone()));
         self.pools.notes.push((note, self.site.span));
-        self.lines.push(Line::Op { op, site, traced_only: true });
+        self.lines.push(Line::Aside { op, site });
         self.asides += 1;
     }
 

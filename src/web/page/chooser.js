@@ -105,7 +105,8 @@ export class Chooser {
     const choice = wanting[0]?.choice;
     if (!choice) return picks.length === 0 ? "" : open.length === 1 ? "Confirm the move." : "Choose one.";
     if (choice.several) return `Pick ${picks.length > 0 ? "more cards" : "the cards"}${aim}.`;
-    const noun = (/** @type {string} */ pick) => (pick.includes("-") ? "a route" : pick.includes("/") ? "a card" : "a place");
+    const noun = (/** @type {string} */ pick) =>
+      pick.includes("-") ? "a route" : pick.includes("/") ? "a card" : "a place";
     const things = new Set(wanting.map(({ next }) => noun(next[0])));
     return `Pick ${[...things].sort().join(" or ")}${aim}.`;
   }

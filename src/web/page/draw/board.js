@@ -21,7 +21,12 @@ function graphGeometry(board) {
   /** @param {number} x @param {number} y */
   const centre = (x, y) => [(x - right / 2) * GRAPH.pitch, (top / 2 - y) * GRAPH.pitch];
   const [width, height] = [right, top].map((extent) => extent * GRAPH.pitch + 2 * GRAPH.rim);
-  const corners = [[1, 1], [-1, 1], [-1, -1], [1, -1]].map(([x, y]) => [(x * width) / 2, (y * height) / 2]);
+  const corners = [
+    [1, 1],
+    [-1, 1],
+    [-1, -1],
+    [1, -1],
+  ].map(([x, y]) => [(x * width) / 2, (y * height) / 2]);
   return { centre, rim: GRAPH.rim, corners, width, height, cellHeight: 1 };
 }
 
@@ -66,14 +71,16 @@ function drawRim(table, board) {
     return (isOwned || wraps) && svg("line", { x1, y1, x2, y2, stroke, class: wraps && "wraps" });
   });
   const band = -(rim + 0.5) / 2;
-  const labels = board.hex || board.graph ? []
-    : [
-        ...Array.from({ length: board.columns }, (_, column) => ({
-          at: centre(column, band),
-          text: String.fromCharCode(97 + column),
-        })),
-        ...Array.from({ length: board.rows }, (_, row) => ({ at: centre(band, row), text: String(row + 1) })),
-      ];
+  const labels =
+    board.hex || board.graph
+      ? []
+      : [
+          ...Array.from({ length: board.columns }, (_, column) => ({
+            at: centre(column, band),
+            text: String.fromCharCode(97 + column),
+          })),
+          ...Array.from({ length: board.rows }, (_, row) => ({ at: centre(band, row), text: String(row + 1) })),
+        ];
   const texts = labels.map(({ at: [x, y], text }) =>
     svg("text", { transform: `translate(${x} ${y}) scale(${(rim - 0.5) / 20})` }, text),
   );
@@ -104,7 +111,12 @@ function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
   return html(
     "button",
     {
-      class: classes("cell", (column + row) % 2 === 0 && "dark", (region || painted) && "tinted", region && painted && "ringed"),
+      class: classes(
+        "cell",
+        (column + row) % 2 === 0 && "dark",
+        (region || painted) && "tinted",
+        region && painted && "ringed",
+      ),
       "data-place": name,
       "data-picks": [name, ...pile.map((_, height) => `${name}/${height}`).reverse()].join(" "),
       title: board.graph && regions.map((one) => spaced(one.name)).join(", "),
@@ -131,7 +143,9 @@ function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
 /** @param {Scene} scene @param {Board} board */
 export function drawBoard(scene, board) {
   const { centre, width, height, cellHeight } = geometry(scene.table, board);
-  const centres = new Map(board.cells.map(({ name, column, row, at }) => [name, at ? centre(at[0], at[1]) : centre(column, row)]));
+  const centres = new Map(
+    board.cells.map(({ name, column, row, at }) => [name, at ? centre(at[0], at[1]) : centre(column, row)]),
+  );
   const shape = board.graph ? "graph" : board.hex ? "hex" : "square";
   return html(
     "div",

@@ -44,9 +44,19 @@ function stateOf(scene, route) {
   const { game } = scene.table;
   const facts = scene.facts.filter((fact) => fact.at === route.name);
   const owning = facts.find((fact) => game.players.some(({ name }) => name === fact.value));
-  const stroke = owning && colourOf(game, game.players.findIndex(({ name }) => name === owning.value));
+  const stroke =
+    owning &&
+    colourOf(
+      game,
+      game.players.findIndex(({ name }) => name === owning.value),
+    );
   const blocking = facts.find((fact) => route.edge && fact.value === "true");
-  return { stroke, isWall: Boolean(blocking), facts, others: facts.filter((one) => one !== owning && one !== blocking) };
+  return {
+    stroke,
+    isWall: Boolean(blocking),
+    facts,
+    others: facts.filter((one) => one !== owning && one !== blocking),
+  };
 }
 
 /** @param {Scene} scene @param {Board} board @param {Centres} centres @param {string} viewBox */
@@ -70,14 +80,28 @@ export function drawRoutes(scene, board, centres, viewBox) {
 }
 
 /** Something to click in the middle of each route, which also shows its length and variables. */
-export function drawRouteHandles(/** @type {Scene} */ scene, /** @type {Board} */ board, /** @type {Centres} */ centres) {
+export function drawRouteHandles(
+  /** @type {Scene} */ scene,
+  /** @type {Board} */ board,
+  /** @type {Centres} */ centres,
+) {
   return board.routes.map((route) => {
     const [x, y] = courseOf(board, centres, route).middle;
     const { facts, others } = stateOf(scene, route);
     const words = [route.name, route.kind, route.colour, ...facts.map(({ name, value }) => `${name} ${value}`)];
     const label = spaced(words.filter(Boolean).join(", "));
-    const notes = [route.length !== 1 && String(route.length), ...others.flatMap((fact) => [" ", ...factText(scene.table, fact)])];
-    const attributes = { class: "route", "data-picks": route.name, "aria-label": label, title: label, "--x": x, "--y": y };
+    const notes = [
+      route.length !== 1 && String(route.length),
+      ...others.flatMap((fact) => [" ", ...factText(scene.table, fact)]),
+    ];
+    const attributes = {
+      class: "route",
+      "data-picks": route.name,
+      "aria-label": label,
+      title: label,
+      "--x": x,
+      "--y": y,
+    };
     return html("button", attributes, ...notes);
   });
 }
