@@ -300,6 +300,12 @@ pub struct Question {
 }
 
 impl Note {
+    /// Whether coverage has any use for it.
+    #[inline]
+    pub fn is_counted(&self) -> bool {
+        matches!(self, Note::Taking { .. } | Note::Dealing { .. } | Note::Moved | Note::Turn | Note::Effect { .. })
+    }
+
     /// Whether it comes once each time that cards are moved, turned, shown or shuffled.
     pub fn handles_cards(&self) -> bool {
         matches!(

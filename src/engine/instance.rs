@@ -9,7 +9,7 @@ use super::rng::Rng;
 use super::state::{ChanceOutcome, Limits, Outcome, State, Status, Tally};
 use super::trace::Handling;
 use super::trace::{Coverage, Holders, TraceEvent, Tracer, holders};
-use super::vm::{Start, Stop, Vm};
+use super::vm::{Listener, Start, Stop, Vm};
 use crate::bits::Bits;
 use crate::bytecode::address::Label;
 use crate::bytecode::layout::{self, built_in};
@@ -399,6 +399,7 @@ impl GameInstance {
     /// Counts from nothing in the games that begin from now on.
     pub fn start_coverage(&mut self) {
         (self.coverage, self.vm.is_traced) = (Some(Box::new(Coverage::new(&self.program))), true);
+        self.vm.listener = if self.tracer.is_some() { Listener::Tracer } else { Listener::Coverage };
     }
 
     /// Stops counting, and gives the counts.

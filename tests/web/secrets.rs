@@ -128,3 +128,34 @@ fn a_choice_made_at_once_stays_sealed_and_open_games_need_no_handover() {
     let tables = Server::start(&Desk::new(), "hex --bots human,human").tables(4);
     assert!(tables.iter().all(|table| table["waiting"] == "you" && table["viewer"] == table["toMove"]));
 }
+
+#[test]
+fn games_that_differ_only_in_a_secret_roll_and_move_get_the_same_replies() {
+    let rules = r#"game "Spy"
+players ann, bob
+board 3 by 3
+secret piece spy
+variable code = 0, seen by bob
+secret action sneak(to in board - a1): put me.cards on to
+action search(cell in board): if any(cell) and code > 0: win me "found"
+setup {
+  code = random(1..100)
+  put new spy on a1 for bob
+  ask bob to sneak
+}
+turn {
+  if me == ann: ask me to search
+  else: ask me to sneak
+}
+"#;
+    let desk = Desk::with("spy.rules", rules);
+    let replies = |seed: u64| {
+        let server = Server::start(&desk, &format!("spy.rules --bots human,random --seed {seed}"));
+        let mut replies = server.tables(1);
+        replies.extend([server.ask(json!({ "do": "preview", "move": "search b2" })), server.act("example")]);
+        replies.extend([server.play("search a1"), server.act("advance")]);
+        replies
+    };
+    assert_eq!(replies(1), replies(2));
+    assert_says(&Json::from(replies(1)).to_string(), "bob makes a secret move");
+}

@@ -40,6 +40,14 @@ pub enum Stop {
     Note(u32, Start),
 }
 
+/// Who the traced code stops for, from the one who needs the fewest notes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listener {
+    Coverage,
+    Tracer,
+    Observer,
+}
+
 /// All that running code reads and changes.
 pub struct Vm {
     pub memory: Memory,
@@ -58,8 +66,7 @@ pub struct Vm {
     pub limits: Limits,
     /// Whether to run the traced code, which stops at each note.
     pub is_traced: bool,
-    /// Whether that is to have the notes about secrets.
-    pub is_observed: bool,
+    pub listener: Listener,
 }
 
 impl Vm {
@@ -78,7 +85,7 @@ impl Vm {
             given: None,
             limits,
             is_traced,
-            is_observed: false,
+            listener: Listener::Tracer,
         }
     }
 
@@ -151,7 +158,7 @@ impl Vm {
         let is_untraced = !self.is_traced;
         let code = match &program.observed {
             _ if is_untraced => &program.untraced,
-            Some(observed) if self.is_observed => observed,
+            Some(observed) if self.listener == Listener::Observer => observed,
             _ => &program.traced,
         };
         let layout = &program.layout;
@@ -346,6 +353,8 @@ impl Vm {
                 Op::Add { .. } => fail!(Cause::Formula(Fault::Overflow)),
                 Op::Next { .. } | Op::Again { .. } | Op::Spend => fail!(Cause::Formula(Fault::OutOfSteps)),
                 Op::Note { .. } if self.trials.depth() > 0 => {}
+                Op::Note { note }
+                    if self.listener == Listener::Coverage && !program.notes[note as usize].0.is_counted() => {}
                 Op::Note { note } => return Stop::Note(note, Start::Offset(at.offset(), fuel)),
                 ref op => {
                     if let Some(target) = run_large_step(&mut m, op, &mut self.order) {
