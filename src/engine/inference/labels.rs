@@ -10,7 +10,11 @@ use crate::engine::rng::Rng;
 use crate::model::CardId;
 
 /// Times through all the tokens, to mend those that have a card which they could not be.
-const SWEEPS: usize = 400;
+const SWEEPS: usize = 150;
+/// Fresh starts, should that fail.
+const STARTS: usize = 6;
+/// Swaps among all tokens after each, since the way out may begin where nothing is wrong.
+const SIDESTEPS: usize = 48;
 /// Swaps that are tried for one token in each.
 const TRIES: u64 = 8;
 /// One in so many swaps that make things worse is kept, to get out of a dead end.
@@ -52,8 +56,10 @@ impl Labels {
         if !self.mixes.is_empty() && tokens.mixes.starts_with(&self.mixes) && self.grow(tokens, rng) {
             return true;
         }
-        self.begin(tokens, rng);
-        let fits = self.grow(tokens, rng);
+        let fits = (0..STARTS).any(|_| {
+            self.begin(tokens, rng);
+            self.grow(tokens, rng)
+        });
         self.stir(tokens, if fits { 2 * self.open.len() } else { 0 }, rng);
         self.keep();
         fits
@@ -111,7 +117,19 @@ impl Labels {
                 }
             }
         }
+        for _ in 0..if was_whole || self.open.is_empty() { 0 } else { SIDESTEPS } {
+            self.keep();
+            let token = self.open[rng.below(self.open.len() as u64) as usize];
+            let met = self.demands_met(tokens);
+            if self.swap_for(tokens, token, tokens.all[token].could, rng) > 0 || self.demands_met(tokens) < met {
+                self.undo(tokens);
+            }
+        }
         was_whole
+    }
+
+    fn demands_met(&self, tokens: &Tokens) -> usize {
+        tokens.demands.iter().filter(|(among, cards)| self.meets(among, *cards)).count()
     }
 
     fn meets(&self, among: &[usize], cards: Bits) -> bool {

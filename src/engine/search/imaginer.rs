@@ -224,7 +224,7 @@ fn take_up(truth: &GameInstance, player: PlayerId, made_up: Determinization, int
     if let Some(inference) = inference.as_ref().filter(|_| method == Method::ReplayForSecrets) {
         // Beliefs go by the true game's copies, and nothing can show which copy is which.
         let is_another_copy = |&(card, &other): &(CardId, &CardId)| {
-            inference.twins[card].contains(other) && inference.belief.known.contains(card)
+            inference.twins[card].contains(other) && !inference.belief.could[card].contains(other)
         };
         let copies = permutation(
             &inference.twins,
