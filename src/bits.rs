@@ -21,7 +21,7 @@ impl<const W: usize> Bits<W> {
 
     /// The numbers from 0 up to, but not including, `size`.
     pub fn below(size: usize) -> Self {
-        (0..size).collect()
+        Self(std::array::from_fn(|index| !u64::MAX.unbounded_shl(size.saturating_sub(64 * index).min(64) as u32)))
     }
 
     /// Widens a set that was stored in fewer words.
@@ -106,6 +106,13 @@ impl<const W: usize> Bits<W> {
         if W == 1 {
             return Self([if distance < 0 { self.0[0] >> (-distance & 63) } else { self.0[0] << (distance & 63) }; W]);
         }
+        if (1..64).contains(&distance) {
+            let carry = |index: usize| if index > 0 { self.0[index - 1] >> (64 - distance) } else { 0 };
+            return Self(std::array::from_fn(|index| self.0[index] << distance | carry(index)));
+        } else if (-63..0).contains(&distance) {
+            let carry = |index: usize| self.0.get(index + 1).map_or(0, |word| word << (64 + distance));
+            return Self(std::array::from_fn(|index| self.0[index] >> -distance | carry(index)));
+        }
         let (words, bits) = (distance.div_euclid(64), distance.rem_euclid(64) as u32);
         let word = |index: i32| self.0.get(index as usize).copied().unwrap_or(0);
         Self(std::array::from_fn(|index| {
@@ -115,8 +122,17 @@ impl<const W: usize> Bits<W> {
     }
 
     #[inline(always)]
-    pub fn iter(mut self) -> impl Iterator<Item = usize> {
-        std::iter::from_fn(move || self.pop_first())
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        let (mut index, mut word) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                word = *self.0.get(index + 1)?;
+                index += 1;
+            }
+            let member = index * 64 + word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(member)
+        })
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Options {
     /// The title of an example, whose house rules, settings and steps then come with the game.
     pub example: Option<String>,
     pub passes: Passes,
+    /// Whether the code is to say where it is as it runs.
+    pub is_profiled: bool,
 }
 
 /// A game ready to play. It never changes, and is cheap to clone and share.
@@ -41,6 +43,17 @@ pub struct Options {
 pub struct Game {
     pub program: Arc<Program>,
     pub sources: Arc<Sources>,
+    /// What its bots have learnt from a few random games, once one has been made.
+    pub calibration: Arc<OnceLock<Calibration>>,
+}
+
+/// What a rule file does not say but a few random games do.
+#[derive(Clone, Copy)]
+pub struct Calibration {
+    /// The moves or turns of the shortest game that ended.
+    pub shortest: Option<u64>,
+    /// The standard deviation of a lead, negated if winners have had lower scores than others.
+    pub typical_lead: f64,
 }
 
 impl Options {
@@ -190,9 +203,9 @@ impl Rules {
     /// Builds the game from only some of its files' changes.
     pub fn build_with(&self, options: &Options, counts: Selection) -> Result<Game, Problems> {
         stack::for_compiling(|| {
-            let program = lower::lower(self.model_with(options, counts)?, options.passes)
+            let program = lower::lower(self.model_with(options, counts)?, options.passes, options.is_profiled)
                 .map_err(|error| self.problems(vec![error]))?;
-            Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone() })
+            Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone(), calibration: Arc::default() })
         })?
     }
 }

@@ -2,7 +2,7 @@
 
 use typed_index_collections::TiVec;
 
-use super::calibration::Calibration;
+use super::calibration::calibrate;
 use crate::bits::Bits;
 use crate::engine::{GameInstance, Outcome};
 use crate::game::Game;
@@ -44,11 +44,12 @@ impl Reward {
             even: if sides > 1 { 1.0 / sides as f64 } else { 0.0 },
             per_point: 0.0,
         };
-        let calibration = Calibration::play(game, |instance, player| reward.lead(instance, player));
+        let calibration =
+            *game.calibration.get_or_init(|| calibrate(game, |instance, player| reward.lead(instance, player)));
         // Far enough to fill the board, and to reach an end unless a score can stand in for one.
         let to_an_end = calibration.shortest.filter(|_| world.score_variable().is_none()).unwrap_or(0);
         reward.horizon = to_an_end.max(2 * world.board.cells.len() as u64).clamp(HORIZON.0, HORIZON.1);
-        reward.per_point = world.score_variable().map_or(0.0, |_| 0.25 / calibration.typical_lead());
+        reward.per_point = world.score_variable().map_or(0.0, |_| 0.25 / calibration.typical_lead);
         reward
     }
 

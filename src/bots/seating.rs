@@ -66,13 +66,34 @@ impl Seated {
     ///
     /// It gives up a search or a wait once `stop` is set, and then must not play on in that game.
     pub fn decide(&mut self, instance: &GameInstance, stop: &AtomicBool) -> Result<Option<Decision>, Diagnostic> {
-        let advised = self.advice(|strategy, rng| strategy.best_moves(instance, rng))?;
+        let advised = self.advice(|strategy, rng| Ok(one_of(strategy.best_moves(instance, rng)?, rng)))?;
+        self.decide_unless(advised, instance, stop)
+    }
+
+    /// The same, but quicker for a strategy. It leaves the game as it is.
+    #[inline]
+    pub fn decide_in(
+        &mut self,
+        instance: &mut GameInstance,
+        stop: &AtomicBool,
+    ) -> Result<Option<Decision>, Diagnostic> {
+        let advised = self.advice(|strategy, rng| Ok(one_of(strategy.best_moves_in(instance, rng)?, rng)))?;
+        self.decide_unless(advised, instance, stop)
+    }
+
+    #[inline(always)]
+    fn decide_unless(
+        &mut self,
+        advised: Option<usize>,
+        instance: &GameInstance,
+        stop: &AtomicBool,
+    ) -> Result<Option<Decision>, Diagnostic> {
         let opinion = Opinion {
             chances: None,
             fidelity: self.strategy.as_ref().map_or(Fidelity::Whole, |strategy| strategy.fidelity),
         };
         let Some(bot) = self.kind.bot().filter(|_| advised.is_none()) else {
-            let index = advised.unwrap_or_else(|| self.rng.below(instance.move_count() as u64) as usize);
+            let index = advised.unwrap_or_else(|| instance.random_move(&mut self.rng).index);
             return Ok(Some(Decision { index, opinion }));
         };
         let seat = instance.to_move().and_then(|player| Seat::of(instance, player));
@@ -90,17 +111,17 @@ impl Seated {
     }
 
     /// One of the moves that its strategy likes best, if it has one with a line for any.
+    #[inline(always)]
     fn advice(
         &mut self,
-        best: impl FnOnce(&mut Advisor, &mut Rng) -> Result<Vec<usize>, Failure>,
+        best: impl FnOnce(&mut Advisor, &mut Rng) -> Result<Option<usize>, Failure>,
     ) -> Result<Option<usize>, Diagnostic> {
         let Some(strategy) = &mut self.strategy else { return Ok(None) };
-        let best = best(strategy, &mut self.rng).map_err(|failure| {
+        best(strategy, &mut self.rng).map_err(|failure| {
             let error = failure.explain(&self.game.program, &self.game.sources);
             let place = self.game.sources.place(error.span().unwrap_or_default());
             Diagnostic { message: format!("{place}: {}", error.message), labels: Vec::new(), ..error }
-        })?;
-        Ok((!best.is_empty()).then(|| best[self.rng.below(best.len() as u64) as usize]))
+        })
     }
 
     /// Its move as text, for a caller that has only the seat.
@@ -109,7 +130,7 @@ impl Seated {
             return Err(Diagnostic::unplaced("this bot was made for another game"));
         } else if seat.move_count() == 0 {
             return Err(Diagnostic::unplaced("this seat has no move to choose"));
-        } else if let Some(number) = self.advice(|strategy, rng| strategy.best_choices(seat, rng))? {
+        } else if let Some(number) = self.advice(|strategy, rng| Ok(one_of(&strategy.best_choices(seat, rng)?, rng)))? {
             return Ok(seat.move_texts().swap_remove(number));
         }
         let Some(bot) = self.kind.bot() else {
@@ -120,6 +141,10 @@ impl Seated {
             Choice::Text(text) => text,
         })
     }
+}
+
+fn one_of(best: &[usize], rng: &mut Rng) -> Option<usize> {
+    (!best.is_empty()).then(|| best[rng.below(best.len() as u64) as usize])
 }
 
 pub fn find_strategy(game: &Game, name: &str) -> Result<usize, Diagnostic> {

@@ -1,6 +1,8 @@
 //! What the compiler makes and the engine runs.
 
 pub mod address;
+pub mod assembly;
+pub mod code;
 pub mod geometry;
 pub mod layout;
 pub mod listing;

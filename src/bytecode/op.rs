@@ -55,6 +55,7 @@ instructions! {
 /// One instruction. Its result goes in `to`. A test jumps to `target` if its outcome equals `when`.
 /// That is a [`Label`] while the code is being emitted, and an [`Offset`] once it is assembled.
 /// A `table` is an offset in [`Program::tables`](super::program::Program::tables).
+    /// A `width` is the words in each set. Where there is none, the sets can only be of one kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op<Target = Offset> {
     // Words, rows and tables.
@@ -62,7 +63,7 @@ pub enum Op<Target = Offset> {
     /// Copies one word.
     Copy { to: Reg, from: Reg },
     /// Copies a set.
-    CopySet { to: Reg, from: Reg },
+    CopySet { to: Reg, from: Reg, width: u8 },
     /// `a + b`. Fails if that does not fit 32 bits.
     Add { to: Reg, a: Reg, b: Reg },
     /// Subtracts, multiplies, divides or takes the remainder. Fails on overflow and on division by zero.
@@ -70,44 +71,46 @@ pub enum Op<Target = Offset> {
     /// Reads the word at `base + index * stride`.
     Load { to: Reg, base: Reg, index: Reg, stride: u8 },
     /// Reads set number `index` of the row that starts at `base`.
-    LoadSet { to: Reg, base: Reg, index: Reg },
+    LoadSet { to: Reg, base: Reg, index: Reg, width: u8 },
     /// Writes the word at `base + index`.
     Store { base: Reg, index: Reg, from: Reg },
     /// Writes set number `index` of the row that starts at `base`.
-    StoreSet { base: Reg, index: Reg, from: Reg },
+    StoreSet { base: Reg, index: Reg, from: Reg, width: u8 },
     /// Reads word number `index` of a table.
     Table { to: Reg, index: Reg, table: u32 },
     /// Reads set number `index` of a table.
-    TableSet { to: Reg, index: Reg, table: u32 },
+    TableSet { to: Reg, index: Reg, table: u32, width: u8 },
     /// Reads set number `row * columns + column` of a table.
     Grid { to: Reg, row: Reg, column: Reg, columns: u16, table: u32 },
 
     // Sets.
 
     /// The intersection of two sets.
-    And { to: Reg, a: Reg, b: Reg },
+    And { to: Reg, a: Reg, b: Reg, width: u8 },
     /// The union of two sets.
-    Or { to: Reg, a: Reg, b: Reg },
+    Or { to: Reg, a: Reg, b: Reg, width: u8 },
     /// The members of `a` that are not in `b`.
-    Minus { to: Reg, a: Reg, b: Reg },
+    Minus { to: Reg, a: Reg, b: Reg, width: u8 },
     /// Adds `distance`, which may be negative, to every member. Those that leave the set's words are lost.
-    Shift { to: Reg, set: Reg, distance: Reg },
-    /// The union of four sets.
+    Shift { to: Reg, set: Reg, distance: Reg, width: u8, set_width: u8 },
+    /// The union of four sets of cards.
     OrFour { to: Reg, sets: [Reg; 4] },
     /// Adds `cells` to an effect's `queue`, and if there are any, its phase to those that are `due`.
     Await { queue: Reg, cells: Reg, due: Reg, phase: u8 },
     /// A select with no branch: `set` if "`test` is empty" equals `when`, else the empty set.
-    Gate { to: Reg, set: Reg, test: Reg, when: bool },
+    Gate { to: Reg, set: Reg, test: Reg, when: bool, width: u8, test_width: u8 },
     /// The set of one member, or the empty set for `none`.
-    Single { to: Reg, member: Reg },
+    Single { to: Reg, member: Reg, width: u8 },
     /// Adds a member to `set`, in place.
-    Insert { set: Reg, member: Reg },
+    Insert { set: Reg, member: Reg, width: u8 },
     /// The number of members.
-    Count { to: Reg, set: Reg },
-    /// Unites those sets of the row at `base` whose numbers are in `indices`.
-    Gather { to: Reg, base: Reg, indices: Reg },
+    Count { to: Reg, set: Reg, width: u8 },
+    /// The lowest of `cards` in each run of numbers from one of `starts` to the next of `ends`.
+        Kinds { to: Reg, cards: Reg, starts: Reg, ends: Reg },
+        /// Unites those sets of cards in the row at `base` whose numbers are in `indices`, which is `width` words.
+    Gather { to: Reg, base: Reg, indices: Reg, width: u8 },
     /// Member number `index`, counted from 1, or jumps if there is none. `cards` count in the order in which they lie.
-    Nth { to: Reg, set: Reg, index: Reg, cards: bool, target: Target },
+    Nth { to: Reg, set: Reg, index: Reg, cards: bool, target: Target, width: u8 },
 
     // Reading piles and the board.
 
@@ -146,29 +149,31 @@ pub enum Op<Target = Offset> {
     /// Tests whether `a < b`, with signs. `none` is less than every number.
     IfLess { a: Reg, b: Reg, when: bool, target: Target },
     /// Tests whether two sets are equal.
-    IfSameSet { a: Reg, b: Reg, when: bool, target: Target },
+    IfSameSet { a: Reg, b: Reg, when: bool, target: Target, width: u8 },
     /// Tests whether `member` is in `set`. `none` is in no set.
-    IfContains { set: Reg, member: Reg, when: bool, target: Target },
+    IfContains { set: Reg, member: Reg, when: bool, target: Target, width: u8 },
     /// Tests whether the set is empty.
-    IfEmpty { set: Reg, when: bool, target: Target },
+    IfEmpty { set: Reg, when: bool, target: Target, width: u8 },
     /// Tests whether two sets share no member.
-    IfDisjoint { a: Reg, b: Reg, when: bool, target: Target },
+    IfDisjoint { a: Reg, b: Reg, when: bool, target: Target, width: u8 },
     /// Tests whether two sets share fewer than `than` members.
-    IfFewer { a: Reg, b: Reg, than: Reg, when: bool, target: Target },
+    IfFewer { a: Reg, b: Reg, than: Reg, when: bool, target: Target, width: u8 },
     /// Tests whether no line of `length` of the `cells` runs through `cell`.
     /// For each cell and axis, the table has the cells within reach.
     IfNoLine { cell: Reg, cells: Reg, length: u8, table: u32, when: bool, target: Target },
-    /// Jumps to the label `first + value`. The value must be less than `count`, and is not checked.
+    /// Tests whether [`Op::Connected`] would find none of `goals` or, if `beside`, nothing a step from them.
+        IfCutOff { pattern: Reg, start: Reg, cells: Reg, goals: Reg, beside: bool, when: bool, target: Target },
+        /// Jumps to the label `first + value`. The value must be less than `count`, and is not checked.
     Switch { value: Reg, first: Label, count: u16 },
     /// Takes the least member out of `set` and switches on it. Goes on if there is none.
-    SwitchNext { set: Reg, first: Label, count: u16 },
+    SwitchNext { set: Reg, first: Label, count: u16, width: u8 },
 
     // Loops and calls. Each `Next…` that jumps spends a step on credit: it fails only a whole budget past the limit.
 
     /// Begins a loop: puts the least member of `set` in `to` and the others in `rest`. Jumps if there is none.
-    First { to: Reg, rest: Reg, set: Reg, target: Target },
+    First { to: Reg, rest: Reg, set: Reg, target: Target, width: u8 },
     /// Moves the least member of `rest` to `to` and jumps. Goes on if there is none.
-    Next { to: Reg, rest: Reg, target: Target },
+    Next { to: Reg, rest: Reg, target: Target, width: u8 },
     /// Like [`Op::Next`], but takes cards in the order in which they now lie.
     NextCard { to: Reg, rest: Reg, target: Target },
     /// If `counter` is less than `last`, adds one to it and jumps.
@@ -223,7 +228,7 @@ pub enum Op<Target = Offset> {
     /// Puts a zone's cards in a random order.
     Shuffle { zone: Reg, resume: Label },
     /// A random member of a set that is not empty. `kind` is an index into `Program::picked`.
-    Pick { to: Reg, set: Reg, kind: u16, resume: Label },
+    Pick { to: Reg, set: Reg, kind: u16, resume: Label, width: u8 },
     /// A random number from `least` to `most`, both included.
     Roll { to: Reg, least: Reg, most: Reg, resume: Label },
 
@@ -259,14 +264,17 @@ pub enum Op<Target = Offset> {
     /// Has the player choose among the legal moves, and jumps to that offer's landing. Goes on if there are none.
     /// A paused game offers them afresh from `resume`. At the limit on moves, the game ends unfinished.
     /// `offers` are the first offer that it can have, and the one after the last.
-    Ask { player: PlayerId, offers: [u32; 2], resume: Label },
+    /// If `sifts`, some have a [`Test`](super::program::Test), which it jumps to and which jumps back to it.
+        Ask { player: PlayerId, offers: [u32; 2], resume: Label, sifts: bool },
     /// Ends the game because the player has no legal move, and no rule says what then.
     Stuck { player: PlayerId },
     /// Ends the game with a set of winners. `ending` is an index into `Model::endings`.
     Finish { winners: Reg, ending: u32, is_loss: bool },
     /// Ends the game with a rule error: the order of play has run out. In a strategy, no line is about the move.
     NoResult,
-    /// Reports that entry of `Program::notes` to whatever traces the game. Untraced code has none.
+    /// Puts that entry of `Program::sites` in the probe. Only a program that is being profiled has any.
+Mark { site: u32 },
+/// Reports that entry of `Program::notes` to whatever traces the game. Untraced code has none.
     Note { note: u32 },
 }
 }
@@ -295,13 +303,13 @@ impl<Target: Copy> Op<Target> {
             | Single { to, .. } | Count { to, .. } | Gather { to, .. } | PlaceOf { to, .. } | Above { to, .. }
             | Topped { to, .. } | Spread { to, .. } | Slide { to, .. } | Connected { to, .. } | Line { to, .. }
             | CellAt { to, .. } | Along { to, .. } | Distance { to, .. } | Within { to, .. }
-            | Visits { to, .. } => Shape { result: Some(to), ..plain },
+            | Visits { to, .. } | Kinds { to, .. } => Shape { result: Some(to), ..plain },
             Nth { to, target, .. } | End { to, target, .. } => {
                 Shape { result: Some(to), target: Some(target), ..plain }
             }
             IfEqual { when, target, .. } | IfLess { when, target, .. } | IfSameSet { when, target, .. }
             | IfContains { when, target, .. } | IfEmpty { when, target, .. } | IfDisjoint { when, target, .. }
-            | IfFewer { when, target, .. } | IfNoLine { when, target, .. } => {
+            | IfFewer { when, target, .. } | IfNoLine { when, target, .. } | IfCutOff { when, target, .. } => {
                 Shape { when: Some(when), target: Some(target), ..plain }
             }
             First { target, .. } | Next { target, .. } | NextCard { target, .. } | NextNumber { target, .. }
@@ -326,7 +334,7 @@ impl<Target: Copy> Op<Target> {
             Store { .. } | StoreSet { .. } | Await { .. } | Insert { .. } | Spend | Push { .. } | Take { .. }
             | CountRecords { .. } | PutOnCell { .. } | PutInZone { .. } | PutAll { .. } | Turn { .. } | TurnCard { .. }
             | SetOwner { .. } | BeginTurn { .. } | Offer { .. } | OfferAfter { .. } | OfferTable { .. }
-            | Fire { .. } | Tried | Undo | Memoize { .. } | Remember | Note { .. } => plain,
+            | Fire { .. } | Tried | Undo | Memoize { .. } | Remember | Note { .. } | Mark { .. } => plain,
         }
     }
 
@@ -352,6 +360,25 @@ impl<Target: Copy> Op<Target> {
     /// Whether the next instruction can run straight after it.
     pub fn falls_through(mut self) -> bool {
         self.shape().falls_through
+    }
+
+    /// Whether it works on the board's shape, and reads no pile.
+    #[inline(always)]
+    pub fn searches_the_board(&self) -> bool {
+        use Op::*;
+        let gives_cells =
+            matches!(self, Spread { .. } | Slide { .. } | Connected { .. } | Along { .. } | Within { .. });
+        gives_cells || matches!(self, IfCutOff { .. } | IfNoLine { .. } | Line { .. } | CellAt { .. } | Distance { .. })
+    }
+
+    /// The entry of `Program::offers` whose moves it adds.
+    pub fn offer(self) -> Option<usize> {
+        match self {
+            Op::Offer { offer, .. } | Op::OfferAfter { offer, .. } | Op::OfferTable { offer, .. } => {
+                Some(offer as usize)
+            }
+            _ => None,
+        }
     }
 
     /// The labels that it can lead to by way of the label table.

@@ -17,6 +17,12 @@ pub struct Passes {
     pub reuse: bool,
     /// Inlines routines that have one caller, threads jumps, and runs a last phase that is always due without a test.
     pub straighten: bool,
+    /// Has a random player make the costly tests only on the moves that it draws.
+    pub lazy: bool,
+    /// Goes straight to the effects and modifiers whose cards are concerned, past those of all other cards.
+    pub dispatch: bool,
+    /// Works out once what is the same in every round of a loop.
+    pub hoist: bool,
     /// Runs with the bit-counting instructions of the processor, where it has them.
     pub processor: bool,
     /// Translates the code that random players run into machine code. It needs `processor`.
@@ -39,13 +45,17 @@ impl Passes {
             batch: on,
             reuse: on,
             straighten: on,
+            lazy: on,
+            dispatch: on,
+            hoist: on,
             processor: on,
             native: on,
         }
     }
 
     pub fn switches(&mut self) -> Vec<(&'static str, &mut bool)> {
-        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten, processor, native } = self;
+        let Self { fold, tabulate, masks, unroll, batch, reuse, straighten, lazy, dispatch, hoist, processor, native } =
+            self;
         vec![
             ("fold", fold),
             ("tabulate", tabulate),
@@ -54,6 +64,9 @@ impl Passes {
             ("batch", batch),
             ("reuse", reuse),
             ("straighten", straighten),
+            ("lazy", lazy),
+            ("dispatch", dispatch),
+            ("hoist", hoist),
             ("processor", processor),
             ("native", native),
         ]

@@ -1,11 +1,14 @@
 //! A lowered game: its code, and the tables that the code refers to.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 use typed_index_collections::TiVec;
 
 use super::Passes;
-use super::address::{Label, Offset, Reg};
+use super::address::{Label, Reg};
+use super::assembly::{Assembly, Version};
+use super::code::Code;
 use super::geometry::Geometry;
 use super::layout::Layout;
 use super::op::Op;
@@ -14,15 +17,13 @@ use crate::model::{Kind, Model, PlayerId, Type, VariableId, ZoneId};
 use crate::model::{Local, Value};
 use crate::source::Span;
 
+pub const IDLE: u32 = u32::MAX;
+
 #[derive(Debug)]
 pub struct Program {
     pub model: Model,
     pub layout: Layout,
-    /// Without notes, for games that nothing traces. Labels mean the same in both, so a state fits either.
-    pub untraced: Code,
-    pub traced: Code,
-    /// The traced code, with the notes about secrets too. A game without any has no need of it.
-    pub observed: Option<Code>,
+    pub assembly: Assembly,
     pub setup: Label,
     /// Where play begins after the set-up.
     pub play: Label,
@@ -41,51 +42,54 @@ pub struct Program {
     pub has_secrets: bool,
     /// Whether a rule can tell players something of a card without showing it.
     pub has_hints: bool,
-    /// For each strategy, the code that judges a move of each action that it speaks of. It is in the traced code.
+    /// For each strategy, the code that judges a move of each action that it speaks of.
     pub advice: Vec<Vec<Advice>>,
-    /// Ways in to the actions that formulas try. They are in the traced code.
+    /// Ways in to the actions that formulas try.
     pub rehearsals: Vec<Rehearsal>,
     pub sites: Vec<Site>,
+    /// For each site of a program that is being profiled, the innermost formula or statement there.
+    pub origins: Vec<Span>,
     /// The frame words and variables that hold cards.
     pub card_slots: Vec<Slot>,
     pub geometry: Geometry,
     pub open_zones: TiVec<ZoneId, bool>,
     pub passes: Passes,
-    /// Where the engine keeps its translation of the untraced code, once it has tried to make one.
-    #[cfg(target_arch = "x86_64")]
-    pub machine_code: std::sync::OnceLock<Option<MachineCode>>,
+    /// If it is being profiled: the entry of `sites` that is running, or else [`IDLE`].
+    pub probe: Option<AtomicU32>,
 }
 
-/// It has addresses in its program's instructions and tables, and so lives in that program.
-#[cfg(target_arch = "x86_64")]
-#[derive(Debug)]
-pub struct MachineCode {
-    pub code: dynasmrt::ExecutableBuffer,
-    /// For each instruction that a run may begin at, its first byte.
-    pub entries: Vec<Option<usize>>,
-    /// The address of each label, which the code looks up.
-    pub _labels: Vec<usize>,
-}
+impl Program {
+    /// It is assembled when it is first asked for.
+    #[inline(always)]
+    pub fn code(&self, version: Version) -> &Code {
+        self.assembly.code(version, || self.assemble(version))
+    }
 
-#[derive(Debug, Default)]
-pub struct Code {
-    pub ops: Vec<Op>,
-    /// For each instruction, its entry in [`Program::sites`].
-    pub sites: Vec<u32>,
-    pub labels: TiVec<Label, Offset>,
-}
+    /// Where a run can begin, other than at a pause.
+    pub fn entries(&self) -> impl Iterator<Item = Label> {
+        let advice = self.advice.iter().flatten().map(|advice| advice.entry);
+        [self.setup, self.play].into_iter().chain(advice).chain(self.rehearsals.iter().map(|rehearsal| rehearsal.entry))
+    }
 
-impl Code {
-    /// The site of some shuffle, pick or roll, if the game has chance in it.
-    pub fn chance_site(&self) -> Option<u32> {
+    #[cold]
+    fn assemble(&self, version: Version) -> Code {
+        let entries: Vec<Label> = self.entries().collect();
+        let leads = |offer: usize| self.offers[offer].labels().collect();
+        self.assembly.assemble(version, &entries, &leads, self.passes, self.probe.is_some())
+    }
+
+    /// Where some shuffle, pick or roll is written, if the game has chance in it.
+    pub fn chance_site(&self) -> Option<&Site> {
         let is_chance = |op: &Op| matches!(op, Op::Shuffle { .. } | Op::Pick { .. } | Op::Roll { .. });
-        self.ops.iter().position(is_chance).map(|at| self.sites[at])
+        let code = self.code(Version::Untraced);
+        code.ops.iter().position(is_chance).map(|at| &self.sites[code.sites[at] as usize])
     }
 }
 
 /// Where an instruction came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Site {
+    /// What an error there points at.
     pub span: Span,
     pub rule: Rule,
 }
@@ -110,6 +114,10 @@ pub struct Advice {
     /// Where the player goes, and where the words of the move's choices begin.
     pub me: Reg,
     pub choices: Reg,
+    /// The type of the set that it takes in place of the last choice, if it does.
+    pub options: Option<Type>,
+    /// No answer is of an earlier line.
+    pub first_line: usize,
 }
 
 /// It makes one player's move of one action, and then stops.
@@ -138,6 +146,10 @@ pub struct Offer {
     /// Where the members of the two sets go.
     pub outer: Reg,
     pub inner: Reg,
+    /// The words in each of those sets.
+    pub widths: [u8; 2],
+    /// How many of its choices come from them: none, the inner, or both.
+    pub free: usize,
     /// If the second set depends on the member of the first: the move table. See [`Op::OfferTable`].
     pub move_table: Option<u32>,
     /// Whether the same move could be offered twice.
@@ -145,6 +157,25 @@ pub struct Offer {
     /// Whether the others do not learn the choice until all have chosen.
     pub sealed: bool,
     pub landing: Label,
+    /// What a move must pass to be legal. Such an offer has all its choices fixed but the last.
+    pub test: Option<Test>,
+}
+
+/// Code that tests one move, and then goes back to its [`Op::Ask`].
+#[derive(Clone, Copy, Debug)]
+pub struct Test {
+    pub entry: Label,
+    /// Where it finds the words of the move's choices.
+    pub choices: Reg,
+    /// Where it leaves 1 for a legal move, and 0 for any other.
+    pub verdict: Reg,
+}
+
+impl Offer {
+    /// Where control can go on account of it.
+    pub fn labels(&self) -> impl Iterator<Item = Label> {
+        [self.landing].into_iter().chain(self.test.map(|test| test.entry))
+    }
 }
 
 /// One kind of entry in the waiting list: an effect's values, or an interrupted routine's frame.
@@ -242,6 +273,8 @@ pub enum Note {
     Answer {
         line: usize,
         score: Reg,
+        /// Those of the options that it is about, and that tie for best.
+        best: Option<Reg>,
     },
     Say {
         texts: Arc<[String]>,

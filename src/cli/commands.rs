@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::Output;
-use super::authoring::{check, list, new, perft, show, test};
+use super::authoring::{check, list, new, perft, profile, show, test};
 use super::playing::{engine, play, replay, run};
 use super::studies::{compare, experiment, merge, sim};
 
@@ -72,6 +72,9 @@ pub enum Command {
     /// Count the move sequences of a given length
     #[command(after_help = examples!("perft connect-four 6"))]
     Perft(perft::PerftArgs),
+    /// Show which lines of the rules take the time
+    #[command(after_help = examples!("profile chess", "profile realm --bots strategy:money --seconds 5"))]
+    Profile(profile::ProfileArgs),
     /// Answer another program, in JSON Lines on standard input and output
     #[command(after_help = examples!("engine < requests.jsonl"))]
     Engine,
@@ -100,6 +103,7 @@ impl Command {
             Self::Merge(args) => merge::merge(&args, out),
             Self::Test(args) => test::test(&args, out),
             Self::Perft(args) => perft::perft(&args, out),
+            Self::Profile(args) => profile::profile(&args, out),
             Self::Completions { shell } => completions(shell, out),
             Self::Licenses => licenses(out),
             Self::List(args) => list::list(&args, out),

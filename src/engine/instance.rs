@@ -4,14 +4,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::inference::{Inference, Input, Observer, Origin, Transcript};
 use super::knowledge::Knowledge;
+use super::moves::Draw;
 use super::moves::{Move, Notation};
 use super::rng::Rng;
 use super::state::{ChanceOutcome, Limits, Outcome, State, Status, Tally};
 use super::trace::Handling;
 use super::trace::{Coverage, Holders, TraceEvent, Tracer, holders};
-use super::vm::{Listener, Start, Stop, Vm};
+use super::vm::{Start, Stop, Vm};
 use crate::bits::Bits;
 use crate::bytecode::address::Label;
+use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::{self, built_in};
 use crate::bytecode::program::Program;
 use crate::model::World;
@@ -54,7 +56,7 @@ struct Recollection {
 impl GameInstance {
     /// An instance for games whose views and history nobody will ask for.
     pub fn untraced(program: &Arc<Program>) -> Self {
-        let mut vm = Vm::new(program, false);
+        let mut vm = Vm::new(program, Version::Untraced);
         vm.memory.arrange(program, &Position::start(&program.model.world));
         let (opening, status) = (vm.memory.0[..program.layout.size].to_vec(), Status::Over(Outcome::Unfinished));
         let (lent, tracer, transcript, observers, coverage) = Default::default();
@@ -63,8 +65,18 @@ impl GameInstance {
 
     pub fn traced(program: &Arc<Program>) -> Self {
         let mut instance = Self::untraced(program);
-        (instance.tracer, instance.vm.is_traced) = (Some(Box::new(Tracer::new(program))), true);
+        (instance.tracer, instance.vm.version) = (Some(Box::new(Tracer::new(program))), Version::Traced);
         instance
+    }
+
+    /// Says that it is to play many games.
+    pub fn busy(mut self) -> Self {
+        self.vm.is_busy = true;
+        self
+    }
+
+    pub fn is_traced(&self) -> bool {
+        self.tracer.is_some()
     }
 
     pub fn world(&self) -> &World {
@@ -101,7 +113,7 @@ impl GameInstance {
         self.vm.waiting.0.clear();
         self.vm.moves.clear();
         self.vm.firings.clear();
-        self.vm.past.clear();
+        self.vm.past.reset(&[]);
         (self.vm.rng, self.vm.given) = (chance, None);
         if let Some(tracer) = &mut self.tracer {
             **tracer = Tracer::new(&self.program);
@@ -144,7 +156,7 @@ impl GameInstance {
     /// Begins it at the game as it stands, which is about to go on from `start` or from its pause.
     fn begin_transcript(&mut self, start: Option<Label>, inference: Option<(Arc<Inference>, bool)>) {
         if let Some(tracer) = self.tracer.as_ref().filter(|_| self.program.has_secrets) {
-            let (state, knowledge) = (self.state(), tracer.knowledge.save(self.program.layout.width));
+            let (state, knowledge) = (self.state(), tracer.knowledge.save(self.program.layout.card_words()));
             let state = State { over: state.over.filter(|_| start.is_none()), ..state };
             self.transcript = Some(Transcript::new(Origin { state, start, knowledge, inference }));
             self.transcribe(Input::GoOn);
@@ -220,6 +232,24 @@ impl GameInstance {
 
     /// Makes legal move number `index`, which must be below [`Self::move_count`].
     pub fn play(&mut self, index: usize) {
+        self.make(Draw { index, offered: self.move_count() as u64 }, &mut []);
+    }
+
+    /// The move that a random player makes with this generator. The game must be at a decision.
+    pub fn random_move(&self, rng: &mut Rng) -> Draw {
+        self.vm.sieve.draw(&self.vm.moves, &self.program, rng)
+    }
+
+    /// Makes a [`Self::random_move`]. Given the generators of players who all play so, it saves on tests: at the next
+    /// decision, only the actions on offer and the move that is drawn are sure to be legal.
+    pub fn play_random(&mut self, draw: Draw, bots: &mut [Rng]) {
+        self.vm.is_watched = true;
+        self.make(draw, bots);
+        self.vm.is_watched = false;
+    }
+
+    fn make(&mut self, draw: Draw, bots: &mut [Rng]) {
+        let index = draw.index;
         assert!(index < self.move_count(), "there is no legal move number {index}");
         if let (Status::Decision(player), true) = (self.status.clone(), self.tracer.is_some()) {
             let (chosen, sealed) = (self.legal_move(index), self.vm.moves.offer(&self.program, index).sealed);
@@ -229,8 +259,8 @@ impl GameInstance {
             }
         }
         self.transcribe(Input::Move(index));
-        let start = self.vm.make(index);
-        self.advance(start, &mut []);
+        let start = self.vm.make_drawn(draw);
+        self.advance(start, bots);
     }
 
     /// Plays on to the end, each player picking at random from their own generator.
@@ -240,7 +270,7 @@ impl GameInstance {
                 let start = self.vm.resumption();
                 return self.advance(start, bots);
             }
-            self.play(bots[player.index()].below(self.vm.moves.total as u64) as usize);
+            self.make(self.random_move(&mut bots[player.index()]), &mut []);
         }
     }
 
@@ -286,7 +316,7 @@ impl GameInstance {
 
     pub fn snapshot(&self) -> Snapshot {
         let recollection = self.tracer.as_ref().map(|tracer| Recollection {
-            knowledge: tracer.knowledge.save(self.program.layout.width),
+            knowledge: tracer.knowledge.save(self.program.layout.card_words()),
             confided: tracer.confided.clone(),
             handling: tracer.handling.clone(),
             transcript: self.transcript.clone(),
@@ -363,7 +393,7 @@ impl GameInstance {
 
     /// Everything on the table, hidden or not. What a player may be shown comes from a `View`.
     pub fn position(&self) -> Position {
-        Position { past: self.vm.past.clone(), ..self.vm.memory.position(&self.program) }
+        Position { past: self.vm.past.visits().to_vec(), ..self.vm.memory.position(&self.program) }
     }
 
     /// The cell or zone where a card lies.
@@ -398,13 +428,13 @@ impl GameInstance {
 
     /// Counts from nothing in the games that begin from now on.
     pub fn start_coverage(&mut self) {
-        (self.coverage, self.vm.is_traced) = (Some(Box::new(Coverage::new(&self.program))), true);
-        self.vm.listener = if self.tracer.is_some() { Listener::Tracer } else { Listener::Coverage };
+        (self.coverage, self.vm.version) =
+            (Some(Box::new(Coverage::new(&self.program))), self.vm.version.max(Version::Counted));
     }
 
     /// Stops counting, and gives the counts.
     pub fn end_coverage(&mut self) -> Option<Box<Coverage>> {
-        self.vm.is_traced = self.tracer.is_some();
+        self.vm.version = if self.tracer.is_some() { Version::Traced } else { Version::Untraced };
         self.coverage.take()
     }
 

@@ -4,6 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::state::{Cause, Failure, Outcome, Status};
 use super::vm::{Start, Stop, Vm};
+use crate::bytecode::assembly::Version;
 use crate::bytecode::program::Program;
 use crate::model::eval::{Fault, Trials};
 use crate::model::trials::Counted;
@@ -36,26 +37,16 @@ impl Trials for Rehearser<'_> {
         let program = self.program;
         let rehearsal = program.rehearsals.iter().find(|one| (one.action, one.player) == (action, player));
         let (rehearsal, vm) =
-            (rehearsal.ok_or(Fault::NotConstant)?, self.vm.get_or_init(|| Vm::new(program, true).into()));
+            (rehearsal.ok_or(Fault::NotConstant)?, self.vm.get_or_init(|| Vm::new(program, Version::Untraced).into()));
         let vm = &mut *vm.borrow_mut();
         vm.memory.0[..program.layout.size].fill(0);
         vm.memory.arrange(program, position);
         vm.waiting.0.clear();
-        vm.past.clone_from(&position.past);
-        rehearsal
-            .choices
-            .iter()
-            .zip(choices)
-            .for_each(|(slot, value)| vm.memory.write(&program.layout, slot.reg, value));
-        let mut start = Start::Label(rehearsal.entry);
-        loop {
-            match vm.execute(program, start, &mut []) {
-                Stop::Note(_, onward) => start = onward,
-                Stop::Status(Status::Over(Outcome::Failed(Failure { cause: Cause::Formula(fault), .. }))) => {
-                    return Err(fault);
-                }
-                Stop::Status(_) => return Ok(Position { past: position.past.clone(), ..vm.memory.position(program) }),
-            }
+        vm.past.reset(&position.past);
+        rehearsal.choices.iter().zip(choices).for_each(|(slot, value)| vm.memory.write(&program.layout, *slot, value));
+        match vm.execute(program, Start::Label(rehearsal.entry), &mut []) {
+            Stop::Status(Status::Over(Outcome::Failed(Failure { cause: Cause::Formula(fault), .. }))) => Err(fault),
+            _ => Ok(Position { past: position.past.clone(), ..vm.memory.position(program) }),
         }
     }
 }

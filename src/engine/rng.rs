@@ -62,19 +62,29 @@ impl Rng {
 
     /// Fills `order` with these cards, shuffled. How they lay before makes no difference.
     #[inline(always)]
-    pub fn order<const W: usize>(&mut self, cards: Bits<W>, order: &mut Vec<CardId>) {
-        order.resize(cards.len(), CardId::default());
-        for (place, card) in order.iter_mut().zip(cards.cards()) {
-            *place = card;
+    pub fn order(&mut self, cards: &[u64], order: &mut Vec<CardId>) {
+        order.clear();
+        for (index, mut word) in cards.iter().copied().enumerate() {
+            order.extend((0..word.count_ones()).map(
+                #[inline(always)]
+                |_| {
+                    let card = CardId::new(index * 64 + word.trailing_zeros() as usize);
+                    word &= word.wrapping_sub(1);
+                    card
+                },
+            ));
         }
         self.shuffle(order);
     }
 
     #[inline(always)]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        // A copy stays in registers.
+        let mut rng = self.clone();
         for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last as u64 + 1) as usize);
+            items.swap(last, rng.below(last as u64 + 1) as usize);
         }
+        *self = rng;
     }
 }
 

@@ -85,7 +85,8 @@ pub fn take(game: &Game, instance: &mut GameInstance, step: &Step, span: Span) -
             if meant.is_empty() {
                 return Err(render::refusal(game, instance, text).at(span));
             }
-            let best = Advisor::new(&game.program, *strategy).best_moves(instance, &mut Rng::for_chance(0, 1));
+            let mut advisor = Advisor::new(&game.program, *strategy);
+            let best = advisor.best_moves(instance, &mut Rng::for_chance(0, 1));
             let best =
                 best.map_err(|failure| failure.explain(&game.program, &game.sources).also(span, "in this example"))?;
             if best.is_empty() {

@@ -86,3 +86,12 @@ pub fn may_repeat(options: &Expr) -> bool {
 pub fn has_secrets(model: &Model) -> bool {
     model.hides_cards() || model.declares_secrets() || model.seals_moves()
 }
+
+/// The tests that must all hold, in order.
+pub fn conjuncts(condition: &Expr) -> Vec<Expr> {
+    match &condition.node {
+        Node::And(a, b) => [conjuncts(a), conjuncts(b)].concat(),
+        Node::Guard(inner) => conjuncts(inner).into_iter().map(Expr::guarded).collect(),
+        _ => vec![condition.clone()],
+    }
+}

@@ -5,27 +5,27 @@
 
 mod analysis;
 mod codegen;
+mod deferred;
 mod emit;
 mod opt;
 mod scope;
 
 use crate::bytecode::Passes;
 use crate::bytecode::geometry::Geometry;
+use crate::bytecode::program::IDLE;
 use crate::bytecode::program::Note;
 use crate::bytecode::program::Program;
 use crate::diagnostic::Diagnostic;
 use crate::model::Model;
 use crate::model::world::Sight;
 
-pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
-    let (out, layout, entries @ [setup, play]) = codegen::generate(&model, passes);
-    let ([untraced, traced], observed) = out.assemble(entries, passes)?;
+pub fn lower(model: Model, passes: Passes, is_profiled: bool) -> Result<Program, Diagnostic> {
+    let (mut out, layout, [setup, play]) = codegen::generate(&model, passes, is_profiled);
+    let assembly = out.finish()?;
     let has_hints = out.pools.notes.iter().any(|(note, _)| matches!(note, Note::Reveal { .. } | Note::Hint { .. }));
     Ok(Program {
         layout,
-        untraced,
-        traced,
-        observed,
+        assembly,
         setup,
         play,
         constants: out.pools.constants.words,
@@ -41,11 +41,12 @@ pub fn lower(model: Model, passes: Passes) -> Result<Program, Diagnostic> {
         advice: out.pools.advice,
         rehearsals: out.pools.rehearsals,
         sites: out.pools.sites,
+        origins: out.pools.origins,
+        probe: is_profiled.then(|| IDLE.into()),
         card_slots: out.frames.card_slots,
-        geometry: Geometry::new(&model),
+        geometry: Geometry::new(&model.world),
         open_zones: model.world.zones.iter().map(|zone| zone.sight == Sight::Open).collect(),
-        #[cfg(target_arch = "x86_64")]
-        machine_code: Default::default(),
+
         model,
         passes,
     })

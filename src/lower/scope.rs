@@ -27,11 +27,16 @@ pub struct Scope {
 impl Scope {
     pub fn new(locals: usize) -> Self {
         Self {
-            bindings: vec![None; locals],
+            bindings: vec![None; locals + 1],
             by_position: HashSet::new(),
             chosen: HashSet::new(),
             me: Operand::Const(Value::NONE),
         }
+    }
+
+    /// A local that no rule has.
+    pub fn spare(&self) -> Local {
+        Local(self.bindings.len() - 1)
     }
 
     pub fn constant(&self, local: Local) -> Option<Value> {

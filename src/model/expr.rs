@@ -51,7 +51,7 @@ pub enum Node {
 
 impl Node {
     /// Whether `test` holds for any formula directly inside.
-    pub(super) fn any_child(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
+    pub fn any_child(&self, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
         match self {
             Node::Const(_) | Node::Local(_) | Node::Variable(_, None) => false,
             Node::Not(a) | Node::Require(a) | Node::Guard(a) | Node::Lookup(_, a) | Node::Variable(_, Some(a)) => {

@@ -25,12 +25,28 @@ pub fn mix(hash: u64, word: u64) -> u64 {
 
 /// What everyone can see, with the variables that count towards a repetition.
 pub fn public(world: &World, position: &impl Stored) -> u64 {
-    Hasher { world, position, is_public: true }.hash(world.compared.iter().copied())
+    let cells = world.board.cells.iter().map(|cell| of_pile(world, position, cell.into()));
+    with_board(world, position, cells.fold(0, u64::wrapping_add))
+}
+
+/// What everyone can see of one place. An empty one gives 0.
+#[inline(always)]
+pub fn of_pile(world: &World, position: &impl Stored, place: PlaceId) -> u64 {
+    let hasher = Hasher { world, position, is_public: true };
+    hasher.over_pile(0, place, |card| hasher.look(card))
+}
+
+/// [`public`], given the sum of the cells' piles.
+#[inline(always)]
+pub fn with_board(world: &World, position: &impl Stored, board: u64) -> u64 {
+    let cards = world.seen_zone_places().map(|zone| of_pile(world, position, zone)).fold(board, u64::wrapping_add);
+    Hasher { world, position, is_public: true }.with_variables(mix(0, cards), world.compared.iter().copied())
 }
 
 /// Everything that a rule could read.
 pub fn whole(world: &World, position: &impl Stored) -> u64 {
-    Hasher { world, position, is_public: false }.hash(world.variables.keys())
+    let hasher = Hasher { world, position, is_public: false };
+    hasher.with_variables(hasher.over_cards(0, |card| hasher.look(card)), world.variables.keys())
 }
 
 /// An entry of a game's past: a turn of that player's began from this position.
@@ -51,8 +67,8 @@ struct Hasher<'a, P> {
 }
 
 impl<P: Stored> Hasher<'_, P> {
-    fn hash(&self, variables: impl Iterator<Item = VariableId>) -> u64 {
-        let cards = self.over_cards(0, |card| self.look(card));
+    #[inline(always)]
+    fn with_variables(&self, cards: u64, variables: impl Iterator<Item = VariableId>) -> u64 {
         variables.fold(cards, |hash, id| {
             let variable = &self.world.variables[id];
             let value = |index: usize| self.value(variable.ty, self.position.value(id, index));
@@ -64,12 +80,15 @@ impl<P: Stored> Hasher<'_, P> {
         })
     }
 
-    fn over_cards(&self, mut hash: u64, word: impl Fn(CardId) -> u64) -> u64 {
-        for place in self.world.places().filter(|&place| !self.world.is_unseen(place)) {
-            hash =
-                self.position.pile(place).fold(hash, |hash, card| mix(hash, word(card) ^ (place.index() as u64) << 48));
-        }
-        hash
+    fn over_cards(&self, hash: u64, word: impl Fn(CardId) -> u64) -> u64 {
+        let seen = self.world.places().filter(|&place| !self.world.is_unseen(place));
+        seen.fold(hash, |hash, place| self.over_pile(hash, place, &word))
+    }
+
+    #[inline(always)]
+    fn over_pile(&self, hash: u64, place: PlaceId, word: impl Fn(CardId) -> u64) -> u64 {
+        // Piles' hashes are added up, and one round leaves too much of their words in the sum.
+        self.position.pile(place).fold(hash, |hash, card| mix(mix(hash, word(card) ^ (place.index() as u64) << 48), 0))
     }
 
     fn is_seen(&self, card: CardId) -> bool {
@@ -92,7 +111,12 @@ impl<P: Stored> Hasher<'_, P> {
         match value {
             Value::One(NONE) => NONE as u64,
             _ if matches!(ty, Type::CARD | Type::CARDS) => value.members().cards().map(spot).fold(0, u64::wrapping_add),
-            Value::Set(set) => set.0.into_iter().fold(0, mix),
+            Value::Set(set) => set
+                .0
+                .into_iter()
+                .zip(0..)
+                .filter(|(word, _)| *word != 0)
+                .fold(0, |hash, (word, index)| mix(mix(hash, index), word)),
             _ => value.one() as u64,
         }
     }

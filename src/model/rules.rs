@@ -383,6 +383,10 @@ impl Model {
             || self.actions.iter().any(|action| action.is_secret)
     }
 
+    pub fn tries_moves(&self) -> bool {
+        !self.tried.is_empty() || !self.runs.is_empty()
+    }
+
     pub fn seals_moves(&self) -> bool {
         let mut is_sealed = |statement: &Stmt| matches!(&statement.kind, StmtKind::Ask(ask) if ask.at_once);
         self.bodies().any(|body| any_statement(body, &mut is_sealed))

@@ -1,147 +1,122 @@
-//! `cargo bench`: random games a second on one core, against hand-written Rust and OpenSpiel's C++.
+//! `cargo bench --bench speed`: games a second on one core, against hand-written Rust and OpenSpiel's C++.
 //!
-//! The machine's speed drifts, so the rivals take turns in short rounds and each ratio is the median of the rounds'.
+//! After `--`, the name of a part runs only that.
 
 mod models;
 mod openspiel;
-
-use std::time::{Duration, Instant};
+mod race;
+mod scaling;
 
 use houserule::{Game, Options, Rules, Simulation, shipped_games};
-use models::{Playout, breach, gatewar};
-use openspiel::OpenSpiel;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-const ROUNDS: usize = 9;
-const ROUND: Duration = Duration::from_millis(150);
+use models::{Playout, breach, gatewar, money};
+use openspiel::OpenSpiel;
+use race::{ROUNDS, at_random, median, race, timed, with_bots};
 
-fn build(rules: &Rules, houses: &[String]) -> Game {
-    rules.build(&houses.iter().fold(Options::default(), |options, house| options.with(house))).unwrap()
+type Model = fn(&mut Xoshiro256PlusPlus) -> Playout;
+
+/// A shipped game, or a file in `games/`.
+fn load(name: &str) -> Rules {
+    let path = format!("{}/tests/bench/games/{name}", env!("CARGO_MANIFEST_DIR"));
+    Rules::load(if name.ends_with(".rules") { &path } else { name }).unwrap()
 }
 
-fn shipped(name: &str) -> Game {
-    build(&Rules::load(name).unwrap(), &[])
+fn build(name: &str) -> Game {
+    load(name).build(&Options::default()).unwrap()
 }
 
-/// Something that plays a number of games and gives the seconds that they took.
-type Runner<'a> = Box<dyn FnMut(u64) -> f64 + 'a>;
-
-fn timed<'a>(mut play: impl FnMut(u64) + 'a) -> Runner<'a> {
-    Box::new(move |games| {
-        let start = Instant::now();
-        play(games);
-        start.elapsed().as_secs_f64()
-    })
-}
-
-fn engine(game: &Game, threads: usize) -> Runner<'_> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-    timed(move |games| {
-        assert_eq!(pool.install(|| game.simulate(&Simulation::new(games, games).sample(0))).unwrap()["failed"], 0)
-    })
-}
-
-fn by_hand(game: &Game, play: fn(&mut Xoshiro256PlusPlus) -> Playout) -> Runner<'static> {
-    models::assert_same_game(play, &game.simulate(&Simulation::new(20_000, 1).sample(0)).unwrap());
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    timed(move |games| (0..games).for_each(|_| _ = std::hint::black_box(play(&mut random))))
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-/// Each runner's games a second, and the first's speed as a multiple of the second's.
-fn race(mut runners: [Runner; 2]) -> [f64; 3] {
-    let sizes = runners.each_mut().map(|run| {
-        let trial = (4..)
-            .map(|power| 1u64 << power)
-            .find_map(|games| Some(games as f64 / Some(run(games)).filter(|seconds| *seconds > 0.02)?));
-        (trial.unwrap() * ROUND.as_secs_f64()).ceil() as u64
-    });
-    let rounds: Vec<[f64; 2]> =
-        (0..ROUNDS).map(|_| [0, 1].map(|side| sizes[side] as f64 / runners[side](sizes[side]))).collect();
-    [
-        median(rounds.iter().map(|round| round[0])),
-        median(rounds.iter().map(|round| round[1])),
-        median(rounds.iter().map(|round| round[0] / round[1])),
-    ]
-}
-
-fn main() {
-    println!("| game | houserule, games/s | rival | games/s | result |\n| --- | --- | --- | --- | --- |");
-    let rules = Rules::load("breach").unwrap();
-    let modelled: [(_, _, fn(&mut _) -> _); 3] = [
-        ("Breach", build(&rules, &[]), breach::play_random_game::<{ breach::BASE }>),
+fn by_hand() {
+    println!("\n| game | games a second | a dedicated program's | times its time |\n| --- | --- | --- | --- |");
+    let all_houses = load("breach").house_rules().iter().fold(Options::default(), |options, house| options.with(house));
+    let modelled: [(_, _, _, Model); 5] = [
+        ("Breach", build("breach"), "random", breach::play_random_game::<{ breach::BASE }>),
         (
             "Breach, all house rules",
-            build(&rules, &rules.house_rules()),
+            load("breach").build(&all_houses).unwrap(),
+            "random",
             breach::play_random_game::<{ breach::ALL_HOUSE_RULES }>,
         ),
-        ("Gatewar", shipped("gatewar"), gatewar::play_random_game),
+        ("Gatewar", build("gatewar"), "random", gatewar::play_random_game),
+        ("Money", build("money.rules"), "random", money::play_game),
+        ("Realm, `money` against `money`", build("realm"), "strategy:money", money::play_game),
     ];
-    for (name, game, model) in modelled {
-        let [ours, theirs, ratio] = race([engine(&game, 1), by_hand(&game, model)]);
-        println!("| {name} | {ours:.0} | hand-written Rust | {theirs:.0} | {:.2} times its time |", 1.0 / ratio);
+    for (name, game, bot, model) in modelled {
+        models::assert_same_game(model, &game.simulate(&Simulation::new(20_000, 1).sample(0).bots(&[bot])).unwrap());
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let rival = timed(move |games| (0..games).for_each(|_| _ = std::hint::black_box(model(&mut random))));
+        let [ours, theirs, ratio] = race([with_bots(&game, bot, 1), rival]);
+        println!("| {name} | {ours:.0} | {theirs:.0} | {:.2} |", 1.0 / ratio);
     }
-    match OpenSpiel::start() {
-        Ok(mut openspiel) => {
-            for name in ["connect-four", "breakthrough", "hearts", "tic-tac-toe"] {
-                let [ours, theirs, ratio] =
-                    race([engine(&shipped(name), 1), Box::new(|games| openspiel.ask(&format!("{name} {games}"))[0])]);
-                println!("| {name} | {ours:.0} | OpenSpiel | {theirs:.0} | {ratio:.2} times its speed |");
-            }
-        }
-        Err(reason) => eprintln!("OpenSpiel is left out: {reason}"),
-    }
+}
 
-    let game = shipped("breach");
-    println!("\ntwo threads: {:.2} times one", race([engine(&game, 2), engine(&game, 1)])[2]);
-    let without = |off: &str| rules.build(&Options::default().passes(|pass| pass != off)).unwrap();
+fn openspiel() {
+    let mut openspiel = match OpenSpiel::start() {
+        Ok(started) => started,
+        Err(reason) => return eprintln!("OpenSpiel is left out: {reason}"),
+    };
+    println!(
+        "\n| game | games a second | OpenSpiel's | times its speed | interpreted |\n| --- | --- | --- | --- | --- |"
+    );
+    let pairs = [
+        ("connect-four", None, "connect_four"),
+        ("breakthrough", None, "breakthrough"),
+        ("hearts", None, "hearts"),
+        ("tic-tac-toe", None, "tic_tac_toe"),
+        ("morris", None, "nine_mens_morris"),
+        ("chess", None, "chess"),
+        ("go", Some(9), "go(board_size=9)"),
+        ("go", Some(19), "go(board_size=19)"),
+        ("plain-chess.rules", None, "chess"),
+        ("plain-go.rules", Some(9), "go(board_size=9)"),
+        ("plain-walls.rules", None, "quoridor"),
+    ];
+    for (name, size, rival) in pairs {
+        let [[ours, theirs, ratio], [.., interpreted]] = ["", "native"].map(|without| {
+            let options = size
+                .iter()
+                .fold(Options::default().passes(|pass| pass != without), |options, size| options.set("size", size));
+            race([
+                at_random(&load(name).build(&options).unwrap()),
+                Box::new(|games| openspiel.ask(&format!("{rival} {games}"))[0]),
+            ])
+        });
+        let size = size.map_or(String::new(), |size| format!(", size {size}"));
+        println!("| {name}{size} | {ours:.0} | {theirs:.0} | {ratio:.1} | {interpreted:.1} |");
+    }
+}
+
+fn engine() {
+    let game = build("breach");
+    println!("\ntwo threads: {:.2} times one", race([with_bots(&game, "random", 2), at_random(&game)])[2]);
+    let without = |off: &str| load("breach").build(&Options::default().passes(|pass| pass != off)).unwrap();
     let (interpreted, portable) = (without("native"), without("processor"));
-    println!("machine code: {:.2} times the interpreter", race([engine(&game, 1), engine(&interpreted, 1)])[2]);
-    let gain = race([engine(&interpreted, 1), engine(&portable, 1)])[2];
-    println!("bit instructions: {gain:.2} times the portable interpreter");
-    let to_first_move =
-        |name: &str| median((0..ROUNDS).map(|_| timed(|_| _ = shipped(name).start(1).legal_moves())(1)));
+    println!("machine code: {:.2} times the interpreter", race([at_random(&game), at_random(&interpreted)])[2]);
+    println!(
+        "bit instructions: {:.2} times the portable interpreter",
+        race([at_random(&interpreted), at_random(&portable)])[2]
+    );
+    let to_first_move = |name: &str| median((0..ROUNDS).map(|_| timed(|_| _ = build(name).start(1).legal_moves())(1)));
     let (seconds, slowest) =
         shipped_games().into_iter().map(|name| (to_first_move(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
     println!("from rule file to first move: {:.1} ms at most, for {slowest}", 1000.0 * seconds);
-    let mut run = engine(&game, 1);
+    let mut run = at_random(&game);
     println!("ten times the games: {:.1} times the time", median((0..3).map(|_| run(100_000) / run(10_000))));
-    scaling();
 }
 
-/// A game of placing and taking back, whose moves cost work in step with its size.
-fn sized_game(rows: usize, cards: usize, effects: usize, house: &str) -> Game {
-    let listening: String = (0..effects)
-        .map(|number| format!("effect e{number} when exposed(card, cell) where cell.row == {number}: tally += 1\n"))
-        .collect();
-    let text = format!(
-        "game \"Sized\"\nplayers a, b\nboard 5 by {rows}\npiece stone\nzone bag open, holds {cards} of stone\nvariable tally = 0
-        turn: ask me to place, lift
-        action place(cell in board where empty(cell)) where any(bag): put bag.top on cell
-        action lift(cell in board where not empty(cell)): put cell.top on bag
-        {listening}{house}"
-    );
-    build(&Rules::from_text(&text).unwrap(), &[])
-}
-
-fn scaling() {
-    let dormant: String = (0..50)
-        .map(|number| format!("house h{number} {{ effect d{number} when exposed(card): tally += 1 }}\n"))
-        .collect();
-    let base = sized_game(8, 40, 4, "");
-    let larger = [
-        ("ten times the cells", sized_game(80, 40, 4, "")),
-        ("ten times the cards", sized_game(8, 400, 4, "")),
-        ("ten times the effects", sized_game(8, 40, 40, "")),
-        ("fifty house rules, off", sized_game(8, 40, 4, &dormant)),
+fn main() {
+    let parts: [(&str, fn()); 6] = [
+        ("by-hand", by_hand),
+        ("openspiel", openspiel),
+        ("one-more", scaling::one_more),
+        ("card-rules", scaling::card_rules),
+        ("authoring", scaling::authoring),
+        ("engine", engine),
     ];
-    for (name, game) in larger {
-        println!("{name}: {:.2} times the time a move", race([engine(&base, 1), engine(&game, 1)])[2]);
-    }
+    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    parts
+        .iter()
+        .filter(|(name, _)| named.is_empty() || named.iter().any(|word| word == name))
+        .for_each(|(_, part)| part());
 }

@@ -12,7 +12,7 @@ import pyspiel
 
 def rollouts(name: str, games: int) -> float:
     """One search of one simulation plays all the games, with no Python in the loop."""
-    game = pyspiel.load_game(name.replace("-", "_"))
+    game = pyspiel.load_game(name)
     evaluator = pyspiel.RandomRolloutEvaluator(games, 1)
     bot = pyspiel.MCTSBot(game, evaluator, 2.0, 1, 1000, False, 1, False)
     state = game.new_initial_state()

@@ -2,6 +2,7 @@
 
 use super::operands::{Operands, kind_in};
 use crate::bytecode::address::{Label, Offset, Reg};
+use crate::bytecode::assembly::Version;
 use crate::bytecode::op::{Facing, Op};
 use crate::bytecode::program::Program;
 use crate::model::{Area, Kind, PlayerId, Prim};
@@ -15,13 +16,8 @@ pub struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub fn new(program: &'a Program) -> Self {
-        let code = &program.untraced;
-        let landing = |op: &Op| match *op {
-            Op::Offer { offer, .. } | Op::OfferAfter { offer, .. } | Op::OfferTable { offer, .. } => {
-                Some(program.offers[offer as usize].landing)
-            }
-            _ => None,
-        };
+        let code = program.code(Version::Untraced);
+        let landing = |op: &Op| op.offer().into_iter().flat_map(|offer| program.offers[offer].labels());
         let indirect = code.ops.iter().flat_map(|op| op.indirect_targets().chain(landing(op)));
         let mut labelled: Vec<Offset> = indirect.map(|label| code.labels[label]).collect();
         labelled.extend(code.ops.iter().filter_map(|op| op.target()));
@@ -35,7 +31,7 @@ impl<'a> Printer<'a> {
     }
 
     fn label(&self, label: Label) -> String {
-        self.label_at(self.program.untraced.labels[label]).unwrap_or_default()
+        self.label_at(self.program.code(Version::Untraced).labels[label]).unwrap_or_default()
     }
 
     pub fn operands(&self, mut op: Op) -> String {
@@ -57,11 +53,13 @@ impl<'a> Printer<'a> {
         let (names, model) = (&self.names, &self.program.model);
         // The operands of these instructions are all of one kind, so a constant can take it from another.
         let kind = match op {
-            Op::Copy { to, from } | Op::CopySet { to, from } => names.kind_among(&[to, from]),
-            Op::And { to, a, b } | Op::Or { to, a, b } | Op::Minus { to, a, b } => names.kind_among(&[to, a, b]),
+            Op::Copy { to, from } | Op::CopySet { to, from, .. } => names.kind_among(&[to, from]),
+            Op::And { to, a, b, .. } | Op::Or { to, a, b, .. } | Op::Minus { to, a, b, .. } => {
+                names.kind_among(&[to, a, b])
+            }
             Op::IfEqual { a, b, .. } | Op::IfSameSet { a, b, .. } => names.kind_among(&[a, b]),
             Op::IfDisjoint { a, b, .. } | Op::IfFewer { a, b, .. } => names.kind_among(&[a, b]),
-            Op::IfContains { set, member, .. } | Op::Insert { set, member } => names.kind_among(&[set, member]),
+            Op::IfContains { set, member, .. } | Op::Insert { set, member, .. } => names.kind_among(&[set, member]),
             Op::Store { base, .. } | Op::StoreSet { base, .. } => names.kind_among(&[base]),
             Op::First { to, set, .. } | Op::Gate { to, set, .. } => names.kind_among(&[to, set]),
             _ => None,
@@ -86,7 +84,7 @@ impl<'a> Printer<'a> {
             Op::Arithmetic { prim, a, b, .. } => format!("{} {} {}", word(a), sign(prim), word(b)),
             Op::Load { base, index, .. } | Op::LoadSet { base, index, .. } => entry(base, index),
             Op::Store { base, index, from } => format!("{} = {}", entry(base, index), word(from)),
-            Op::StoreSet { base, index, from } => format!("{} = {}", entry(base, index), set(from)),
+            Op::StoreSet { base, index, from, .. } => format!("{} = {}", entry(base, index), set(from)),
             Op::Table { index, table, .. } | Op::TableSet { index, table, .. } => {
                 format!("table{table}[{}]", word(index))
             }
@@ -105,7 +103,7 @@ impl<'a> Printer<'a> {
                 format!("{} {} empty({})", set(from), if when { "if" } else { "unless" }, names.set(test, None))
             }
             Op::Single { member, .. } => format!("{{{}}}", word(member)),
-            Op::Insert { set: into, member } => format!("{} into {}", word(member), set(into)),
+            Op::Insert { set: into, member, .. } => format!("{} into {}", word(member), set(into)),
             Op::Count { set: of, .. } => format!("count({})", set(of)),
             Op::Gather { base, indices, .. } => {
                 format!("{}[{}]", names.row(base).0, names.set(indices, names.row(base).1))
@@ -167,6 +165,11 @@ impl<'a> Printer<'a> {
             Op::IfNoLine { cell, cells, length, .. } => {
                 format!("line({}, {}) < {length}", a_cell(cell), of_cells(cells))
             }
+            Op::IfCutOff { pattern: by, start, cells, goals, beside, .. } => {
+                let flood = format!("{} by pattern {} within {}", of_cells(start), pattern(by), of_cells(cells));
+                format!("{flood} is not {} {}", if beside { "beside" } else { "in" }, of_cells(goals))
+            }
+            Op::Kinds { cards, .. } => format!("kinds({})", of_cards(cards)),
             Op::Switch { value, .. } => format!("{} -> {}", word(value), labels()),
             Op::SwitchNext { set: of, .. } => format!("next of {} -> {}", set(of), labels()),
 
@@ -233,7 +236,7 @@ impl<'a> Printer<'a> {
                 let otherwise = if is_loss { ", else all lose" } else { "" };
                 format!("{}{otherwise} \"{}\"", many(winners, Kind::Player), model.endings[ending as usize])
             }
-            Op::Note { note } => note.to_string(),
+            Op::Note { note: number } | Op::Mark { site: number } => number.to_string(),
         }
     }
 
@@ -257,7 +260,8 @@ impl<'a> Printer<'a> {
                 format!("{name} {} in {}", self.names.name(offer.outer), self.names.set(outer, kind))
             });
         }
-        format!("{}({}) -> {}", action.name, choices.join(", "), self.label(offer.landing))
+        let test = offer.test.map_or(String::new(), |test| format!(" if it passes {}", self.label(test.entry)));
+        format!("{}({}){test} -> {}", action.name, choices.join(", "), self.label(offer.landing))
     }
 }
 

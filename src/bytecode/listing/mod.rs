@@ -5,6 +5,7 @@ mod operands;
 
 use super::op::Op;
 use super::program::{Program, Rule};
+use crate::bytecode::assembly::Version;
 use crate::model::Model;
 use crate::source::{SourceFile, Sources, on_one_line};
 use instructions::Printer;
@@ -14,7 +15,7 @@ const LONGEST_QUOTE: usize = 100;
 
 /// The untraced code, line by line.
 pub fn listing(program: &Program, sources: &Sources) -> Vec<String> {
-    let (code, printer) = (&program.untraced, Printer::new(program));
+    let (code, printer) = (program.code(Version::Untraced), Printer::new(program));
     let line_starts: Vec<Vec<usize>> = sources.files.iter().map(line_starts).collect();
     let mut lines = vec![format!("{} instructions, {} words of state", code.ops.len(), program.layout.size)];
     let (mut last_rule, mut last_line) = (None, None);
@@ -39,13 +40,14 @@ fn line_starts(file: &SourceFile) -> Vec<usize> {
     [0].into_iter().chain(file.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
 }
 
-fn quote(text: &str) -> String {
+/// The first line of the text, without its indent.
+pub fn quote(text: &str) -> String {
     let mut line = text.trim_start_matches([' ', '\t']).chars().take_while(|&c| c != '\n');
     let start: String = line.by_ref().take(LONGEST_QUOTE).collect();
     if start.chars().count() == LONGEST_QUOTE && line.next().is_some() { start + "…" } else { start }
 }
 
-fn heading(model: &Model, rule: Rule) -> String {
+pub fn heading(model: &Model, rule: Rule) -> String {
     match rule {
         Rule::Setup => "setup".to_string(),
         Rule::Play => "play".to_string(),

@@ -22,7 +22,7 @@ pub struct Operands<'a> {
 impl<'a> Operands<'a> {
     pub fn new(program: &'a Program) -> Self {
         let (layout, world) = (&program.layout, &program.model.world);
-        let first_frame = layout::Layout::new(&program.model).size;
+        let first_frame = layout.position_end;
         let mut names = Self { program, words: Names::new(), rows: Names::new(), first_frame };
         for slot in program.card_slots.iter().filter(|slot| slot.reg.index() >= first_frame) {
             names.words.insert(slot.reg, (names.numbered(slot.reg), Some(Kind::Card)));
@@ -37,11 +37,14 @@ impl<'a> Operands<'a> {
         ] {
             names.words.insert(reg, (name.to_string(), Some(kind)));
         }
-        let (width, zones) = (layout.width, layout.contents.entry(layout.cells, layout.width));
+        let (width, zones) = (layout.card_words(), layout.contents.entry(layout.cells, layout.card_words()));
         names.add_row("cards", layout.contents, Kind::Cell, width, Type::CARDS);
         names.add_row("cards", zones, Kind::Zone, width, Type::CARDS);
         names.add_row("owned_cards", layout.owned_cards, Kind::Player, width, Type::CARDS);
-        names.add_row("owned_cells", layout.owned_cells, Kind::Player, width, Type::CELLS);
+        names.add_row("owned_cells", layout.owned_cells, Kind::Player, layout.cell_words(), Type::CELLS);
+        for (card, reg) in world.cards.keys().filter_map(|card| Some((card, layout.topped_like(card.index())?))) {
+            names.words.insert(reg, (format!("topped_by[{}]", world.card_name(card)), Some(Kind::Cell)));
+        }
         names.add_row("owner", field(CardId::new(0), layout::OWNER), Kind::Card, layout::NODE_WORDS, Type::PLAYER);
         for (per, node) in [(Kind::Cell, layout.cards), (Kind::Zone, layout.cards + layout.cells)] {
             names.add_row("top", field(node, layout::BELOW), per, layout::NODE_WORDS, Type::CARD);
@@ -79,7 +82,7 @@ impl<'a> Operands<'a> {
 
     /// Three or more members in a row are written as a range.
     pub fn set(&self, reg: Reg, kind: Option<Kind>) -> String {
-        let Some(words) = self.constant(reg, self.program.layout.width) else { return self.name(reg) };
+        let Some(words) = self.constant(reg, self.program.layout.widths.widest().into()) else { return self.name(reg) };
         let name = |member: &usize| thing(&self.program.model.world, kind, *member as i64);
         let run = |run: &[usize]| match run {
             [first, _, .., last] => format!("{}..{}", name(first), name(last)),

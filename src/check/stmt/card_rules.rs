@@ -1,6 +1,7 @@
 //! Sets off the rules of cards. For each event, one internal effect finds the cards whose rules apply and runs those.
 
 use super::StmtChecker;
+use crate::bits::Bits;
 use crate::check::expr::{Reach, joined};
 use crate::model::rules::{Action, Effect, EffectKind, Trigger};
 use crate::model::{Block, Expr, Local, Node, Stmt, StmtKind, Type, VariableId};
@@ -38,8 +39,40 @@ struct Queue {
 /// A rule as one happening finds it.
 struct Due<'r> {
     rule: &'r CardRule,
-    /// The cards for which it applies.
-    cards: Expr,
+    /// The cards for which it applies, among those of rules that none of its own cards has.
+    layer: Expr,
+    /// Whether there are any such.
+    is_shared: bool,
+}
+
+impl Due<'_> {
+    fn cards(&self) -> Expr {
+        if self.is_shared { self.rule.reach.cards.clone().overlap(self.layer.clone()) } else { self.layer.clone() }
+    }
+
+    fn applies_to(&self, card: &Expr) -> Expr {
+        let has_rule = Some(self.rule.reach.cards.clone().has(card.clone())).filter(|_| self.is_shared);
+        Expr::all(has_rule.into_iter().chain([self.layer.clone().has(card.clone())]), card.span)
+    }
+}
+
+/// Puts rules together whose cards are known to differ, so that one set can say for them all which apply.
+fn in_layers(rules: &[&CardRule]) -> Vec<Vec<usize>> {
+    let mut layers: Vec<(Option<Bits>, Vec<usize>)> = Vec::new();
+    for (number, rule) in rules.iter().enumerate() {
+        let own = if let Node::Const(cards) = &rule.reach.cards.node { Some(cards.set()) } else { None };
+        let fits = |(taken, others): &&mut (Option<Bits>, Vec<usize>)| {
+            taken.zip(own).is_some_and(|(taken, own)| (taken & own).is_empty()) && rules[others[0]].phase == rule.phase
+        };
+        match layers.iter_mut().find(fits) {
+            Some((taken, others)) => {
+                *taken = taken.zip(own).map(|(taken, own)| taken | own);
+                others.push(number);
+            }
+            None => layers.push((own, vec![number])),
+        }
+    }
+    layers.into_iter().map(|(_, rules)| rules).collect()
 }
 
 impl CardRule {
@@ -148,7 +181,13 @@ impl StmtChecker<'_, '_> {
         body.push(self.update(waiting, span, |_| Expr::nothing(Type::CARDS, span)));
         let fallback = self.expr.env.mover(span);
         body.extend(self.in_order(name, cards, pending, &fallback, |_, card| {
-            let resume = |rule: &&CardRule| StmtKind::Resume(rule.effect, card.clone()).at(rule.span);
+            let resume = |rule: &&CardRule| {
+                let resume = StmtKind::Resume(rule.effect, card.clone()).at(rule.span);
+                match rule.reach.cards.node {
+                    Node::Const(_) => Stmt::when(rule.reach.cards.clone().has(card.clone()), vec![resume], rule.span),
+                    _ => resume,
+                }
+            };
             rules.iter().map(resume).collect()
         }));
         Effect { phase: Some(phase), once: true, body, ..self.internal_effect(name, Trigger::Called, span) }
@@ -163,8 +202,8 @@ impl StmtChecker<'_, '_> {
             if dispatcher.trigger == Trigger::Always { env.mover(span) } else { causer.otherwise(env.mover(span)) };
         let fallback = self.keep("causer", fallback, &mut block);
         let mut immediate = Vec::new();
-        for rule in rules {
-            let due = self.test(rule, &values, &fallback, &mut block);
+        for due in self.test(rules, &values, &fallback, &mut block) {
+            let rule = due.rule;
             let Some(queue) = queues.iter().find(|queue| Some(queue.phase) == rule.phase) else {
                 immediate.push(due);
                 continue;
@@ -175,12 +214,14 @@ impl StmtChecker<'_, '_> {
                 self.update(queue.cards, span, |waiting| waiting.plus(card.clone().into_set())),
                 StmtKind::Run(queue.effect, vec![fallback.clone()]).at(span),
             ];
-            block.push(StmtKind::For(local, due.cards, wait).at(span));
+            block.push(Stmt::when(
+                due.cards().has_members(),
+                vec![StmtKind::For(local, due.cards(), wait).at(span)],
+                span,
+            ));
         }
         let run_all = |card: &Expr, me: Expr| {
-            let run = |Due { rule, cards }: &Due| {
-                Stmt::when(cards.clone().has(card.clone()), vec![rule.run(card, &values, me.clone())], span)
-            };
+            let run = |due: &Due| Stmt::when(due.applies_to(card), vec![due.rule.run(card, &values, me.clone())], span);
             immediate.iter().map(run).collect::<Block>()
         };
         let Some(first) = immediate.first().map(|due| due.rule.place_of_this()) else { return block };
@@ -190,7 +231,13 @@ impl StmtChecker<'_, '_> {
             let me = self.keep("me", me, &mut block);
             return block.into_iter().chain(run_all(&values[place], me)).collect();
         }
-        let cards = joined(immediate.iter().map(|due| due.cards.clone()).collect(), Type::CARDS, span);
+        let mut layers: Vec<Expr> = Vec::new();
+        immediate.iter().for_each(|due| {
+            if !layers.contains(&due.layer) {
+                layers.push(due.layer.clone())
+            }
+        });
+        let cards = joined(layers, Type::CARDS, span);
         let cards = self.keep("cards", cards, &mut block);
         let shares = self.by_controller(&cards, &fallback, &mut block);
         let source = dispatcher.name.trim_start_matches("before ");
@@ -217,8 +264,39 @@ impl StmtChecker<'_, '_> {
             .collect()
     }
 
-    fn test<'r>(&mut self, rule: &'r CardRule, values: &[Expr], fallback: &Expr, block: &mut Block) -> Due<'r> {
-        let (mut reach, span) = (rule.reach.clone(), rule.span);
+    fn test<'r>(
+        &mut self,
+        rules: &[&'r CardRule],
+        values: &[Expr],
+        fallback: &Expr,
+        block: &mut Block,
+    ) -> Vec<Due<'r>> {
+        let (applying, considered): (Vec<Expr>, Vec<_>) =
+            rules.iter().map(|rule| self.applying(rule, values, fallback)).unzip();
+        let mut all = Vec::new();
+        for numbers in in_layers(rules) {
+            let cards = joined(
+                numbers.iter().map(|&number| applying[number].clone()).collect(),
+                Type::CARDS,
+                rules[numbers[0]].span,
+            );
+            let layer = self.keep("due", cards, block);
+            all.extend(numbers.iter().map(|&number| {
+                (number, Due { rule: rules[number], layer: layer.clone(), is_shared: numbers.len() > 1 })
+            }));
+        }
+        all.sort_by_key(|(number, _)| *number);
+        for ((_, Due { rule, layer, .. }), considered) in all.iter().zip(considered) {
+            block.extend(
+                considered.map(|cards| StmtKind::Declined(rule.effect, cards.minus(layer.clone())).at(rule.span)),
+            );
+        }
+        all.into_iter().map(|(_, due)| due).collect()
+    }
+
+    /// The cards for which the rule applies, and those for which a trace should tell that it does not.
+    fn applying(&mut self, rule: &CardRule, values: &[Expr], fallback: &Expr) -> (Expr, Option<Expr>) {
+        let mut reach = rule.reach.clone();
         let named = rule.parameters.iter().copied().zip(values.iter().cloned()).filter(|one| one.0 != reach.this);
         if let Some(test) = std::mem::take(&mut reach.tests).into_iter().reduce(Expr::and) {
             let test = test.within(named.collect());
@@ -228,10 +306,7 @@ impl StmtChecker<'_, '_> {
             Some(card) => (card.clone().overlap(reach.cards.clone()), card.overlap(reach.candidates())),
             None => (reach.candidates(), reach.candidates()),
         };
-        let cards = self.keep("due", reach.among(candidates), block);
-        if !reach.tests.is_empty() || (rule.place_of_this().is_some() && !reach.places.is_empty()) {
-            block.push(StmtKind::Declined(rule.effect, considered.minus(cards.clone())).at(span));
-        }
-        Due { rule, cards }
+        let can_decline = !reach.tests.is_empty() || (rule.place_of_this().is_some() && !reach.places.is_empty());
+        (reach.among(candidates), can_decline.then_some(considered))
     }
 }

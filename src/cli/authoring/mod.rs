@@ -4,5 +4,6 @@ pub mod check;
 pub mod list;
 pub mod new;
 pub mod perft;
+pub mod profile;
 pub mod show;
 pub mod test;

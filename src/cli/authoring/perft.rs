@@ -31,14 +31,11 @@ pub struct PerftArgs {
 pub fn perft(args: &PerftArgs, out: Output) -> anyhow::Result<bool> {
     let game = Rules::load(&Disk, &args.name)?
         .build(&Options { example: args.from.as_deref().map(normalise), ..args.rules.options() })?;
-    if let (Some(site), None) = (game.program.untraced.chance_site(), args.seed) {
-        let error = Diagnostic::error(
-            game.program.sites[site as usize].span,
-            "this game has chance in it, so the count depends on the deal",
-        );
+    if let (Some(site), None) = (game.program.chance_site(), args.seed) {
+        let error = Diagnostic::error(site.span, "this game has chance in it, so the count depends on the deal");
         return Err(game.problems(vec![error.hint("fix the deal with `--seed N`")]).into());
     }
-    let mut instance = GameInstance::untraced(&game.program);
+    let mut instance = GameInstance::untraced(&game.program).busy();
     examples::begin(&game, &mut instance, Rng::for_chance(args.seed.unwrap_or(0), 1))
         .map_err(|error| game.problems(vec![error]))?;
     let count = crate::lab::perft::perft(&mut instance, args.depth)

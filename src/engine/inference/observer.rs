@@ -6,11 +6,12 @@ use super::evidence::LuckClue;
 use super::player::Inference;
 use super::transcript::{Entry, Input, Transcript};
 use crate::bits::Bits;
+use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::RESUME;
 use crate::bytecode::program::{Note, Program};
 use crate::engine::knowledge::Knowledge;
 use crate::engine::state::{Chance, ChanceOutcome, Limits, State, Status};
-use crate::engine::vm::{Listener, Start, Stop, Vm};
+use crate::engine::vm::{Start, Stop, Vm};
 use crate::limits::{REPLAYED_CHANCE, TRACKED_CARD_MOVES};
 use crate::model::world::Role;
 use crate::model::{Kind, PlayerId, Position};
@@ -25,8 +26,7 @@ pub struct Observer {
 
 impl Observer {
     pub fn new(program: &Program) -> Self {
-        let mut vm = Vm::new(program, true);
-        vm.listener = Listener::Observer;
+        let vm = Vm::new(program, Version::Observed);
         Self { vm, status: None, read: None }
     }
 

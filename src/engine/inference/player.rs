@@ -149,7 +149,7 @@ impl Inference {
         let viewer = self.viewer();
         self.witness.handling.decided(program, memory, player, chosen.cards(&program.model).collect());
         let concealed = self.witness.concealed(program, memory);
-        let on_board = self.belief.known & memory.set(&program.layout, crate::bytecode::layout::ON_BOARD);
+        let on_board = self.belief.known & memory.cards(&program.layout, crate::bytecode::layout::ON_BOARD);
         let seen = memory.in_sight(program, viewer) | on_board | self.witness.handling.pointed_at();
         let seen = if player == viewer { Bits::below(program.layout.cards) } else { seen } - concealed;
         self.belief.on_show = Bits::EMPTY;

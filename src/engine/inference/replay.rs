@@ -5,6 +5,7 @@ use typed_index_collections::{TiSlice, TiVec};
 use super::evidence::{CardClue, ChoiceClue, Evidence, LuckClue, MoveClue, Step};
 use super::witness::Witness;
 use crate::bits::Bits;
+use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::RESUME;
 use crate::bytecode::program::Program;
 use crate::engine::knowledge::Mentions;
@@ -99,7 +100,14 @@ enum Wanted {
 
 impl Replay {
     pub fn new(program: &Program) -> Self {
-        Self { vm: Vm::new(program, true), witness: Witness::default(), marks: 0, draws: 0, work: 0, notes: 0 }
+        Self {
+            vm: Vm::new(program, Version::Traced),
+            witness: Witness::default(),
+            marks: 0,
+            draws: 0,
+            work: 0,
+            notes: 0,
+        }
     }
 
     /// Takes up the root with the cards that its tokens are labelled with.
@@ -112,7 +120,7 @@ impl Replay {
     ) -> Start {
         let replacement: TiVec<CardId, CardId> = evidence.root.tokens.iter().map(|&token| labels[token]).collect();
         let mut state = evidence.root.state.clone();
-        mentions.exchange(&mut state, &replacement);
+        mentions.exchange(&program.layout, &mut state, &replacement);
         self.vm.load(program, &state);
         (self.vm.limits, self.witness, self.marks) = (evidence.limits, evidence.root.witness.clone(), 0);
         self.witness.handling.rename(&replacement);

@@ -41,7 +41,7 @@ impl Scene<'_> {
         let name = |card: CardId| mix(1, if self.in_sight.contains(card) { self.look(card) >> 8 } else { 0 });
         match (ty, value) {
             (Type::CARD | Type::CARDS, _) => value.members().cards().map(name).fold(0, u64::wrapping_add),
-            (_, Value::Set(set)) => hash(set.0[..self.program.layout.width].iter().copied()),
+            (_, Value::Set(set)) => hash(set.0[..self.program.layout.widths.widest().into()].iter().copied()),
             _ => value.one() as u64,
         }
     }
@@ -92,9 +92,7 @@ impl Witness {
                     mark(scene().placed(Bits::single(card), |_| 6));
                 }
             }
-            Note::Say { ref texts, ref values, to }
-                if to.is_none_or(|to| memory.set(layout, to).contains(self.viewer)) =>
-            {
+            Note::Say { ref texts, ref values, to } if to.is_none_or(|to| memory.players(to).contains(self.viewer)) => {
                 mark(hash(texts.iter().flat_map(|text| text.bytes()).map(u64::from)));
                 values.iter().for_each(|&slot| mark(scene().value(slot.ty, &memory.read(layout, slot))));
             }

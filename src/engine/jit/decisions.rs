@@ -1,34 +1,24 @@
-//! Machine code for turns, for offering pairs of sets, and for a random choice among them.
+//! Machine code for turns, and for a random choice among the moves on offer.
 
 use super::calls;
-use super::writer::{Writer, at, emit, field, with_word};
+use super::offers::Parts;
+use super::writer::{Writer, at, emit, field};
 use crate::bytecode::address::Reg;
-use crate::bytecode::layout::{FIRST_PLAYER, MOVES_MADE, MOVES_OFFERED, TEMPORARIES, built_in};
+use crate::bytecode::layout::{FIRST_PLAYER, MOVES_MADE, MOVES_OFFERED, built_in};
 use crate::bytecode::op::Op;
 use crate::bytecode::program::{Offer, Rule};
-use crate::engine::moves::header_word;
 use crate::engine::rng::Rng;
 use crate::limits::STEPS_PER_MOVE;
 use crate::model::world::{ACTIVE, NEXT_PLAYER, TURN_NUMBER};
-
-/// A group of moves with no fixed choices is a header and two sets.
-const GROUP_WORDS: usize = 3;
-const GROUP: i32 = 8 * GROUP_WORDS as i32;
-/// Where the two sets are, from the end of their group.
-const OUTER: i32 = -16;
-const INNER: i32 = -8;
+use dynasmrt::DynamicLabel;
 
 impl Writer<'_> {
     /// Writes the instruction, if it is one of these.
     pub fn decision(&mut self, op: &Op) -> bool {
         match *op {
             Op::BeginTurn { player, next } => self.begin_turn(player.index() as i32, next.index() as i32),
-            Op::Offer { offer, outer, inner, without } => self.offer(offer, outer, inner, without),
-            Op::Ask { player, offers: [first, end], .. } => {
+            Op::Ask { player, offers: [first, end], sifts: false, .. } => {
                 let offers = &self.program.offers[first as usize..end as usize];
-                if offers.iter().any(|offer| offer.move_table.is_some() || !offer.fixed.is_empty()) {
-                    return false;
-                }
                 self.draw_move(player.index() as i32);
                 self.find_group(first, offers);
             }
@@ -50,28 +40,6 @@ impl Writer<'_> {
             ; mov QWORD [words + next_player], next
         );
         self.forget_registers();
-    }
-
-    /// An empty group is kept too, so that a group's place tells the processor which action comes next.
-    fn offer(&mut self, offer: u32, outer: Reg, inner: Reg, without: Reg) {
-        let exit = self.exit();
-        emit!(self; lea rdx, [next_group + GROUP]; cmp rdx, [context + field!(end_of_groups)]; ja =>exit);
-        if self.constant(without) == Some(0) {
-            with_word!(self, inner; mov rax,);
-        } else {
-            let without = self.in_register(without);
-            with_word!(self, inner; andn rax, Rq(without),);
-        }
-        with_word!(self, outer; mov rcx,);
-        emit!(self; mov [rdx + OUTER], rcx; mov [rdx + INNER], rax; popcnt rax, rax);
-        if self.constant(outer).is_none_or(|set| set.count_ones() != 1) {
-            emit!(self; popcnt rcx, rcx; imul eax, ecx);
-        }
-        emit!(self
-            ; add total, rax
-            ; mov rcx, QWORD header_word(0, GROUP_WORDS, offer) as i64; or rax, rcx; mov [next_group], rax
-            ; mov next_group, rdx
-        );
     }
 
     /// Goes on if nothing is offered. Otherwise puts a move's number in `rax`. Either way the offers are spent.
@@ -103,37 +71,100 @@ impl Writer<'_> {
 
     /// Takes move number `rax`, which is below the total of the groups, to the action that it belongs to.
     fn find_group(&mut self, first: u32, offers: &[Offer]) {
-        if offers.len() == 1 {
-            emit!(self; lea rsi, [next_group + GROUP]);
-        } else {
-            let again = self.code.new_dynamic_label();
-            emit!(self
-                ; mov rsi, next_group
-                ; =>again; movzx ecx, WORD [rsi]; add rsi, GROUP; sub eax, ecx; jae =>again
-                ; add eax, ecx
-            );
+        let (again, counted) = (self.label(), self.label());
+        emit!(self; mov rsi, next_group);
+        if offers.len() != 1 || !offers[0].fixed.is_empty() {
+            emit!(self; jmp =>counted; =>again);
+            match offers
+                .first()
+                .map(|offer| Parts::of(offer).end)
+                .filter(|&end| offers.iter().all(|offer| Parts::of(offer).end == end))
+            {
+                Some(length) => emit!(self; add rsi, length),
+                None => emit!(self; movzx ecx, BYTE [rsi + 3]; lea rsi, [rsi + rcx * 8]),
+            }
+            emit!(self; =>counted; mov ecx, [rsi]; and ecx, 0xff_ffff; sub eax, ecx; jae =>again; add eax, ecx);
         }
         for (index, offer) in offers.iter().enumerate() {
-            let (other, landing) = (self.code.new_dynamic_label(), self.labelled(offer.landing));
+            let (other, landing, parts) = (self.label(), self.labelled(offer.landing), Parts::of(offer));
             if index + 1 < offers.len() {
-                emit!(self; cmp DWORD [rsi + (4 - GROUP)], first as i32 + index as i32; jne =>other);
+                emit!(self; cmp DWORD [rsi + 4], first as i32 + index as i32; jne =>other);
             }
-            // A choice that the action does not have goes to a temporary, which nothing reads.
-            let is_chosen = |reg: Reg| reg.index() < TEMPORARIES;
-            if is_chosen(offer.outer) {
-                emit!(self; popcnt rcx, QWORD [rsi + INNER]; xor edx, edx; div ecx);
-                self.member(OUTER, offer.outer);
-                emit!(self; mov eax, edx);
+            match offer.move_table {
+                Some(table) => self.choose_from_table(offer, &parts, table),
+                None => self.choose_from_pairs(offer, &parts),
             }
-            if is_chosen(offer.inner) {
-                self.member(INNER, offer.inner);
+            for (word, &(_, to)) in offer.fixed.iter().enumerate() {
+                emit!(self; mov rcx, [rsi + parts.rest + 8 * word as i32]; mov [words + at(to)], rcx);
             }
             emit!(self; jmp =>landing; =>other);
         }
     }
 
+    fn choose_from_pairs(&mut self, offer: &Offer, parts: &Parts) {
+        let [outer_width, width] = offer.widths.map(i32::from);
+        if offer.free == 2 {
+            emit!(self; popcnt rcx, QWORD [rsi + parts.inner]);
+            (1..width).for_each(|word| emit!(self; popcnt rdx, QWORD [rsi + parts.inner + 8 * word]; add ecx, edx));
+            emit!(self; xor edx, edx; div ecx);
+            self.member(parts.outer, outer_width, offer.outer);
+            emit!(self; mov eax, edx);
+        }
+        if offer.free > 0 {
+            self.member(parts.inner, width, offer.inner);
+        }
+    }
+
     /// Puts member number `rax` of one of the group's sets in `to`.
-    fn member(&mut self, set: i32, to: Reg) {
-        emit!(self; xor ecx, ecx; bts rcx, rax; pdep rcx, rcx, [rsi + set]; tzcnt rcx, rcx; mov [words + at(to)], rcx);
+    fn member(&mut self, set: i32, width: i32, to: Reg) {
+        let found = self.label();
+        for word in 0..width {
+            emit!(self; mov rdi, [rsi + set + 8 * word]);
+            if width > 1 {
+                self.pass_over(word, found);
+            }
+        }
+        self.pick_from_word(width, found, to);
+    }
+
+    /// Counts the members of `rdi`, which is that word of a set, off `rax`. Jumps if they are too many.
+    fn pass_over(&mut self, word: i32, found: DynamicLabel) {
+        emit!(self; popcnt rcx, rdi; mov r8d, 64 * word; sub eax, ecx; jb =>found);
+    }
+
+    fn pick_from_word(&mut self, width: i32, found: DynamicLabel, to: Reg) {
+        if width > 1 {
+            emit!(self; =>found; add eax, ecx);
+        }
+        emit!(self; xor ecx, ecx; bts rcx, rax; pdep rcx, rcx, rdi; tzcnt rcx, rcx);
+        if width > 1 {
+            emit!(self; add ecx, r8d);
+        }
+        emit!(self; mov [words + at(to)], rcx);
+    }
+
+    /// Goes through the first choices, each in `r10`, until it has passed `rax` second choices.
+    fn choose_from_table(&mut self, offer: &Offer, parts: &Parts, table: u32) {
+        let ([outer_width, width], found) = (offer.widths.map(i32::from), self.label());
+        emit!(self; mov r11, QWORD self.program.tables[table as usize..].as_ptr() as i64);
+        for outer_word in 0..outer_width {
+            let (again, spent) = (self.label(), self.label());
+            emit!(self; mov r9, [rsi + parts.outer + 8 * outer_word]; =>again; tzcnt r10, r9; jc =>spent; blsr r9, r9);
+            if outer_word > 0 {
+                emit!(self; add r10d, 64 * outer_word);
+            }
+            emit!(self; imul edx, r10d, 16 * width);
+            for word in 0..width {
+                emit!(self
+                  ; mov rdi, [r11 + rdx + 8 * word]; and rdi, [rsi + parts.inner + 8 * word]
+                  ; mov rcx, [r11 + rdx + 8 * (width + word)]; and rcx, [rsi + parts.rest + 8 * word]
+                  ; or rdi, rcx
+                );
+                self.pass_over(word, found);
+            }
+            emit!(self; jmp =>again; =>spent);
+        }
+        self.pick_from_word(width.max(2), found, offer.inner);
+        emit!(self; mov [words + at(offer.outer)], r10);
     }
 }

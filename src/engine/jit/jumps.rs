@@ -1,11 +1,14 @@
 //! Machine code for tests, loops and calls.
 
 use super::calls;
+use super::sets::{Bitwise, Set};
+use super::writer::{RAX, RCX};
 use super::writer::{Writer, at, emit, with_word};
 use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::geometry::{AXES, doubling};
 use crate::bytecode::op::Op;
 use crate::limits::STEPS_PER_MOVE;
+use dynasmrt::DynamicLabel;
 
 impl Writer<'_> {
     /// These two write the instruction, if it is one of theirs.
@@ -18,7 +21,7 @@ impl Writer<'_> {
             };
         }
         match *op {
-            Op::IfEqual { a, b, .. } | Op::IfSameSet { a, b, .. } => {
+            Op::IfEqual { a, b, .. } | Op::IfSameSet { a, b, width: 1, .. } => {
                 self.compare(a, b);
                 jump!(je, jne);
             }
@@ -26,29 +29,31 @@ impl Writer<'_> {
                 self.compare(a, b);
                 jump!(jl, jge);
             }
-            Op::IfEmpty { set, .. } => {
-                let set = self.in_register(set);
-                emit!(self; test Rq(set), Rq(set));
+            Op::IfSameSet { a, b, width, .. } => {
+                self.test_empty(Bitwise::Xor, a, b, width.into());
                 jump!(je, jne);
             }
-            Op::IfDisjoint { a, b, .. } => {
-                self.intersect(a, b);
+            Op::IfEmpty { set: a @ b, width, .. } | Op::IfDisjoint { a, b, width, .. } => {
+                self.test_empty(Bitwise::And, a, b, width.into());
                 jump!(je, jne);
             }
-            Op::IfFewer { a, b, than, .. } => {
-                self.intersect(a, b);
-                emit!(self; popcnt rax, rax);
+            Op::IfFewer { a, b, than, width, .. } => {
+                self.count(RAX, a, b, width.into());
                 with_word!(self, than; cmp rax,);
                 jump!(jl, jge);
             }
-            Op::IfContains { set, member, .. } => {
-                let absent = if when { self.onward() } else { target };
-                with_word!(self, set; mov rcx,);
-                let member = self.in_register(member);
-                emit!(self; cmp Rq(member), 64; jae =>absent; bt rcx, Rq(member));
+            Op::IfContains { set, member, width, .. } => {
+                let (absent, member) = (if when { self.onward() } else { target }, self.in_register(member));
+                emit!(self; cmp Rq(member), 64 * i32::from(width); jae =>absent);
+                if width == 1 {
+                    with_word!(self, set; mov rcx,);
+                } else {
+                    emit!(self; mov ecx, Rd(member); shr ecx, 6; mov rcx, [words + rcx * 8 + at(set)]);
+                }
+                emit!(self; bt rcx, Rq(member));
                 jump!(jc, jnc);
             }
-            Op::IfNoLine { cell, cells, length, table, .. } => {
+            Op::IfNoLine { cell, cells, length, table, .. } if self.program.layout.cell_words() == 1 => {
                 self.lines_through(cell, cells, length, table);
                 jump!(je, jne);
             }
@@ -60,46 +65,36 @@ impl Writer<'_> {
     pub fn control(&mut self, op: &Op) -> bool {
         let onward = self.onward();
         match *op {
-            Op::First { to, rest, set, target } => {
-                let target = self.start(target);
-                with_word!(self, set; mov rdx,);
-                emit!(self; test rdx, rdx; jz =>target);
-                self.take_first(to, rest);
+            Op::First { to, rest, set, target, width } => {
+                let (target, width) = (self.start(target), width.into());
+                let from = if width == 1 { set } else { rest };
+                self.copy_set(from, (set, width));
+                self.find_first((from, width), target);
+                self.take_first(to, (rest, width));
                 return true;
             }
             Op::Jump { .. } => {}
             Op::Call { link, back, .. } => emit!(self; mov QWORD [words + at(link)], back.index() as i32),
             Op::Return { link } => {
-                let (exit, count, addresses) = (self.exit(), self.program.untraced.labels.len(), self.label_addresses);
-                emit!(self
-                    ; mov rax, [words + at(link)]; cmp rax, count as i32; jae =>exit
-                    ; mov rcx, QWORD addresses as i64; jmp QWORD [rcx + rax * 8]
-                );
+                let exit = self.exit();
+                emit!(self; mov rax, [words + at(link)]; cmp rax, self.bytecode.labels.len() as i32; jae =>exit);
+                self.jump_to_label(Label::new(0));
             }
             Op::Switch { value, first, count } => {
                 with_word!(self, value; mov rax,);
                 self.switch(first, count);
             }
-            Op::SwitchNext { set, first, count } => {
-                with_word!(self, set; mov rcx,);
-                emit!(self; test rcx, rcx; jz =>onward; tzcnt rax, rcx; blsr rcx, rcx; mov [words + at(set)], rcx);
+            Op::SwitchNext { set, first, count, width } => {
+                self.find_first((set, width.into()), onward);
+                self.pop_first(RAX, (set, width.into()));
                 self.switch(first, count);
             }
-            Op::Next { to, rest, .. } => {
-                self.another_round(rest);
-                self.take_first(to, rest);
+            Op::Next { to, rest, width, .. } => {
+                self.find_first((rest, width.into()), onward);
+                self.spend_down_to(-STEPS_PER_MOVE);
+                self.take_first(to, (rest, width.into()));
             }
-            Op::NextCard { to, rest, target } => {
-                let (several, target) = (self.code.new_dynamic_label(), self.start(target));
-                self.another_round(rest);
-                emit!(self; blsr rax, rdx; jnz =>several);
-                self.take_first(to, rest);
-                emit!(self; jmp =>target; =>several; mov rdi, words; mov rsi, program);
-                self.call(calls::first_card as *const ());
-                emit!(self
-                    ; mov rdx, [words + at(rest)]; btr rdx, rax; mov [words + at(rest)], rdx; mov [words + at(to)], rax
-                );
-            }
+            Op::NextCard { to, rest, target } => self.next_card(to, rest, self.start(target)),
             Op::NextNumber { counter, last, .. } => {
                 self.compare(counter, last);
                 emit!(self; jge =>onward);
@@ -119,11 +114,6 @@ impl Writer<'_> {
     fn compare(&mut self, a: Reg, b: Reg) {
         let a = self.in_register(a);
         with_word!(self, b; cmp Rq(a),);
-    }
-
-    fn intersect(&mut self, a: Reg, b: Reg) {
-        with_word!(self, a; mov rax,);
-        with_word!(self, b; and rax,);
     }
 
     /// Sets the zero flag if no axis has a line of that length.
@@ -149,25 +139,69 @@ impl Writer<'_> {
         emit!(self; cmp fuel, least as i32; jle =>exit; dec fuel);
     }
 
-    /// Goes on if `rest` is empty. Otherwise puts it in `rdx` and charges a step.
-    fn another_round(&mut self, rest: Reg) {
-        let onward = self.onward();
-        with_word!(self, rest; mov rdx,);
-        emit!(self; test rdx, rdx; jz =>onward);
-        self.spend_down_to(-STEPS_PER_MOVE);
+    /// Puts a set's first word with any members in `rdx`, and in a wide set its number in `rcx`. Jumps if there is none.
+    pub fn find_first(&mut self, (set, width): Set, if_empty: DynamicLabel) {
+        let (found, live): (_, Vec<usize>) =
+            (self.label(), (0..width).filter(|&word| self.constant(set + word) != Some(0)).collect());
+        for &word in &live {
+            with_word!(self, set + word; mov rdx,);
+            if width > 1 {
+                emit!(self; mov ecx, word as i32);
+            }
+            if live.last() == Some(&word) {
+                emit!(self; test rdx, rdx; jz =>if_empty);
+            } else {
+                emit!(self; test rdx, rdx; jnz =>found);
+            }
+        }
+        if live.is_empty() {
+            emit!(self; jmp =>if_empty);
+        }
+        emit!(self; =>found);
     }
 
-    /// Puts the least member of `rdx` in `to`, and the others in `rest`.
-    fn take_first(&mut self, to: Reg, rest: Reg) {
+    /// Takes the least member of that word, and stores the others in `rest`.
+    fn pop_first(&mut self, out: u8, (rest, width): Set) {
+        emit!(self; tzcnt Rq(out), rdx; blsr rdx, rdx);
+        match width {
+            1 => emit!(self; mov [words + at(rest)], rdx),
+            _ => emit!(self; mov [words + rcx * 8 + at(rest)], rdx; shl ecx, 6; add Rd(out), ecx),
+        }
+        (0..width).for_each(|word| self.forget(rest + word));
+    }
+
+    fn take_first(&mut self, to: Reg, rest: Set) {
         let least = self.free_register();
-        emit!(self; tzcnt Rq(least), rdx; blsr rdx, rdx);
+        self.pop_first(least, rest);
         self.store(to, least);
-        emit!(self; mov [words + at(rest)], rdx);
-        self.forget(rest);
+    }
+
+    /// A last card needs no call.
+    fn next_card(&mut self, to: Reg, rest: Reg, target: DynamicLabel) {
+        let (several, width, onward) = (self.label(), self.program.layout.card_words(), self.onward());
+        self.count(RAX, rest, rest, width);
+        emit!(self; test eax, eax; jz =>onward);
+        self.spend_down_to(-STEPS_PER_MOVE);
+        emit!(self; cmp eax, 1; ja =>several);
+        self.find_first((rest, width), onward);
+        self.take_first(to, (rest, width));
+        emit!(self; jmp =>target; =>several; mov rdi, context; mov esi, rest.index() as i32);
+        self.call(if self.is_wide() {
+            calls::first_card::<true> as *const ()
+        } else {
+            calls::first_card::<false> as *const ()
+        });
+        self.word_number(RCX, RAX);
+        emit!(self; mov rdx, [words + rcx * 8 + at(rest)]; btr rdx, rax; mov [words + rcx * 8 + at(rest)], rdx; mov [words + at(to)], rax);
     }
 
     /// Jumps to the label `first + rax`. A processor predicts a few comparisons better than one computed jump.
     fn switch(&mut self, first: Label, count: u16) {
+        const MOST_COMPARED: u16 = 8;
+        if count > MOST_COMPARED {
+            emit!(self; mov ecx, i32::from(count) - 1; cmp rax, rcx; cmova rax, rcx);
+            return self.jump_to_label(first);
+        }
         for case in 0..usize::from(count) {
             let target = self.labelled(first + case);
             match case + 1 < count.into() {
@@ -175,5 +209,10 @@ impl Writer<'_> {
                 false => emit!(self; jmp =>target),
             }
         }
+    }
+
+    /// There must be a label `first + rax`.
+    fn jump_to_label(&mut self, first: Label) {
+        emit!(self; mov rcx, QWORD self.label_addresses.wrapping_add(first.index()) as i64; jmp QWORD [rcx + rax * 8]);
     }
 }

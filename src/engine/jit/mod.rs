@@ -1,4 +1,4 @@
-//! The pass `native`: untraced code whose sets fit one word, translated to x86-64.
+//! The pass `native`: the code that keeps no history, translated to x86-64.
 //!
 //! The machine code does only what usually happens. Before anything else, such as a pause, a failure or a rare
 //! instruction, it *leaves*: it stops with that instruction not begun, and the interpreter runs it. Both work on the
@@ -12,18 +12,22 @@
 mod calls;
 mod decisions;
 mod jumps;
+mod offers;
+mod piles;
+mod sets;
 mod steps;
 mod writer;
 
 use dynasmrt::mmap::MutableBuffer;
 
 use crate::bytecode::address::Offset;
-use crate::bytecode::program::{MachineCode, Program};
+use crate::bytecode::code::{Code, MachineCode};
+use crate::bytecode::program::Program;
 use crate::engine::machine::may_use_bit_instructions;
 use crate::engine::moves::MoveList;
 use crate::engine::rng::Rng;
+use crate::engine::state::Journal;
 use crate::engine::state::{Limits, Words};
-use crate::model::CardId;
 use writer::Writer;
 
 /// What the machine code borrows for one run.
@@ -31,7 +35,7 @@ use writer::Writer;
 struct Context<'a> {
     program: &'a Program,
     words: &'a mut Words,
-    order: &'a mut Vec<CardId>,
+    journal: Option<&'a mut Journal>,
     bots: *mut Rng,
     bot_count: usize,
     most_turns: u64,
@@ -49,32 +53,32 @@ pub struct Borrowed<'a> {
     pub program: &'a Program,
     pub words: &'a mut Words,
     pub offers: &'a mut MoveList,
-    pub order: &'a mut Vec<CardId>,
+    pub journal: Option<&'a mut Journal>,
     pub bots: &'a mut [Rng],
     pub limits: Limits,
     pub fuel: &'a mut i64,
 }
 
-/// The program's machine code, if the pass is on and the system allows it. It is made when it is first `needed`.
+/// The code's translation, if the pass is on and the system allows it. It is made once it is `wanted`.
 #[inline(always)]
-pub fn machine_code(program: &Program, needed: bool) -> Option<&MachineCode> {
-    let kept = &program.machine_code;
-    if needed { kept.get_or_init(|| translate(program)) } else { kept.get()? }.as_ref()
+pub fn machine_code<'a>(program: &'a Program, code: &'a Code, wanted: bool) -> Option<&'a MachineCode> {
+    let kept = &code.machine_code;
+    if wanted { kept.get_or_init(|| translate(program, code)) } else { kept.get()? }.as_ref()
 }
 
 #[cold]
-fn translate(program: &Program) -> Option<MachineCode> {
+fn translate(program: &Program, bytecode: &Code) -> Option<MachineCode> {
     if !program.passes.native || !may_use_bit_instructions(program) {
         return None;
     }
-    let mut labels = vec![0; program.untraced.labels.len()];
-    let (bytes, places) = Writer::new(program, labels.as_ptr()).write()?;
+    let mut labels = vec![0; bytecode.labels.len()];
+    let (bytes, places) = Writer::new(program, bytecode, labels.as_ptr()).write()?;
     let mut buffer = MutableBuffer::new(bytes.len()).ok()?;
     buffer.set_len(bytes.len());
     buffer.copy_from_slice(&bytes);
     let code = buffer.make_exec().ok()?;
     let address = |offset: Offset| code[places[offset.index()].byte..].as_ptr().expose_provenance();
-    labels.iter_mut().zip(&program.untraced.labels).for_each(|(label, &offset)| *label = address(offset));
+    labels.iter_mut().zip(&bytecode.labels).for_each(|(label, &offset)| *label = address(offset));
     let entries = places.iter().map(|place| place.is_entry.then_some(place.byte)).collect();
     Some(MachineCode { code, entries, _labels: labels })
 }
@@ -82,13 +86,13 @@ fn translate(program: &Program) -> Option<MachineCode> {
 /// Runs from the instruction at `offset`, and gives the offset of the one that it leaves to the interpreter.
 #[inline(always)]
 pub fn run(native: &MachineCode, offset: Offset, borrowed: Borrowed) -> Offset {
-    let Borrowed { program, words, offers, order, bots, limits, fuel } = borrowed;
+    let Borrowed { program, words, offers, journal, bots, limits, fuel } = borrowed;
     let Some(byte) = native.entries[offset.index()] else { return offset };
     let groups = offers.words.as_mut_ptr_range();
     let mut context = Context {
         program,
         words,
-        order,
+        journal,
         bots: bots.as_mut_ptr(),
         bot_count: bots.len(),
         most_turns: limits.turns,

@@ -1,5 +1,6 @@
-//! Machine code for the instructions that only work out values.
+//! Machine code for the instructions that only work out numbers, or look things up.
 
+use super::writer::RAX;
 use super::writer::{Writer, at, emit, with_word};
 use crate::bytecode::address::Reg;
 use crate::bytecode::layout::{NODE_WORDS, PLACE, field};
@@ -9,106 +10,85 @@ use crate::model::{Area, CardId, NONE, Prim};
 impl Writer<'_> {
     /// Writes the instruction, if it is one of these.
     pub fn step(&mut self, op: &Op) -> bool {
-        let out = self.free_register();
-        let to = match *op {
-            Op::Store { base, index, from } | Op::StoreSet { base, index, from } => {
-                self.address(base, index, 1);
-                with_word!(self, from; mov rcx,);
-                emit!(self; mov [words + rax * 8], rcx);
-                self.forget_registers();
-                return true;
-            }
-            Op::Insert { set, member } => {
-                with_word!(self, member; mov rcx,);
-                with_word!(self, set; mov Rq(out),);
-                emit!(self; bts Rq(out), rcx);
-                set
-            }
-            Op::Await { queue, cells, due, phase } => {
-                with_word!(self, cells; mov rax,);
-                emit!(self; mov rcx, rax);
-                with_word!(self, queue; or rcx,);
-                emit!(self; mov [words + at(queue)], rcx; mov Rq(out), QWORD 1 << (phase % 64));
-                emit!(self; test rax, rax; cmovz Rq(out), rax);
-                with_word!(self, due; or Rq(out),);
-                self.forget(queue);
-                due
-            }
-            mut other => match other.result_mut() {
-                Some(&mut to) if self.set_into(out, op) || self.entry_into(out, op) || self.number_into(out, op) => to,
-                _ => return false,
-            },
-        };
-        self.store(to, out);
-        true
-    }
-
-    fn set_into(&mut self, out: u8, op: &Op) -> bool {
         match *op {
-            Op::Copy { from, .. } | Op::CopySet { from, .. } => with_word!(self, from; mov Rq(out),),
-            Op::And { a, b, .. } => {
-                with_word!(self, a; mov Rq(out),);
-                with_word!(self, b; and Rq(out),);
+            Op::Mark { site } if let Some(probe) = &self.program.probe => {
+                emit!(self; mov rax, QWORD probe.as_ptr() as i64; mov DWORD [rax], site as i32)
             }
-            Op::Or { a, b, .. } => {
-                with_word!(self, a; mov Rq(out),);
-                with_word!(self, b; or Rq(out),);
+            Op::Store { base, index, from } => self.store_entry(base, index, from, 1),
+            Op::StoreSet { base, index, from, width } => self.store_entry(base, index, from, width.into()),
+            Op::Load { to, base, index, stride } => self.load_entry(to, base, index, stride.into(), 1),
+            Op::LoadSet { to, base, index, width } => self.load_entry(to, base, index, width.into(), width.into()),
+            Op::Table { to, index, table } => self.look_up(to, table, index, 1),
+            Op::TableSet { to, index, table, width } => self.look_up(to, table, index, width.into()),
+            Op::Grid { to, row, column, columns, table } => {
+                with_word!(self, row; mov rax,);
+                emit!(self; imul rax, rax, i32::from(columns));
+                with_word!(self, column; add rax,);
+                self.read_table(to, table, RAX, self.program.layout.cell_words());
             }
-            Op::OrFour { sets: [first, others @ ..], .. } => {
-                with_word!(self, first; mov Rq(out),);
-                others.into_iter().for_each(|set| with_word!(self, set; or Rq(out),));
-            }
-            Op::Minus { a, b, .. } => {
-                let b = self.in_register(b);
-                with_word!(self, a; andn Rq(out), Rq(b),);
-            }
-            Op::Shift { set, distance, .. } if let Some(distance) = self.constant(distance) => {
-                with_word!(self, set; mov Rq(out),);
-                match distance {
-                    ..0 => emit!(self; shr Rq(out), (-distance & 63) as i8),
-                    _ => emit!(self; shl Rq(out), (distance & 63) as i8),
+            mut other => {
+                let out = self.free_register();
+                match other.result_mut() {
+                    Some(&mut to) if self.place_into(out, op) || self.number_into(out, op) => self.store(to, out),
+                    _ => return false,
                 }
             }
-            Op::Gate { set, test, when, .. } => {
-                emit!(self; xor Rd(out), Rd(out));
-                with_word!(self, test; cmp Rq(out),);
-                if when { with_word!(self, set; cmove Rq(out),) } else { with_word!(self, set; cmovne Rq(out),) }
-            }
-            Op::Single { member, .. } => {
-                let member = self.in_register(member);
-                emit!(self; xor ecx, ecx; cmp Rq(member), 64; setb cl; shlx Rq(out), rcx, Rq(member));
-            }
-            _ => return false,
         }
         true
     }
 
-    /// Look-ups in the state and in the program's tables.
-    fn entry_into(&mut self, out: u8, op: &Op) -> bool {
+    fn store_entry(&mut self, base: Reg, index: Reg, from: Reg, width: usize) {
+        self.address(base, index, width);
+        for word in 0..width {
+            with_word!(self, from + word; mov rcx,);
+            emit!(self; mov [words + rax * 8 + 8 * word as i32], rcx);
+        }
+        self.forget_registers();
+    }
+
+    fn load_entry(&mut self, to: Reg, base: Reg, index: Reg, stride: usize, width: usize) {
+        self.address(base, index, stride);
+        for word in 0..width {
+            let out = self.free_register();
+            emit!(self; mov Rq(out), [words + rax * 8 + 8 * word as i32]);
+            self.store(to + word, out);
+        }
+    }
+
+    fn look_up(&mut self, to: Reg, table: u32, index: Reg, width: usize) {
+        let index = self.in_register(index);
+        self.read_table(to, table, index, width);
+    }
+
+    fn read_table(&mut self, to: Reg, table: u32, mut index: u8, width: usize) {
+        self.find_table(table, index, width);
+        if width > 1 {
+            emit!(self; imul eax, Rd(index), width as i32);
+            index = RAX;
+        }
+        for word in 0..width {
+            let out = self.free_register();
+            emit!(self; mov Rq(out), [rcx + Rq(index) * 8 + 8 * word as i32]);
+            self.store(to + word, out);
+        }
+    }
+
+    /// Look-ups in the piles.
+    fn place_into(&mut self, out: u8, op: &Op) -> bool {
         let layout = &self.program.layout;
         match *op {
-            Op::Load { base, index, stride, .. } => self.load(out, base, index, stride.into()),
-            Op::LoadSet { base, index, .. } => self.load(out, base, index, 1),
             Op::End { base, place, target, .. } => {
                 self.load(out, base, place, NODE_WORDS);
                 let target = self.start(target);
                 emit!(self; cmp Rq(out), layout.cards as i32; jae =>target);
             }
-            Op::PlaceOf { card, area: Area::Cell, .. } => {
+            Op::PlaceOf { card, area, .. } => {
                 self.load(out, field(CardId::new(0), PLACE), card, NODE_WORDS);
-                emit!(self; mov rax, QWORD NONE; cmp Rq(out), layout.cells as i32; cmovae Rq(out), rax);
-            }
-            Op::Table { index, table, .. } | Op::TableSet { index, table, .. } => {
-                let index = self.in_register(index);
-                self.find_table(table, index, 1);
-                emit!(self; mov Rq(out), [rcx + Rq(index) * 8]);
-            }
-            Op::Grid { row, column, columns, table, .. } => {
-                with_word!(self, row; mov Rq(out),);
-                emit!(self; imul Rq(out), Rq(out), i32::from(columns));
-                with_word!(self, column; add Rq(out),);
-                self.find_table(table, out, 1);
-                emit!(self; mov Rq(out), [rcx + Rq(out) * 8]);
+                emit!(self; mov rax, QWORD NONE);
+                match area {
+                    Area::Cell => emit!(self; cmp Rq(out), layout.cells as i32; cmovae Rq(out), rax),
+                    Area::Zone => emit!(self; sub Rq(out), layout.cells as i32; cmovb Rq(out), rax),
+                }
             }
             _ => return false,
         }
@@ -117,10 +97,6 @@ impl Writer<'_> {
 
     fn number_into(&mut self, out: u8, op: &Op) -> bool {
         let (prim, a, b) = match *op {
-            Op::Count { set, .. } => {
-                with_word!(self, set; popcnt Rq(out),);
-                return true;
-            }
             Op::Add { a, b, .. } => (Prim::Add, a, b),
             Op::Arithmetic { prim, a, b, .. } => (prim, a, b),
             _ => return false,

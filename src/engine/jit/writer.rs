@@ -4,7 +4,9 @@ use dynasmrt::x64::X64Relocation;
 use dynasmrt::{DynamicLabel, DynasmApi, VecAssembler};
 
 use crate::bytecode::address::{Label, Offset, Reg};
+use crate::bytecode::code::Code;
 use crate::bytecode::layout::CONSTANTS;
+use crate::bytecode::program::Offer;
 use crate::bytecode::program::{Program, Rule};
 
 /// Writes machine code. The named registers last through a run; `rax`, `rcx` and `rdx` are free within an instruction.
@@ -44,7 +46,9 @@ macro_rules! with_word {
 
 pub(super) use {emit, field, with_word};
 
-const RAX: u8 = 0;
+pub const RAX: u8 = 0;
+pub const RCX: u8 = 1;
+pub const RDX: u8 = 2;
 /// `rsi`, `rdi` and `r8` to `r11` take turns to keep results, since reading a word just stored is slow.
 const HOLDERS: [u8; 6] = [6, 7, 8, 9, 10, 11];
 
@@ -56,6 +60,7 @@ pub fn at(reg: Reg) -> i32 {
 pub struct Writer<'a> {
     pub code: VecAssembler<X64Relocation>,
     pub program: &'a Program,
+    pub bytecode: &'a Code,
     /// Will hold the address of each of the program's labels.
     pub label_addresses: *const usize,
     /// One for each instruction, and one for the end.
@@ -66,6 +71,8 @@ pub struct Writer<'a> {
     /// The word that each of [`HOLDERS`] has a copy of. The words themselves are always up to date.
     held: [Option<Reg>; HOLDERS.len()],
     last_holder: usize,
+    /// The words that are sure to be 0, as most words of a large set are once a fixed set has narrowed it.
+    zeros: Vec<Reg>,
 }
 
 /// Where an instruction's machine code starts.
@@ -77,13 +84,15 @@ pub struct Place {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(program: &'a Program, label_addresses: *const usize) -> Self {
+    pub fn new(program: &'a Program, bytecode: &'a Code, label_addresses: *const usize) -> Self {
         let mut code = VecAssembler::new(0);
-        let starts = (0..=program.untraced.ops.len()).map(|_| code.new_dynamic_label()).collect();
+        let starts = (0..=bytecode.ops.len()).map(|_| code.new_dynamic_label()).collect();
         Self {
             code,
             program,
+            bytecode,
             label_addresses,
+            zeros: Vec::new(),
             starts,
             exits: Vec::new(),
             current: Offset::default(),
@@ -112,8 +121,8 @@ impl<'a> Writer<'a> {
             ; pop rcx; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx
             ; ret
         );
-        let ops = &self.program.untraced.ops;
-        for (offset, is_join) in joins(self.program).into_iter().enumerate() {
+        let ops = &self.bytecode.ops;
+        for (offset, is_join) in joins(self.program, self.bytecode).into_iter().enumerate() {
             if is_join {
                 self.forget_registers();
             }
@@ -121,7 +130,16 @@ impl<'a> Writer<'a> {
             starts.push(Place { byte: self.code.offset().0, is_entry: self.held == [None; _] });
             let start = self.start(self.current);
             emit!(self; =>start);
-            let kinds = [Self::test, Self::control, Self::decision, Self::step, Self::large_step];
+            let kinds = [
+                Self::test,
+                Self::control,
+                Self::offer,
+                Self::decision,
+                Self::set_step,
+                Self::step,
+                Self::pile_step,
+                Self::large_step,
+            ];
             if !ops.get(offset).is_some_and(|op| kinds.iter().any(|write| write(&mut self, op))) {
                 self.forget_registers();
                 emit!(self; mov eax, offset as i32; jmp =>leave);
@@ -135,7 +153,7 @@ impl<'a> Writer<'a> {
 
     /// The rule that the instruction being written came from.
     pub fn rule(&self) -> Rule {
-        self.program.sites[self.program.untraced.sites[self.current.index()] as usize].rule
+        self.program.sites[self.bytecode.sites[self.current.index()] as usize].rule
     }
 
     pub fn start(&self, offset: Offset) -> DynamicLabel {
@@ -143,7 +161,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn labelled(&self, label: Label) -> DynamicLabel {
-        self.start(self.program.untraced.labels[label])
+        self.start(self.bytecode.labels[label])
     }
 
     /// The instruction after this one.
@@ -159,6 +177,9 @@ impl<'a> Writer<'a> {
     }
 
     pub fn constant(&self, reg: Reg) -> Option<i64> {
+        if self.zeros.contains(&reg) {
+            return Some(0);
+        }
         Some(*self.program.constants.get(reg.index().checked_sub(CONSTANTS)?)? as i64)
     }
 
@@ -188,19 +209,32 @@ impl<'a> Writer<'a> {
         self.held[self.last_holder] = Some(to);
     }
 
+    pub fn clear(&mut self, to: Reg) {
+        if self.constant(to) != Some(0) {
+            emit!(self; mov QWORD [words + at(to)], 0);
+            self.forget(to);
+            self.zeros.push(to);
+        }
+    }
+
+    pub fn label(&mut self) -> DynamicLabel {
+        self.code.new_dynamic_label()
+    }
+
     pub fn forget(&mut self, reg: Reg) {
+        self.zeros.retain(|&zero| zero != reg);
         self.held.iter_mut().for_each(|held| _ = held.take_if(|held| *held == reg));
     }
 
     pub fn forget_registers(&mut self) {
         self.held = [None; _];
+        self.zeros.clear();
     }
 }
 
 /// For each instruction, and the end, whether control can come to it other than from the one before.
-fn joins(program: &Program) -> Vec<bool> {
-    let code = &program.untraced;
-    let landings = program.offers.iter().map(|offer| offer.landing).chain([program.setup, program.play]);
+fn joins(program: &Program, code: &Code) -> Vec<bool> {
+    let landings = program.offers.iter().flat_map(Offer::labels).chain(program.entries());
     let labels = code.ops.iter().flat_map(|op| op.indirect_targets()).chain(landings);
     let targets = code.ops.iter().filter_map(|op| op.target()).chain(labels.map(|label| code.labels[label]));
     let mut joins = vec![false; code.ops.len() + 1];

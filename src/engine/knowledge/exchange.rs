@@ -4,9 +4,11 @@ use typed_index_collections::TiSlice;
 
 use crate::bits::Bits;
 use crate::bytecode::address::Reg;
+use crate::bytecode::layout::Layout;
 use crate::bytecode::layout::{self, ABOVE, BELOW, NODE_WORDS, field};
 use crate::bytecode::program::{Program, Slot};
 use crate::engine::state::{State, WaitingList};
+use crate::model::PlaceId;
 use crate::model::world::Variable;
 use crate::model::{CardId, Kind, NONE, Type, Value};
 
@@ -21,6 +23,10 @@ pub struct Mentions {
     sets: Vec<(usize, Vec<usize>)>,
 
     rows: Vec<Row>,
+    /// The zones that are known to be sorted, by the word that says so, and will not be.
+    unsorted: Vec<usize>,
+    /// The cards on the board, each with its cell and whether it is on top, if anything is kept that turns on their faces.
+    placed: Vec<(usize, usize, bool)>,
     scratch: Vec<u64>,
     nodes: Vec<[u64; NODE_WORDS]>,
 }
@@ -63,7 +69,7 @@ impl Row {
 impl Mentions {
     pub fn find(program: &Program, state: &State, cards: Bits) -> Self {
         let (layout, world) = (&program.layout, &program.model.world);
-        let sets = |base: Reg, count: usize| (0..count).map(move |index| base.entry(index, layout.width));
+        let sets = |base: Reg, count: usize| (0..count).map(move |index| base.entry(index, layout.card_words()));
         let links = (0..layout.cards + world.places().len()).flat_map(|node| [field(node, ABOVE), field(node, BELOW)]);
         let card_sets = [layout::FACE_UP, layout::ON_BOARD]
             .into_iter()
@@ -78,13 +84,26 @@ impl Mentions {
         }
         slots.sort_unstable();
         slots.dedup();
-        let mut found = Self { cards: cards.iter().collect(), width: layout.width, ..Self::default() };
+        let mut found = Self { cards: cards.iter().collect(), width: layout.card_words(), ..Self::default() };
         for (address, is_set) in slots {
             if is_set {
-                let held = Bits::from_words(&state.words[address..][..layout.width]) & cards;
+                let held = Bits::from_words(&state.words[address..][..layout.card_words()]) & cards;
                 found.sets.extend((!held.is_empty() && held != cards).then(|| (address, held.iter().collect())));
             } else if state.words[address] < layout.cards as u64 && cards.contains(state.words[address] as usize) {
                 found.words.push(address);
+            }
+        }
+        for card in cards.iter() {
+            let place = PlaceId::new(state.words[field(card, layout::PLACE).index()] as usize);
+            let is_sorted = field(layout.node(place), layout::IS_SORTED).index();
+            if !layout.is_cell(place) && state.words[is_sorted] == 1 && !found.unsorted.contains(&is_sorted) {
+                found.unsorted.push(is_sorted);
+            } else if layout.is_cell(place) && (layout.keeps_cells_by_face || layout.hashes.is_some()) {
+                found.placed.push((
+                    card,
+                    place.index(),
+                    state.words[field(card, ABOVE).index()] >= layout.cards as u64,
+                ));
             }
         }
         let per_card = world.variables.iter().zip(&layout.variables).filter(|(kept, _)| kept.per == Some(Kind::Card));
@@ -93,7 +112,7 @@ impl Mentions {
     }
 
     /// In a copy of the state that this was found in, puts `replacement[card]` wherever it has `card`.
-    pub fn exchange(&mut self, state: &mut State, replacement: &TiSlice<CardId, CardId>) {
+    pub fn exchange(&mut self, layout: &Layout, state: &mut State, replacement: &TiSlice<CardId, CardId>) {
         let (words, other) = (&mut state.words[..], |card: usize| replacement[CardId::new(card)].index());
         for &address in &self.words {
             words[address] = other(words[address] as usize) as u64;
@@ -102,6 +121,15 @@ impl Mentions {
             let set = &mut words[*address..][..self.width];
             held.iter().for_each(|&card| set[card / 64] &= !(1 << (card % 64)));
             held.iter().for_each(|&card| set[other(card) / 64] |= 1 << (other(card) % 64));
+        }
+        self.unsorted.iter().for_each(|&address| words[address] = 0);
+        for &(card, cell, is_top) in &self.placed {
+            let (word, bit) = (|set: Reg| set.index() + cell / 64, 1 << (cell % 64));
+            layout.hashes.iter().for_each(|hashes| words[word(hashes.stale)] |= bit);
+            for topped in [card, other(card)].into_iter().filter(|_| is_top).filter_map(|card| layout.topped_like(card))
+            {
+                words[word(topped)] ^= bit;
+            }
         }
         let nodes = words[field(CardId::new(0), 0).index()..].as_chunks_mut::<NODE_WORDS>().0;
         self.nodes.clear();

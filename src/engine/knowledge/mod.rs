@@ -51,7 +51,7 @@ impl Knowledge {
     }
 
     pub fn load(layout: &Layout, words: &[u64]) -> Self {
-        let sets: Vec<Bits> = words.chunks(layout.width).map(Bits::from_words).collect();
+        let sets: Vec<Bits> = words.chunks(layout.card_words()).map(Bits::from_words).collect();
         let belief = |sets: &[Bits]| {
             let (could, told) = sets[3..].split_at(layout.cards);
             Belief {

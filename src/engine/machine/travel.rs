@@ -4,30 +4,24 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::ControlFlow;
 
-use super::Machine;
+use super::shapes::Shapes;
 use crate::bits::Bits;
-use crate::bytecode::address::Reg;
 use crate::model::NONE;
 
-#[derive(Clone, Copy)]
-pub enum Way<const W: usize> {
+pub enum Way {
     Pattern(usize),
-    Routes(Bits<W>),
+    Routes(Bits),
 }
 
-impl<const W: usize> Machine<'_, W> {
-    pub fn way(&self, way: Reg, by_routes: bool) -> Way<W> {
-        if by_routes { Way::Routes(self.set(way)) } else { Way::Pattern(self.index(way)) }
-    }
-
+impl<const W: usize> Shapes<'_, W> {
     #[inline(never)]
-    pub fn along(&self, routes: Bits<W>, cells: Bits<W>) -> Bits<W> {
+    pub fn along(self, routes: &Bits, cells: Bits<W>) -> Bits<W> {
         let exits = cells.iter().flat_map(|cell| &self.program.model.world.network.exits[cell]);
         exits.filter(|exit| routes.contains(exit.route)).map(|exit| exit.to).collect()
     }
 
     #[inline(never)]
-    pub fn distance(&self, way: Way<W>, start: Bits<W>, open: Bits<W>, goals: Bits<W>) -> i64 {
+    pub fn distance(self, way: &Way, start: Bits<W>, open: Bits<W>, goals: Bits<W>) -> i64 {
         let arrive = |distance, cells: Bits<W>| match (cells & goals).is_empty() {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(distance),
@@ -36,7 +30,7 @@ impl<const W: usize> Machine<'_, W> {
     }
 
     #[inline(never)]
-    pub fn within(&self, way: Way<W>, start: Bits<W>, open: Bits<W>, limit: i64) -> Bits<W> {
+    pub fn within(self, way: &Way, start: Bits<W>, open: Bits<W>, limit: i64) -> Bits<W> {
         let mut reached = Bits::EMPTY;
         _ = self.travel(way, start, open, |distance, cells| {
             if distance > limit {
@@ -50,14 +44,14 @@ impl<const W: usize> Machine<'_, W> {
 
     /// Arrives at cells in the order of their distance: breadth first, or by Dijkstra's method where routes have lengths.
     fn travel(
-        &self,
-        way: Way<W>,
+        self,
+        way: &Way,
         start: Bits<W>,
         mut open: Bits<W>,
         mut arrive: impl FnMut(i64, Bits<W>) -> ControlFlow<i64>,
     ) -> ControlFlow<i64> {
         if let Way::Routes(routes) = way
-            && !(routes & self.program.geometry.measured.narrowed()).is_empty()
+            && !(*routes & self.program.geometry.measured).is_empty()
         {
             let mut queue: BinaryHeap<_> = start.iter().map(|cell| Reverse((0, cell))).collect();
             open |= start;
@@ -78,7 +72,7 @@ impl<const W: usize> Machine<'_, W> {
             open -= frontier;
             frontier = open
                 & match way {
-                    Way::Pattern(pattern) => self.spread(pattern, frontier),
+                    Way::Pattern(pattern) => self.spread(*pattern, frontier),
                     Way::Routes(routes) => self.along(routes, frontier),
                 };
             distance += 1;

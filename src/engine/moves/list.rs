@@ -1,11 +1,14 @@
 //! The legal moves, kept as pairs of sets so that one can be picked without listing them all.
 
+use std::convert::Infallible;
+
 use super::{Move, choice_types};
 use crate::bits::Bits;
 use crate::bytecode::address::Label;
+use crate::bytecode::address::Reg;
 use crate::bytecode::program::{Offer, Program};
 use crate::engine::machine::Machine;
-use crate::limits::SET_WORDS;
+use crate::engine::machine::sets;
 use crate::model::{Type, Value};
 
 /// Each group is a header and two sets. After them come the words of its fixed choices, or a move table's second mask.
@@ -25,55 +28,81 @@ pub fn header_word(count: usize, length: usize, offer: u32) -> u64 {
 
 /// The number of moves, the number of words, and the offer.
 #[inline(always)]
-fn header(word: u64) -> (usize, usize, usize) {
+pub(super) fn header(word: u64) -> (usize, usize, usize) {
     ((word & 0xff_ffff) as usize, (word >> 24 & 0xff) as usize, (word >> 32) as usize)
 }
 
-/// [`Bits::nth`], without its hard-to-predict loop where the processor allows.
-#[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn nth<const W: usize>(set: Bits<W>, skip: usize, has_bit_deposit: bool) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    if W == 1 && has_bit_deposit {
-        // SAFETY: `has_bit_deposit` is set only after BMI2 has been detected.
-        return unsafe { std::arch::x86_64::_pdep_u64(1 << (skip % 64), set.0[0]) }.trailing_zeros() as usize;
+/// One group's words, from its header on.
+#[derive(Clone, Copy)]
+pub(super) struct Group<'a> {
+    pub offer: &'a Offer,
+    words: &'a [u64],
+    widths: [usize; 2],
+}
+
+impl<'a> Group<'a> {
+    #[inline(always)]
+    fn new<const WIDE: bool>(program: &'a Program, words: &'a [u64]) -> Self {
+        let offer = &program.offers[header(words[0]).2];
+        Self { offer, words, widths: widths_of::<WIDE>(offer) }
     }
-    set.nth(skip)
-}
 
-/// The second choices that go with one first choice in a move table.
-#[inline(always)]
-fn second_choices<const W: usize>(tables: &[u64], first: usize, masks: [Bits<W>; 2]) -> Bits<W> {
-    let sets = &tables[first % (64 * W) * 2 * W..][..2 * W];
-    Bits::read(sets) & masks[0] | Bits::read(&sets[W..]) & masks[1]
-}
+    #[inline(always)]
+    fn outer(self) -> &'a [u64] {
+        &self.words[1..][..self.widths[0]]
+    }
 
-/// The two members that make move number `index` of a group.
-#[inline(always)]
-fn members<const W: usize>(
-    program: &Program,
-    offer: &Offer,
-    group: &[u64],
-    mut index: usize,
-    has_bit_deposit: bool,
-) -> (usize, usize) {
-    let (mut outer, inner) = (Bits::<W>::read(&group[1..]), Bits::<W>::read(&group[1 + W..]));
-    let Some(table) = offer.move_table else {
-        let (index, size) = (index as u32, (inner.len() as u32).max(1));
-        return (
-            nth(outer, (index / size) as usize, has_bit_deposit),
-            nth(inner, (index % size) as usize, has_bit_deposit),
-        );
-    };
-    let (tables, masks) = (&program.tables[table as usize..][..128 * W * W], [inner, Bits::read(&group[1 + 2 * W..])]);
-    loop {
-        let first = outer.pop_first().expect("the group has that many moves");
-        let seconds = second_choices(tables, first, masks);
-        if index < seconds.len() {
-            return (first, nth(seconds, index, has_bit_deposit));
+    #[inline(always)]
+    pub fn inner(self) -> &'a [u64] {
+        &self.words[1 + self.widths[0]..][..self.widths[1]]
+    }
+
+    /// The words after the two sets.
+    #[inline(always)]
+    fn rest(self) -> &'a [u64] {
+        &self.words[1 + self.widths[0] + self.widths[1]..]
+    }
+
+    #[inline(always)]
+    pub fn fixed(self) -> &'a [u64] {
+        &self.rest()[..self.offer.fixed.len()]
+    }
+
+    /// The words of the second choices that go with one first choice in a move table.
+    #[inline(always)]
+    fn seconds(self, table: &'a [u64], first: usize) -> impl Fn(usize) -> u64 + Copy {
+        let width = self.widths[1];
+        let (sets, masks) = (&table[first * 2 * width..][..2 * width], [self.inner(), &self.rest()[..width]]);
+        move |index| sets[index] & masks[0][index] | sets[width + index] & masks[1][index]
+    }
+
+    /// The two members that make its move number `index`.
+    #[inline(always)]
+    pub fn members(self, program: &'a Program, mut index: usize, has_bit_deposit: bool) -> (usize, usize) {
+        let ([outer_width, width], outer, inner) = (self.widths, self.outer(), self.inner());
+        let Some(table) = self.offer.move_table else {
+            let (index, size) = (index as u32, (sets::count(width, |word| inner[word]) as u32).max(1));
+            return (
+                sets::nth(outer_width, |word| outer[word], (index / size) as usize, has_bit_deposit),
+                sets::nth(width, |word| inner[word], (index % size) as usize, has_bit_deposit),
+            );
+        };
+        for (word, &bits) in outer.iter().enumerate() {
+            for first in sets::members(word, bits) {
+                let seconds = self.seconds(&program.tables[table as usize..], first);
+                match index.checked_sub(sets::count(width, seconds)) {
+                    Some(later) => index = later,
+                    None => return (first, sets::nth(width, seconds, index, has_bit_deposit)),
+                }
+            }
         }
-        index -= seconds.len();
+        unreachable!("the group has that many moves")
     }
+}
+
+#[inline(always)]
+fn widths_of<const WIDE: bool>(offer: &Offer) -> [usize; 2] {
+    if WIDE { offer.widths.map(usize::from) } else { [1; 2] }
 }
 
 impl MoveList {
@@ -87,50 +116,74 @@ impl MoveList {
         self.words.resize(2 * (self.used + length), 0);
     }
 
-    /// Writes a group, and gives its `extra` words. An empty group is written too, but not kept: that saves a branch.
+    /// Writes a group's two sets, with room for `extra` words after them. It is no part of the list until it is kept.
     #[inline(always)]
-    fn push<const W: usize>(
+    fn draft<const WIDE: bool>(
         &mut self,
+        m: &Machine<WIDE>,
         offer: u32,
-        count: usize,
-        [outer, inner]: [Bits<W>; 2],
+        outer: Reg,
+        inner: impl Fn(usize) -> u64,
         extra: usize,
-    ) -> &mut [u64] {
-        let (start, length) = (self.used, 1 + 2 * W + extra);
-        if self.words.len() < start + length {
+    ) -> (&mut [u64], usize) {
+        let [outer_width, width] = if WIDE { widths_of::<WIDE>(&m.program.offers[offer as usize]) } else { [1; 2] };
+        let length = 1 + outer_width + width + extra;
+        if self.words.len() < self.used + length {
             self.grow(length);
         }
-        self.used += if count == 0 { 0 } else { length };
+        let group = &mut self.words[self.used..][..length];
+        group[0] = header_word(0, length, offer);
+        sets::each_word(outer_width, |index| group[1 + index] = m.word(outer, index));
+        sets::each_word(width, |index| group[1 + outer_width + index] = inner(index));
+        (group, m.count(outer, outer_width) * sets::count(width, inner))
+    }
+
+    /// Keeps the draft, unless it has no moves.
+    #[inline(always)]
+    fn keep(&mut self, count: usize) {
+        let first = &mut self.words[self.used];
+        *first |= count as u64;
+        self.used += if count == 0 { 0 } else { header(*first).1 };
         self.total += count;
-        let group = &mut self.words[start..][..length];
-        group[0] = header_word(count, length, offer);
-        group[1..][..W].copy_from_slice(&outer.0);
-        group[1 + W..][..W].copy_from_slice(&inner.0);
-        &mut group[1 + 2 * W..]
     }
 
     #[inline(always)]
-    pub fn add<const W: usize>(&mut self, offer: u32, outer: Bits<W>, inner: Bits<W>) {
-        self.push(offer, outer.len() * inner.len(), [outer, inner], 0);
+    pub fn add<const WIDE: bool>(&mut self, m: &Machine<WIDE>, offer: u32, outer: Reg, inner: Reg, without: Reg) {
+        let (_, count) = self.draft(m, offer, outer, |index| m.word(inner, index) & !m.word(without, index), 0);
+        self.keep(count);
     }
 
     #[inline(always)]
-    pub fn add_table<const W: usize>(&mut self, offer: u32, outer: Bits<W>, masks: [Bits<W>; 2], tables: &[u64]) {
-        let (mut rest, mut count, tables) = (outer, 0, &tables[..128 * W * W]);
-        while let Some(first) = rest.pop_first() {
-            count += second_choices(tables, first, masks).len();
+    pub fn add_table<const WIDE: bool>(
+        &mut self,
+        m: &Machine<WIDE>,
+        offer: u32,
+        outer: Reg,
+        masks: [Reg; 2],
+        table: u32,
+    ) {
+        let width = widths_of::<WIDE>(&m.program.offers[offer as usize])[1];
+        let (words, _) = self.draft(m, offer, outer, |index| m.word(masks[0], index), width);
+        let second_mask = words.len() - width;
+        sets::each_word(width, |index| words[second_mask + index] = m.word(masks[1], index));
+        let (group, mut count) = (Group::new::<WIDE>(m.program, words), 0);
+        for (word, &bits) in group.outer().iter().enumerate() {
+            for first in sets::members(word, bits) {
+                count += sets::count(width, group.seconds(&m.program.tables[table as usize..], first));
+            }
         }
-        self.push(offer, count, [outer, masks[0]], W).copy_from_slice(&masks[1].0);
+        self.keep(count);
     }
 
     /// Adds a group with fixed choices, and gives the number of steps that looking for a repeat of it took.
     #[inline(always)]
-    pub fn add_after<const W: usize>(&mut self, m: &Machine<W>, number: u32, outer: Bits<W>, inner: Bits<W>) -> i64 {
+    pub fn add_after<const WIDE: bool>(&mut self, m: &Machine<WIDE>, number: u32, outer: Reg, inner: Reg) -> i64 {
         let (offer, start) = (&m.program.offers[number as usize], self.used);
-        let fixed = self.push(number, outer.len() * inner.len(), [outer, inner], offer.fixed.len());
-        for (word, &(from, _)) in fixed.iter_mut().zip(&offer.fixed) {
+        let (words, count) = self.draft(m, number, outer, |index| m.word(inner, index), offer.fixed.len());
+        for (word, &(from, _)) in words.iter_mut().rev().zip(offer.fixed.iter().rev()) {
             *word = m.get(from);
         }
+        self.keep(count);
         if offer.may_repeat && self.used > start { self.drop_repeat(m.program, start) } else { 0 }
     }
 
@@ -153,78 +206,87 @@ impl MoveList {
         std::iter::from_fn(move || rest.split_off(..header(*rest.first()?).1))
     }
 
-    /// The words from the group that holds move number `index`, and the move's number within it.
+    /// Where the group begins that holds move number `index`, and the move's number within it.
     #[inline(always)]
-    fn find(&self, mut index: usize) -> (&[u64], usize) {
+    pub(super) fn find(&self, mut index: usize) -> (usize, usize) {
         let mut at = 0;
         loop {
             let (count, length, _) = header(self.words[at]);
             if index < count {
-                return (&self.words[at..], index);
+                return (at, index);
             }
             index -= count;
             at += length;
         }
     }
 
+    #[inline(always)]
+    pub(super) fn group<'a, const WIDE: bool>(&'a self, program: &'a Program, at: usize) -> Group<'a> {
+        Group::new::<WIDE>(program, &self.words[at..])
+    }
+
     /// Writes a move's choices where its action will find them, and gives the label to go on at.
     #[inline(always)]
-    pub fn choose<const W: usize>(&mut self, m: &mut Machine<W>, index: usize) -> Label {
-        let (group, index) = self.find(index);
-        let offer = &m.program.offers[header(group[0]).2];
-        let (outer, inner) = members::<W>(m.program, offer, group, index, m.has_bit_deposit);
+    pub fn choose<const WIDE: bool>(&mut self, m: &mut Machine<WIDE>, index: usize) -> Label {
+        let (at, index) = self.find(index);
+        let group = self.group::<WIDE>(m.program, at);
+        let (offer, (outer, inner)) = (group.offer, group.members(m.program, index, m.has_bit_deposit));
         m.put(offer.outer, outer as u64);
         m.put(offer.inner, inner as u64);
-        for (word, &(_, to)) in offer.fixed.iter().enumerate() {
-            m.put(to, group[1 + 2 * W + word]);
-        }
+        group.fixed().iter().zip(&offer.fixed).for_each(|(&word, &(_, to))| m.put(to, word));
+        let landing = offer.landing;
         self.clear();
-        offer.landing
+        landing
     }
 
     pub fn offer<'p>(&self, program: &'p Program, index: usize) -> &'p Offer {
-        &program.offers[header(self.find(index).0[0]).2]
+        &program.offers[header(self.words[self.find(index).0]).2]
     }
 
     /// Writes a move's choices as a frame holds them, and gives its offer.
     pub fn words_of<'p>(&self, program: &'p Program, index: usize, words: &mut Vec<u64>) -> &'p Offer {
-        let (group, index) = self.find(index);
-        let offer = &program.offers[header(group[0]).2];
-        let (outer, inner) = match program.layout.width {
-            1 => members::<1>(program, offer, group, index, false),
-            2 => members::<2>(program, offer, group, index, false),
-            _ => members::<SET_WORDS>(program, offer, group, index, false),
-        };
+        let (at, index) = self.find(index);
+        let group = self.group::<true>(program, at);
+        let (outer, inner) = group.members(program, index, false);
         words.clear();
-        words.extend(&group[1 + 2 * program.layout.width..][..offer.fixed.len()]);
-        words.extend(&[outer as u64, inner as u64][2 - free_choices(program, offer)..]);
-        offer
+        words.extend(group.fixed());
+        words.extend(&[outer as u64, inner as u64][2 - group.offer.free..]);
+        &program.offers[header(self.words[at]).2]
+    }
+
+    /// Visits each run of moves that differ only in their last choice: its offer, its fixed words, its member of the
+    /// outer set, and its inner set. It stops at an error.
+    #[inline(always)]
+    pub fn try_each_run<E>(
+        &self,
+        program: &Program,
+        mut visit: impl FnMut(&Offer, &[u64], u64, &[u64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        for group in self.groups(self.used).map(|words| Group::new::<true>(program, words)) {
+            for first in group.outer().iter().enumerate().flat_map(|(word, &bits)| sets::members(word, bits)) {
+                let mut tabled: Bits = Bits::EMPTY;
+                let inner = group.offer.move_table.map_or(group.inner(), |table| {
+                    let (width, seconds) =
+                        (group.inner().len(), group.seconds(&program.tables[table as usize..], first));
+                    sets::each_word(width, |word| tabled.0[word] = seconds(word));
+                    &tabled.0[..width]
+                });
+                visit(group.offer, group.fixed(), first as u64, inner)?;
+            }
+        }
+        Ok(())
     }
 
     /// Visits each move in order with its action, its fixed words, and the choices that come from sets.
     #[inline]
-    pub fn each(&self, program: &Program, visit: impl FnMut(Option<usize>, &[u64], &[u64])) {
-        match program.layout.width {
-            1 => self.each_of_width::<1>(program, visit),
-            2 => self.each_of_width::<2>(program, visit),
-            _ => self.each_of_width::<SET_WORDS>(program, visit),
-        }
-    }
-
-    #[inline]
-    fn each_of_width<const W: usize>(&self, program: &Program, mut visit: impl FnMut(Option<usize>, &[u64], &[u64])) {
-        for group in self.groups(self.used) {
-            let offer = &program.offers[header(group[0]).2];
-            let (inner, rest, free) =
-                (Bits::<W>::read(&group[1 + W..]), &group[1 + 2 * W..], free_choices(program, offer));
-            for first in Bits::<W>::read(&group[1..]).iter() {
-                let from_table =
-                    |table: u32| second_choices(&program.tables[table as usize..], first, [inner, Bits::read(rest)]);
-                for second in offer.move_table.map_or(inner, from_table).iter() {
-                    visit(offer.action, &rest[..offer.fixed.len()], &[first as u64, second as u64][2 - free..]);
-                }
+    pub fn each(&self, program: &Program, mut visit: impl FnMut(Option<usize>, &[u64], &[u64])) {
+        let Ok(()) = self.try_each_run::<Infallible>(program, |offer, fixed, first, inner| {
+            for (word, &bits) in inner.iter().enumerate() {
+                sets::members(word, bits)
+                    .for_each(|second| visit(offer.action, fixed, &[first, second as u64][2 - offer.free..]));
             }
-        }
+            Ok(())
+        });
     }
 
     pub fn actions(&self, program: &Program) -> impl Iterator<Item = usize> {
@@ -245,12 +307,6 @@ impl MoveList {
         });
         moves
     }
-}
-
-/// How many of an offer's choices come from its two sets.
-#[inline]
-fn free_choices(program: &Program, offer: &Offer) -> usize {
-    choice_types(&program.model, offer.action).map(|ty| program.layout.words(ty)).sum::<usize>() - offer.fixed.len()
 }
 
 fn decode(program: &Program, action: Option<usize>, mut words: impl Iterator<Item = u64>) -> Move {

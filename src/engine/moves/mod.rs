@@ -2,9 +2,11 @@
 
 mod list;
 mod notation;
+mod sieve;
 
 pub use list::{MoveList, header_word};
 pub use notation::Notation;
+pub use sieve::{Draw, Effort, Sieve};
 
 use crate::model::{CardId, Model, Type, Value};
 
@@ -28,7 +30,7 @@ impl Move {
         of_cards.flat_map(|(_, value)| value.members().cards())
     }
 
-    /// Its choices as a frame holds them, where a set is `width` words.
+    /// Its choices as a frame holds them, where a set of cards is `width` words.
     pub(in crate::engine) fn words(&self, width: usize) -> impl Iterator<Item = u64> {
         self.choices.iter().flat_map(move |value| match value {
             Value::Set(set) => set.0[..width].to_vec(),

@@ -53,7 +53,7 @@ struct Replays {
 impl Determinizer {
     pub fn new(program: &Arc<Program>) -> Self {
         let (imaginer, player, pattern, dealt, unknown, mentions, replacement) = Default::default();
-        let (instance, source) = (GameInstance::untraced(program), Source::Matching(Matching::default()));
+        let (instance, source) = (GameInstance::untraced(program).busy(), Source::Matching(Matching::default()));
         Self { imaginer, instance, player, pattern, dealt, source, unknown, mentions, replacement }
     }
 
@@ -162,7 +162,7 @@ impl Determinizer {
 
     fn exchange(&mut self) {
         self.dealt.words.clone_from(&self.pattern.words);
-        self.mentions.exchange(&mut self.dealt, &self.replacement);
+        self.mentions.exchange(&self.instance.program.layout, &mut self.dealt, &self.replacement);
     }
 }
 
@@ -182,7 +182,7 @@ impl Replays {
         let copies = permutation(twins, seen.into_iter().zip(self.in_sight.iter().copied()).filter(are_twins));
         let moved: Bits = copies.iter_enumerated().filter(|(card, copy)| card != *copy).map(|(card, _)| card).collect();
         if !moved.is_empty() {
-            Mentions::find(program, game, moved).exchange(game, &copies);
+            Mentions::find(program, game, moved).exchange(&program.layout, game, &copies);
         }
         let at = |&(place, height, could): &(PlaceId, usize, Bits)| {
             Some((memory.pile(layout, place).filter(|&card| !secret.contains(card)).nth(height)?, could))

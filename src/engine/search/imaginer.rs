@@ -93,7 +93,11 @@ pub(super) fn unseal(state: &mut State, player: PlayerId) {
 /// The true game with its cards exchanged, and with all else left in it.
 fn exchanged(truth: &GameInstance, replacement: &TiSlice<CardId, CardId>) -> State {
     let mut state = truth.state();
-    Mentions::find(&truth.program, &state, Bits::below(replacement.len())).exchange(&mut state, replacement);
+    Mentions::find(&truth.program, &state, Bits::below(replacement.len())).exchange(
+        &truth.program.layout,
+        &mut state,
+        replacement,
+    );
     state
 }
 
@@ -230,7 +234,7 @@ fn take_up(truth: &GameInstance, player: PlayerId, made_up: Determinization, int
             &inference.twins,
             replacement.iter_enumerated().filter(is_another_copy).map(|(card, &other)| (other, card)),
         );
-        Mentions::find(program, &state, Bits::below(copies.len())).exchange(&mut state, &copies);
+        Mentions::find(program, &state, Bits::below(copies.len())).exchange(&program.layout, &mut state, &copies);
         replacement.iter_mut().for_each(|card| *card = copies[*card]);
     } else {
         unseal(&mut state, player);

@@ -29,7 +29,7 @@ impl Key {
     }
 
     pub(super) fn of_move(instance: &GameInstance, chosen: &Move, player: PlayerId) -> Self {
-        let (model, width) = (&instance.program.model, instance.program.layout.width);
+        let (model, width) = (&instance.program.model, instance.program.layout.card_words());
         Self::of(model, width, chosen.action, chosen.words(width), |card| tag(instance, card, player))
     }
 
@@ -39,7 +39,7 @@ impl Key {
         let (Some(player), program) = (instance.to_move(), &*instance.program) else { return };
         instance.vm.moves.each(program, |action, fixed, free| {
             let words = fixed.iter().chain(free).copied();
-            keys.push(Self::of(&program.model, program.layout.width, action, words, |card| {
+            keys.push(Self::of(&program.model, program.layout.card_words(), action, words, |card| {
                 tag(instance, card, player)
             }));
         });
@@ -131,7 +131,7 @@ impl Glimpse {
             Some(&(_, place)) if !is_in_sight(program, memory, card, viewer) => (place.index() as u64 + 1) << 32,
             _ => card.index() as u64,
         };
-        Key::of(&program.model, program.layout.width, self.action, self.words.iter().copied(), tag)
+        Key::of(&program.model, program.layout.card_words(), self.action, self.words.iter().copied(), tag)
     }
 }
 

@@ -83,7 +83,7 @@ impl Chance {
         match *self {
             Chance::Shuffle { zone } => {
                 let (layout, mut order) = (&program.layout, Vec::new());
-                rng.order(memory.cards_in(layout, program.model.world.zone_place(zone)), &mut order);
+                rng.order(&memory.cards_in(layout, program.model.world.zone_place(zone)).0, &mut order);
                 ChanceOutcome::Order(order)
             }
             Chance::Pick { options, .. } => ChanceOutcome::Value(rng.pick(options) as i64),

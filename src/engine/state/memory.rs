@@ -8,6 +8,7 @@ use crate::bytecode::layout::{self, ADDRESSES, Layout, field};
 use crate::bytecode::program::{Program, Slot};
 use crate::limits::SET_WORDS;
 use crate::model::ids::to_index;
+use crate::model::world::Variable;
 use crate::model::{CardId, NONE, PlaceId, PlayerId, Position, Type, Value, VariableId};
 
 /// Any 16-bit address lies inside it, so no access needs a bounds check. Pages never touched cost nothing.
@@ -36,17 +37,26 @@ impl Memory {
         Self(words)
     }
 
-    pub fn set(&self, layout: &Layout, reg: Reg) -> Bits {
-        Bits::from_words(&self.0[reg.index()..][..layout.width])
+    pub fn cards(&self, layout: &Layout, reg: Reg) -> Bits {
+        self.set(reg, layout.card_words())
+    }
+
+    pub fn players(&self, reg: Reg) -> Bits {
+        self.set(reg, 1)
+    }
+
+    #[inline(always)]
+    fn set(&self, reg: Reg, width: usize) -> Bits {
+        Bits(std::array::from_fn(|index| if index < width { self.0[reg.index() + index] } else { 0 }))
     }
 
     pub fn read(&self, layout: &Layout, Slot { reg, ty }: Slot) -> Value {
-        if ty.is_set() { Value::Set(self.set(layout, reg)) } else { Value::One(self[reg] as i64) }
+        if ty.is_set() { Value::Set(self.set(reg, layout.words(ty))) } else { Value::One(self[reg] as i64) }
     }
 
-    pub fn write(&mut self, layout: &Layout, reg: Reg, value: &Value) {
+    pub fn write(&mut self, layout: &Layout, Slot { reg, ty }: Slot, value: &Value) {
         match value {
-            Value::Set(set) => self.0[reg.index()..][..layout.width].copy_from_slice(&set.0[..layout.width]),
+            Value::Set(set) => self.0[reg.index()..][..layout.words(ty)].copy_from_slice(&set.0[..layout.words(ty)]),
             other => self[reg] = other.one() as u64,
         }
     }
@@ -61,7 +71,7 @@ impl Memory {
     }
 
     pub fn cards_in(&self, layout: &Layout, place: PlaceId) -> Bits {
-        self.set(layout, layout.contents.entry(place, layout.width))
+        self.cards(layout, layout.contents_of(place))
     }
 
     /// A place's cards from bottom to top.
@@ -89,7 +99,7 @@ impl Memory {
         let (layout, world) = (&program.layout, &program.model.world);
         let own = world.zones.keys().filter(|&zone| world.zones[zone].viewers.contains(player));
         let cards = own
-            .fold(self.set(layout, layout::FACE_UP), |all, zone| all | self.cards_in(layout, world.zone_place(zone)));
+            .fold(self.cards(layout, layout::FACE_UP), |all, zone| all | self.cards_in(layout, world.zone_place(zone)));
         cards - self.concealed_from(program, player)
     }
 
@@ -99,12 +109,12 @@ impl Memory {
         if world.secret_pieces.is_empty() {
             return Bits::EMPTY;
         }
-        let owned = |ally: usize| self.set(layout, layout.owned_cards.entry(ally, layout.width));
+        let owned = |ally: usize| self.cards(layout, layout.owned_cards.entry(ally, layout.card_words()));
         world
             .side_of(player)
             .iter()
             .map(owned)
-            .fold(world.secret_pieces & self.set(layout, layout::ON_BOARD), |rest, own| rest - own)
+            .fold(world.secret_pieces & self.cards(layout, layout::ON_BOARD), |rest, own| rest - own)
     }
 
     /// Where a card lies, counting from 0 at the bottom and leaving out the `concealed` ones.
@@ -129,6 +139,7 @@ impl Memory {
 
     /// Puts the cards of a zone in another order.
     pub fn restack(&mut self, layout: &Layout, zone: PlaceId, order: &[CardId]) {
+        self[field(layout.node(zone), layout::IS_SORTED)] = 0;
         let mut below = layout.node(zone);
         for node in order.iter().map(|card| card.index()).chain([below]) {
             self[field(below, layout::ABOVE)] = node as u64;
@@ -154,7 +165,7 @@ impl Memory {
         };
         Position {
             piles: world.places().map(|place| self.pile(layout, place).collect()).collect(),
-            face_up: self.set(layout, layout::FACE_UP),
+            face_up: self.cards(layout, layout::FACE_UP),
             owners: world.cards.keys().map(|card| self.owner(card)).collect(),
             variables: world.variables.keys().map(values).collect(),
             past: Vec::new(),
@@ -163,50 +174,44 @@ impl Memory {
 
     /// Lays out the cards and variables. Frames stay as they are.
     pub fn arrange(&mut self, program: &Program, position: &Position) {
-        let layout = &program.layout;
+        let (layout, world) = (&program.layout, &program.model.world);
+        self.0[layout::FACE_UP.index()..layout::SEALED.index()].fill(0);
+        self.0[layout::NODES.index()..layout.position_end].fill(0);
+        self.write(layout, Slot { reg: layout::FACE_UP, ty: Type::CARDS }, &position.face_up.into());
         let slot = |card: CardId| position.owners[card].map_or(layout.players, PlayerId::index);
-        let mut owned = vec![[Bits::EMPTY; 2]; layout.players + 1];
-        let [mut on_board, mut occupied, mut top_up] = [Bits::EMPTY; 3];
         for (place, pile) in position.piles.iter_enumerated() {
-            let (own_node, cards): (_, Bits) = (layout.node(place), pile.iter().copied().collect());
-            let mut below = own_node;
-            for node in pile.iter().map(|card| card.index()).chain([own_node]) {
-                self[field(below, layout::ABOVE)] = node as u64;
-                self[field(node, layout::BELOW)] = below as u64;
-                self[field(node, layout::PLACE)] = place.index() as u64;
-                self[field(node, layout::OWNER)] = if node == own_node {
-                    pile.last().map_or(layout.players, |&top| slot(top)) as u64
-                } else {
-                    Value::from(position.owners[CardId::new(node)]).one() as u64
-                };
-                below = node;
+            self.restack(layout, place, pile);
+            self[field(layout.node(place), layout::OWNER)] = NONE as u64;
+            self[field(layout.node(place), layout::IS_SORTED)] = u64::from(!layout.is_cell(place) && pile.is_sorted());
+            for &card in pile {
+                self[field(card, layout::PLACE)] = place.index() as u64;
+                self[field(card, layout::OWNER)] = Value::from(position.owners[card]).one() as u64;
+                let sets = [layout.contents_of(place), layout.owned_cards.entry(slot(card), layout.card_words())];
+                sets.into_iter()
+                    .chain(layout.is_cell(place).then_some(layout::ON_BOARD))
+                    .for_each(|set| self.insert(set, card.index()));
             }
-            pile.iter().for_each(|&card| owned[slot(card)][0].insert(card));
-            self.write(layout, layout.contents.entry(place, layout.width), &cards.into());
             if let Some(&top) = pile.last().filter(|_| layout.is_cell(place)) {
-                on_board |= cards;
-                occupied.insert(place);
-                owned[slot(top)][1].insert(place);
-                top_up |= if position.face_up.contains(top) { Bits::single(place) } else { Bits::EMPTY };
+                let sets = [
+                    Some(layout::OCCUPIED),
+                    Some(layout.owned_cells.entry(slot(top), layout.cell_words())),
+                    position.face_up.contains(top).then_some(layout::TOP_FACE_UP),
+                    layout.topped_like(top.index()),
+                    layout.hashes.map(|hashes| hashes.stale),
+                ];
+                sets.into_iter().flatten().for_each(|set| self.insert(set, place.index()));
             }
         }
-        for (reg, set) in [
-            (layout::FACE_UP, position.face_up),
-            (layout::ON_BOARD, on_board),
-            (layout::OCCUPIED, occupied),
-            (layout::TOP_FACE_UP, top_up),
-        ] {
-            self.write(layout, reg, &set.into());
-        }
-        for (player, [cards, cells]) in owned.into_iter().enumerate() {
-            self.write(layout, layout.owned_cards.entry(player, layout.width), &cards.into());
-            self.write(layout, layout.owned_cells.entry(player, layout.width), &cells.into());
-        }
-        for (&base, values) in layout.variables.iter().zip(&position.variables) {
+        for ((&base, values), Variable { ty, .. }) in
+            layout.variables.iter().zip(&position.variables).zip(&world.variables)
+        {
             for (index, value) in values.iter().enumerate() {
-                let ty = if matches!(value, Value::Set(_)) { Type::CARDS } else { Type::NUMBER };
-                self.write(layout, base.entry(index, layout.words(ty)), value);
+                self.write(layout, Slot { reg: base.entry(index, layout.words(*ty)), ty: *ty }, value);
             }
         }
+    }
+
+    fn insert(&mut self, set: Reg, member: usize) {
+        self[set + member / 64] |= 1 << (member % 64);
     }
 }

@@ -4,6 +4,7 @@ mod chance;
 mod failure;
 mod firings;
 mod memory;
+mod past;
 mod status;
 mod trials;
 mod waiting;
@@ -12,8 +13,9 @@ pub use chance::{Chance, ChanceOutcome};
 pub use failure::{Cause, Failure};
 pub use firings::Firings;
 pub use memory::{Memory, Words};
+pub use past::Past;
 pub use status::{Limits, Outcome, Status, Tally};
-pub use trials::Trials;
+pub use trials::{Journal, Trials};
 pub use waiting::WaitingList;
 
 use crate::bytecode::layout::{self, built_in};

@@ -122,7 +122,7 @@ impl Handling {
         let spot = |card| Spot { card, place: memory.place_of(card), height: memory.height_of(layout, card, secret) };
         self.spots.clear();
         self.spots.extend(cards.into_iter().map(spot));
-        (self.how, self.was_up, self.is_done) = (how, memory.set(layout, FACE_UP), false);
+        (self.how, self.was_up, self.is_done) = (how, memory.cards(layout, FACE_UP), false);
         self.choice =
             self.choices.iter().copied().find(|chosen| how == Taken::AsChosen && (all - chosen.cards).is_empty());
     }
@@ -156,14 +156,15 @@ impl Handling {
                 self.spots.retain(|spot| self.was_up.contains(spot.card) != memory.is_face_up(spot.card));
                 Deed::Turned
             }
-            Note::Show { to } => Deed::Shown { to: memory.set(layout, to) },
+            Note::Show { to } => Deed::Shown { to: memory.players(to) },
             Note::Reveal { cards, matching } => {
-                let (examined, matching) = (memory.set(layout, cards), memory.set(layout, matching));
+                let (examined, matching) = (memory.cards(layout, cards), memory.cards(layout, matching));
                 self.take(program, memory, memory.as_they_lie(layout, examined & matching), Taken::ByWhatTheyAre);
                 Deed::Revealed { examined, matching }
             }
             Note::Hint { cards, matching, to } => {
-                let [examined, matching, to] = [cards, matching, to].map(|reg| memory.set(layout, reg));
+                let ([examined, matching], to) =
+                    ([cards, matching].map(|reg| memory.cards(layout, reg)), memory.players(to));
                 self.take(program, memory, Vec::new(), Taken::ByPosition);
                 Deed::Hinted { examined, matching, to }
             }

@@ -122,7 +122,7 @@ impl Tracer {
         self.card_moves = 0;
         self.knowledge.beliefs.iter_mut().for_each(|belief| belief.on_show = Bits::EMPTY);
         // Everyone sees which cell a card is chosen from, so those who know that card know the choice.
-        let on_board = memory.set(&program.layout, ON_BOARD);
+        let on_board = memory.cards(&program.layout, ON_BOARD);
         let seen = program
             .model
             .world
@@ -198,10 +198,10 @@ impl Tracer {
             Note::EffectDone => EventKind::EffectDone,
             Note::Declined { effect, cards } => EventKind::Declined {
                 effect: *effect,
-                cards: cards.map_or(Bits::EMPTY, |cards| memory.set(layout, cards)),
+                cards: cards.map_or(Bits::EMPTY, |cards| memory.cards(layout, cards)),
             },
             Note::Say { texts, values: slots, to } => {
-                audience = to.map_or(audience, |to| Audience::Private(memory.set(layout, to).narrowed()));
+                audience = to.map_or(audience, |to| Audience::Private(memory.players(to).narrowed()));
                 EventKind::Said { texts: texts.clone(), values: values(slots) }
             }
             Note::Taking { .. } | Note::Dealing { .. } | Note::Moved | Note::Turned => return,

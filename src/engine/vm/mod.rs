@@ -3,19 +3,24 @@
 mod lookahead;
 mod small_steps;
 
+use std::sync::atomic::Ordering;
+
 pub use small_steps::{Cursor, run_small_steps};
 
 use super::state::State;
 use crate::bits::Bits;
 use crate::bytecode::address::{Label, Offset};
+use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::{self, built_in};
 use crate::bytecode::op::Op;
+use crate::bytecode::program::IDLE;
 use crate::bytecode::program::Program;
 #[cfg(target_arch = "x86_64")]
 use crate::engine::jit;
-use crate::engine::machine::{Machine, run_large_step};
-use crate::engine::moves::MoveList;
+use crate::engine::machine::{Machine, run_board_step, run_card_step, sets};
+use crate::engine::moves::{Draw, Effort, MoveList, Sieve};
 use crate::engine::rng::Rng;
+use crate::engine::state::Past;
 use crate::engine::state::{
     Cause, Chance, ChanceOutcome, Firings, Limits, Memory, Outcome, Status, Trials, WaitingList,
 };
@@ -40,23 +45,15 @@ pub enum Stop {
     Note(u32, Start),
 }
 
-/// Who the traced code stops for, from the one who needs the fewest notes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Listener {
-    Coverage,
-    Tracer,
-    Observer,
-}
-
 /// All that running code reads and changes.
 pub struct Vm {
     pub memory: Memory,
     pub waiting: WaitingList,
     pub moves: MoveList,
+    pub sieve: Sieve,
     pub firings: Firings,
     pub trials: Trials,
-    /// The positions that turns began from.
-    pub past: Vec<u64>,
+    pub past: Past,
     /// Scratch space for cards in order.
     order: Vec<CardId>,
     /// Without one, the game pauses at each chance event.
@@ -64,19 +61,23 @@ pub struct Vm {
     /// How the next chance event is to come out.
     pub given: Option<ChanceOutcome>,
     pub limits: Limits,
-    /// Whether to run the traced code, which stops at each note.
-    pub is_traced: bool,
-    pub listener: Listener,
+    /// The code that it runs, which stops at each note.
+    pub version: Version,
+    /// Whether it pauses at decisions even for random players, having tested only enough moves to draw one.
+    pub is_watched: bool,
+    /// Whether it is to play enough for machine code to be worth making, even with no random players.
+    pub is_busy: bool,
 }
 
 impl Vm {
-    pub fn new(program: &Program, is_traced: bool) -> Self {
-        let (waiting, moves, firings, trials, past, limits) = Default::default();
+    pub fn new(program: &Program, version: Version) -> Self {
+        let (waiting, moves, sieve, firings, trials, past, limits) = Default::default();
         let order = Vec::with_capacity(program.layout.cards);
         Self {
             memory: Memory::new(program),
             waiting,
             moves,
+            sieve,
             firings,
             trials,
             past,
@@ -84,8 +85,9 @@ impl Vm {
             rng: None,
             given: None,
             limits,
-            is_traced,
-            listener: Listener::Tracer,
+            version,
+            is_watched: false,
+            is_busy: false,
         }
     }
 
@@ -93,7 +95,7 @@ impl Vm {
         state.words.clear();
         state.words.extend_from_slice(&self.memory.0[..program.layout.size]);
         state.words.extend_from_slice(&self.waiting.0);
-        state.past.clone_from(&self.past);
+        self.past.visits().clone_into(&mut state.past);
         state.over = over;
     }
 
@@ -105,7 +107,7 @@ impl Vm {
         self.waiting.0.extend(waiting);
         self.firings.clear();
         self.moves.clear();
-        self.past.clone_from(&state.past);
+        self.past.reset(&state.past);
     }
 
     /// Where the last pause goes on. At a decision, that offers the moves afresh.
@@ -116,53 +118,69 @@ impl Vm {
 
     /// Counts legal move number `index` as made, and gives where to go on with it.
     pub fn make(&mut self, index: usize) -> Start {
+        self.make_drawn(Draw { index, offered: self.moves.total as u64 })
+    }
+
+    pub fn make_drawn(&mut self, Draw { index, offered }: Draw) -> Start {
         self.memory[layout::MOVES_MADE] += 1;
-        self.memory[layout::MOVES_OFFERED] += self.moves.total as u64;
+        self.memory[layout::MOVES_OFFERED] += offered;
         Start::Move(index)
     }
 
     /// Runs until something needs the outside world. With `bots`, each player picks at random from their generator.
     #[inline(always)]
     pub fn execute(&mut self, program: &Program, start: Start, bots: &mut [Rng]) -> Stop {
+        let stop = self.run_suitably(program, start, bots);
+        program.probe.iter().for_each(|probe| probe.store(IDLE, Ordering::Relaxed));
+        stop
+    }
+
+    #[inline(always)]
+    fn run_suitably(&mut self, program: &Program, start: Start, bots: &mut [Rng]) -> Stop {
+        let is_wide = program.layout.widths.widest() > 1;
         #[cfg(target_arch = "x86_64")]
         if super::machine::may_use_bit_instructions(program) {
+            let run = if is_wide {
+                Self::run_with_bit_instructions::<true>
+            } else {
+                Self::run_with_bit_instructions::<false>
+            };
             // SAFETY: the processor has just been found to have every feature that the function is compiled for.
-            return unsafe { self.run_with_bit_instructions(program, start, bots) };
+            return unsafe { run(self, program, start, bots) };
         }
-        match program.layout.width {
-            1 => self.run_portably::<1>(program, start, bots),
-            2 => self.run_portably::<2>(program, start, bots),
-            _ => self.run_portably::<{ crate::limits::SET_WORDS }>(program, start, bots),
+        if is_wide {
+            self.run_portably::<true>(program, start, bots)
+        } else {
+            self.run_portably::<false>(program, start, bots)
         }
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
-    fn run_with_bit_instructions(&mut self, program: &Program, start: Start, bots: &mut [Rng]) -> Stop {
-        self.run::<1>(program, start, bots, true)
+    fn run_with_bit_instructions<const WIDE: bool>(
+        &mut self,
+        program: &Program,
+        start: Start,
+        bots: &mut [Rng],
+    ) -> Stop {
+        self.run::<WIDE>(program, start, bots, true)
     }
 
     #[inline(never)]
-    fn run_portably<const W: usize>(&mut self, program: &Program, start: Start, bots: &mut [Rng]) -> Stop {
-        self.run::<W>(program, start, bots, false)
+    fn run_portably<const WIDE: bool>(&mut self, program: &Program, start: Start, bots: &mut [Rng]) -> Stop {
+        self.run::<WIDE>(program, start, bots, false)
     }
 
     #[inline(always)]
-    fn run<const W: usize>(
+    fn run<const WIDE: bool>(
         &mut self,
         program: &Program,
         start: Start,
         bots: &mut [Rng],
         has_bit_deposit: bool,
     ) -> Stop {
-        let is_untraced = !self.is_traced;
-        let code = match &program.observed {
-            _ if is_untraced => &program.untraced,
-            Some(observed) if self.listener == Listener::Observer => observed,
-            _ => &program.traced,
-        };
-        let layout = &program.layout;
-        let mut m = Machine::<W> { words: &mut self.memory.0, program, has_bit_deposit };
+        let (code, layout) = (program.code(self.version), &program.layout);
+        let mut m = Machine::<WIDE> { words: &mut self.memory.0, program, has_bit_deposit, journal: None };
         let (mut at, mut fuel) = (Cursor::new(code), STEPS_PER_MOVE);
         match start {
             Start::Label(label) => {
@@ -178,7 +196,8 @@ impl Vm {
         let over = |outcome| Stop::Status(Status::Over(outcome));
         macro_rules! fail {
             ($cause:expr) => {{
-                self.trials.undo_all(m.words, &mut self.waiting);
+                self.trials.undo_all(m.words, layout, &mut self.waiting);
+                self.sieve.abandon_test();
                 let failure = self.firings.blame(&program.model.world, $cause, at.site(), m.get(layout::MOVES_MADE));
                 return over(Outcome::Failed(failure));
             }};
@@ -195,8 +214,9 @@ impl Vm {
         }
         macro_rules! pause {
             ($resume:expr, $status:expr) => {{
+                let status = $status;
                 m.put_id(layout::RESUME, $resume);
-                return Stop::Status($status);
+                return Stop::Status(status);
             }};
         }
         macro_rules! luck {
@@ -209,15 +229,18 @@ impl Vm {
             };
         }
         #[cfg(target_arch = "x86_64")]
-        let native = if has_bit_deposit && is_untraced { jit::machine_code(program, !bots.is_empty()) } else { None };
+        let native = (has_bit_deposit && self.version <= Version::Counted)
+            .then(|| jit::machine_code(program, code, self.is_busy || !bots.is_empty()))
+            .flatten();
         loop {
             #[cfg(target_arch = "x86_64")]
             if let Some(native) = native {
-                let (offers, order, limits) = (&mut self.moves, &mut self.order, self.limits);
+                let (offers, journal, limits) = (&mut self.moves, self.trials.journal(), self.limits);
+                let bots = if self.is_watched { &mut [] } else { &mut *bots };
                 at.jump(jit::run(
                     native,
                     at.offset(),
-                    jit::Borrowed { program, words: m.words, offers, order, bots, limits, fuel: &mut fuel },
+                    jit::Borrowed { program, words: m.words, offers, journal, bots, limits, fuel: &mut fuel },
                 ));
             }
             match *run_small_steps(&mut m, &mut at, &mut self.moves, &mut fuel) {
@@ -226,7 +249,7 @@ impl Vm {
                     Err(fault) => fail!(Cause::Formula(fault)),
                 },
                 Op::NextCard { to, rest, target } => {
-                    if let Some(card) = m.first_card(m.set(rest)) {
+                    if let Some(card) = m.nth_card(rest, 0) {
                         m.mark(rest, card, false);
                         m.put_id(to, card);
                         again!(target);
@@ -239,8 +262,18 @@ impl Vm {
                     }
                 }
                 Op::NextSubset { subset, cards, sizes, target } => {
-                    if let Some(next) = next_subset(m.set(cards), m.set(subset), m.number(sizes), m.number(sizes + 1)) {
-                        m.put_set(subset, next);
+                    let ([cards, last], [least, most]) = (
+                        [cards, subset].map(|set| m.set(set, m.card_words())),
+                        [sizes, sizes + 1].map(|size| m.number(size)),
+                    );
+                    let narrow = || {
+                        next_subset::<1>(cards.narrowed(), last.narrowed(), least, most)
+                            .map(|next| Bits::from_words(&next.0))
+                    };
+                    if let Some(next) =
+                        if m.card_words() == 1 { narrow() } else { next_subset(cards, last, least, most) }
+                    {
+                        m.put_set(subset, m.card_words(), &next);
                         again!(target);
                     }
                 }
@@ -269,16 +302,19 @@ impl Vm {
                     let place = layout.place(Area::Zone, zone);
                     match (&mut self.rng, self.given.take()) {
                         (_, Some(ChanceOutcome::Order(given))) => *order = given,
-                        (Some(rng), _) => rng.order(m.set(m.contents(place)), order),
+                        (Some(rng), _) => rng.order(&m.words[m.contents(place).index()..][..m.card_words()], order),
                         _ => pause!(resume, Status::Chance(Chance::Shuffle { zone })),
                     }
                     m.restack(place, order);
                 }
-                Op::Pick { to, set, kind, resume } => {
-                    let set = m.set(set);
+                Op::Pick { to, set, kind, resume, width } => {
+                    let (width, word) = (m.width(width), |index| m.word(set, index));
                     let chance =
-                        || Chance::Pick { options: Bits::from_words(&set.0), kind: program.picked[usize::from(kind)] };
-                    let picked = luck!(resume, chance(), |rng: &mut Rng| rng.pick(set) as u64);
+                        || Chance::Pick { options: m.set(set, width), kind: program.picked[usize::from(kind)] };
+                    let pick = |rng: &mut Rng| {
+                        sets::nth(width, word, rng.below(m.count(set, width) as u64) as usize, has_bit_deposit)
+                    };
+                    let picked = luck!(resume, chance(), |rng| pick(rng) as u64);
                     m.put(to, picked);
                 }
                 Op::Roll { to, least, most, resume } => {
@@ -300,28 +336,49 @@ impl Vm {
                     m.put_id(built_in(ACTIVE), player);
                     m.put_id(built_in(NEXT_PLAYER), next);
                 }
-                Op::OfferTable { offer, outer, masks: [a, b], table } => {
-                    self.moves.add_table(offer, m.set(outer), [m.set(a), m.set(b)], &program.tables[table as usize..]);
-                }
+                Op::OfferTable { offer, outer, masks, table } => self.moves.add_table(&m, offer, outer, masks, table),
                 Op::OfferAfter { offer, outer, inner } => {
-                    fuel -= self.moves.add_after(&m, offer, m.set(outer), m.set(inner));
+                    fuel -= self.moves.add_after(&m, offer, outer, inner);
                     if self.moves.total > LEGAL_MOVES {
                         fail!(Cause::TooManyMoves);
                     }
                 }
-                Op::Ask { .. } if self.moves.total == 0 => self.moves.clear(),
-                Op::Ask { player, resume, .. } => {
-                    let (made, total) = (m.get(layout::MOVES_MADE), self.moves.total as u64);
+                Op::Ask { player, resume, sifts, .. } => {
+                    let bot = bots.get_mut(player.index());
+                    if !sifts {
+                        self.sieve.reset();
+                    } else if !self.sieve.is_testing() {
+                        let effort = match bot {
+                            Some(_) if program.passes.lazy => {
+                                if self.is_watched {
+                                    Effort::OneOfEachAction
+                                } else {
+                                    Effort::None
+                                }
+                            }
+                            _ => Effort::All,
+                        };
+                        self.sieve.begin(&self.moves, effort, bot.as_deref());
+                    }
+                    if sifts && let Some(test) = self.sieve.next_test(&mut self.moves, &mut m) {
+                        again!(code.labels[test]);
+                        continue;
+                    } else if self.moves.total == 0 {
+                        self.moves.clear();
+                        continue;
+                    }
+                    let made = m.get(layout::MOVES_MADE);
                     if made >= self.limits.moves {
                         return over(Outcome::Unfinished);
                     }
                     if m.get(layout::FIRST_PLAYER) == 0 {
                         m.put_id(layout::FIRST_PLAYER, player + 1);
                     }
-                    let Some(bot) = bots.get_mut(player.index()) else { pause!(resume, Status::Decision(player)) };
+                    let Some(bot) = bot.filter(|_| !self.is_watched) else { pause!(resume, Status::Decision(player)) };
+                    let Draw { index, offered } = self.sieve.draw(&self.moves, program, bot);
                     m.put(layout::MOVES_MADE, made + 1);
-                    m.put(layout::MOVES_OFFERED, m.get(layout::MOVES_OFFERED) + total);
-                    at.go_to(self.moves.choose(&mut m, bot.below(total) as usize));
+                    m.put(layout::MOVES_OFFERED, m.get(layout::MOVES_OFFERED) + offered);
+                    at.go_to(self.moves.choose(&mut m, index));
                     fuel = STEPS_PER_MOVE;
                 }
                 Op::Stuck { player } => {
@@ -335,8 +392,12 @@ impl Vm {
                 | Op::Remember
                 | Op::Visits { .. }) => {
                     let (trials, waiting, past) = (&mut self.trials, &mut self.waiting, &mut self.past);
-                    let machine = Machine::<W> { words: m.words, program, has_bit_deposit };
-                    match lookahead::run(machine, op, lookahead::Borrowed { trials, waiting, past }, fuel) {
+                    match lookahead::run::<WIDE>(
+                        program,
+                        op,
+                        lookahead::Borrowed { words: m.words, trials, waiting, past },
+                        fuel,
+                    ) {
                         Ok((left, target)) => {
                             fuel = left;
                             target.into_iter().for_each(|target| at.jump(target));
@@ -352,14 +413,16 @@ impl Vm {
                 // The small steps come here only to fail.
                 Op::Add { .. } => fail!(Cause::Formula(Fault::Overflow)),
                 Op::Next { .. } | Op::Again { .. } | Op::Spend => fail!(Cause::Formula(Fault::OutOfSteps)),
+                Op::Mark { site } => program.probe.iter().for_each(|probe| probe.store(site, Ordering::Relaxed)),
                 Op::Note { .. } if self.trials.depth() > 0 => {}
-                Op::Note { note }
-                    if self.listener == Listener::Coverage && !program.notes[note as usize].0.is_counted() => {}
                 Op::Note { note } => return Stop::Note(note, Start::Offset(at.offset(), fuel)),
                 ref op => {
-                    if let Some(target) = run_large_step(&mut m, op, &mut self.order) {
-                        at.jump(target);
-                    }
+                    let target = match self.trials.journal() {
+                        _ if op.searches_the_board() => run_board_step::<WIDE>(m.words, program, op),
+                        Some(journal) => lookahead::move_cards(program, op, m.words, journal),
+                        None => run_card_step(&mut m, op),
+                    };
+                    target.into_iter().for_each(|target| at.jump(target));
                 }
             }
         }

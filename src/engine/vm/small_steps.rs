@@ -3,10 +3,11 @@
 
 use crate::bits::Bits;
 use crate::bytecode::address::{Label, Offset, Reg};
+use crate::bytecode::code::Code;
 use crate::bytecode::layout::{self};
 use crate::bytecode::op::Op;
-use crate::bytecode::program::Code;
 use crate::engine::machine::Machine;
+use crate::engine::machine::sets;
 use crate::engine::moves::MoveList;
 use crate::limits::STEPS_PER_MOVE;
 use crate::model::Prim;
@@ -55,8 +56,8 @@ impl<'a> Cursor<'a> {
 
 /// Runs up to an instruction that is not small, or that fails, and gives it.
 #[inline(always)]
-pub fn run_small_steps<'a, const W: usize>(
-    m: &mut Machine<W>,
+pub fn run_small_steps<'a, const WIDE: bool>(
+    m: &mut Machine<WIDE>,
     at: &mut Cursor<'a>,
     offers: &mut MoveList,
     fuel: &mut i64,
@@ -65,33 +66,57 @@ pub fn run_small_steps<'a, const W: usize>(
         let op = at.rest.next().expect("code ends in a jump");
         match *op {
             Op::Copy { to, from } => m.put(to, m.get(from)),
-            Op::CopySet { to, from } => m.put_set(to, m.set(from)),
+            Op::CopySet { to, from, width } => m.fill(to, m.width(width), |m, word| m.word(from, word)),
             Op::Load { to, base, index, stride } => m.put(to, m.get(base.entry(m.index(index), stride.into()))),
-            Op::LoadSet { to, base, index } => m.put_set(to, m.set(base.entry(m.index(index), W))),
+            Op::LoadSet { to, base, index, width } => {
+                let from = base.entry(m.index(index), m.width(width));
+                m.fill(to, m.width(width), |m, word| m.word(from, word));
+            }
             Op::Store { base, index, from } => m.put(base.entry(m.index(index), 1), m.get(from)),
-            Op::StoreSet { base, index, from } => m.put_set(base.entry(m.index(index), W), m.set(from)),
+            Op::StoreSet { base, index, from, width } => {
+                m.fill(base.entry(m.index(index), m.width(width)), m.width(width), |m, word| m.word(from, word))
+            }
             Op::Table { to, index, table } => m.put(to, m.program.tables[table as usize + m.index(index)]),
-            Op::TableSet { to, index, table } => m.put_set(to, m.table(table, m.index(index))),
+            Op::TableSet { to, index, table, width } => look_up(m, to, table, m.index(index), m.width(width)),
             Op::Grid { to, row, column, columns, table } => {
-                m.put_set(to, m.table(table, m.index(row) * usize::from(columns) + m.index(column)))
+                look_up(m, to, table, m.index(row) * usize::from(columns) + m.index(column), m.cell_words())
             }
-            Op::And { to, a, b } => m.put_set(to, m.set(a) & m.set(b)),
-            Op::Or { to, a, b } => m.put_set(to, m.set(a) | m.set(b)),
-            Op::OrFour { to, sets: [a, b, c, d] } => m.put_set(to, m.set(a) | m.set(b) | m.set(c) | m.set(d)),
+            Op::And { to, a, b, width } => m.fill(to, m.width(width), |m, word| m.word(a, word) & m.word(b, word)),
+            Op::Or { to, a, b, width } => m.fill(to, m.width(width), |m, word| m.word(a, word) | m.word(b, word)),
+            Op::Minus { to, a, b, width } => m.fill(to, m.width(width), |m, word| m.word(a, word) & !m.word(b, word)),
+            Op::OrFour { to, sets } => {
+                m.fill(to, m.card_words(), |m, word| sets.iter().fold(0, |all, &set| all | m.word(set, word)))
+            }
             Op::Await { queue, cells, due, phase } => {
-                m.put_set(queue, m.set(queue) | m.set(cells));
-                m.put(due, m.get(due) | u64::from(!m.set(cells).is_empty()) << (phase % 64));
+                m.fill(queue, m.cell_words(), |m, word| m.word(queue, word) | m.word(cells, word));
+                m.put(due, m.get(due) | u64::from(!m.is_empty(cells, m.cell_words())) << (phase % 64));
             }
-            Op::Minus { to, a, b } => m.put_set(to, m.set(a) - m.set(b)),
-            Op::Shift { to, set, distance } => m.put_set(to, m.set(set).shifted(m.number(distance) as i32)),
-            Op::Gate { to, set, test, when } => {
-                m.put_set(to, if m.set(test).is_empty() == when { m.set(set) } else { Bits::EMPTY })
+            Op::Shift { to, set, distance, .. } if !WIDE => {
+                m.put(to, Bits([m.get(set)]).shifted(m.number(distance) as i32).0[0])
             }
-            Op::Single { to, member } => {
-                m.put_set(to, if m.index(member) < W * 64 { Bits::single(m.index(member)) } else { Bits::EMPTY })
+            Op::Shift { to, set, distance, width, set_width } => {
+                m.put_set(to, width.into(), &m.set(set, set_width.into()).shifted(m.number(distance) as i32))
             }
-            Op::Insert { set, member } => m.mark(set, m.index(member), true),
-            Op::Count { to, set } => m.put(to, m.set(set).len() as u64),
+            Op::Gate { to, set, test, when, width, test_width } => {
+                let mask = if m.is_empty(test, m.width(test_width)) == when { u64::MAX } else { 0 };
+                m.fill(to, m.width(width), |m, word| m.word(set, word) & mask);
+            }
+            Op::Single { to, member, width } => {
+                let member = m.index(member);
+                m.fill(to, m.width(width), |_, word| u64::from(member / 64 == word) << (member % 64));
+            }
+            Op::Insert { set, member, .. } => m.mark(set, m.index(member), true),
+            Op::Count { to, set, width } => m.put(to, m.count(set, m.width(width)) as u64),
+            Op::Kinds { to, cards, starts, ends } => {
+                // Taking 1 from each run clears its lowest card. Its end stops the borrow, if it has none.
+                let mut borrow = false;
+                sets::each_word(m.card_words(), |word| {
+                    let lowered;
+                    (lowered, borrow) =
+                        (m.word(cards, word) | m.word(ends, word)).borrowing_sub(m.word(starts, word), borrow);
+                    m.put(to + word, m.word(cards, word) & !lowered);
+                });
+            }
             Op::End { to, base, place, target } => match m.get(base.entry(m.index(place), layout::NODE_WORDS)) {
                 card if card < m.program.layout.cards as u64 => m.put(to, card),
                 _ => at.jump(target),
@@ -99,37 +124,43 @@ pub fn run_small_steps<'a, const W: usize>(
             Op::Jump { target } => at.jump(target),
             Op::IfEqual { a, b, when, target } => at.jump_if((m.get(a) == m.get(b)) == when, target),
             Op::IfLess { a, b, when, target } => at.jump_if((m.number(a) < m.number(b)) == when, target),
-            Op::IfSameSet { a, b, when, target } => at.jump_if((m.set(a) == m.set(b)) == when, target),
-            Op::IfContains { set, member, when, target } => {
-                at.jump_if(((m.index(member) < W * 64) & m.has(set, m.index(member))) == when, target)
+            Op::IfSameSet { a, b, when, target, width } => {
+                at.jump_if(sets::is_empty(m.width(width), |word| m.word(a, word) ^ m.word(b, word)) == when, target)
             }
-            Op::IfEmpty { set, when, target } => at.jump_if(m.set(set).is_empty() == when, target),
-            Op::IfDisjoint { a, b, when, target } => at.jump_if((m.set(a) & m.set(b)).is_empty() == when, target),
+            Op::IfContains { set, member, when, target, width } => {
+                at.jump_if(((m.index(member) < m.width(width) * 64) & m.has(set, m.index(member))) == when, target)
+            }
+            Op::IfEmpty { set, when, target, width } => at.jump_if(m.is_empty(set, m.width(width)) == when, target),
+            Op::IfDisjoint { a, b, when, target, width } => {
+                at.jump_if(sets::is_empty(m.width(width), |word| m.word(a, word) & m.word(b, word)) == when, target)
+            }
             Op::Switch { value, first, .. } => at.go_to(first + m.index(value)),
-            Op::SwitchNext { set, first, .. } => {
-                if let Some(member) = m.set(set).first() {
+            Op::SwitchNext { set, first, width, .. } => {
+                if let Some(member) = m.first(set, m.width(width)) {
                     m.mark(set, member, false);
                     at.go_to(first + member);
                 }
             }
-            Op::First { to, rest, set, target } => at.jump_if(!take_first(m, set, to, rest), target),
+            Op::First { to, rest, set, target, width } => {
+                m.fill(rest, m.width(width), |m, word| m.word(set, word));
+                at.jump_if(!take_first(m, to, rest, m.width(width)), target);
+            }
             Op::Call { link, back, target } => {
                 m.put_id(link, back);
                 at.jump(target);
             }
             Op::Return { link } => at.go_to(m.id(link)),
-            Op::Offer { offer, outer, inner, without } => {
-                offers.add(offer, m.set(outer), m.set(inner) - m.set(without))
-            }
-            Op::IfFewer { a, b, than, when, target } => {
-                at.jump_if((((m.set(a) & m.set(b)).len() as i64) < m.number(than)) == when, target)
+            Op::Offer { offer, outer, inner, without } => offers.add(m, offer, outer, inner, without),
+            Op::IfFewer { a, b, than, when, target, width } => {
+                let shared = sets::count(m.width(width), |word| m.word(a, word) & m.word(b, word));
+                at.jump_if(((shared as i64) < m.number(than)) == when, target);
             }
             Op::Add { to, a, b } => match arithmetic(Prim::Add, m.number(a), m.number(b)) {
                 Ok(sum) => m.put(to, sum as u64),
                 Err(_) => return op,
             },
-            Op::Next { to, rest, target } => {
-                if take_first(m, rest, to, rest) {
+            Op::Next { to, rest, target, width } => {
+                if take_first(m, to, rest, m.width(width)) {
                     *fuel -= 1;
                     if *fuel < -STEPS_PER_MOVE {
                         return op;
@@ -147,12 +178,18 @@ pub fn run_small_steps<'a, const W: usize>(
     }
 }
 
-/// Puts the least member of `set` in `to` and the others in `rest`, if there is one.
 #[inline(always)]
-fn take_first<const W: usize>(m: &mut Machine<W>, set: Reg, to: Reg, rest: Reg) -> bool {
-    let mut set = m.set(set);
-    let Some(member) = set.pop_first() else { return false };
-    m.put(to, member as u64);
-    m.put_set(rest, set);
+fn look_up<const WIDE: bool>(m: &mut Machine<WIDE>, to: Reg, table: u32, index: usize, width: usize) {
+    let set = &m.program.tables[table as usize + index * width..][..width];
+    m.fill(to, width, |_, word| set[word]);
+}
+
+/// Moves the least member of `rest` to `to`, if there is one.
+#[inline(always)]
+fn take_first<const WIDE: bool>(m: &mut Machine<WIDE>, to: Reg, rest: Reg, width: usize) -> bool {
+    let Some(member) = m.first(rest, width) else { return false };
+    let word = rest + member / 64;
+    m.put(word, m.get(word) & (m.get(word) - 1));
+    m.put_id(to, member);
     true
 }

@@ -1,7 +1,7 @@
 //! The cards that each player had and played in one game, and its opening.
 
 use super::associations::{Associations, Stratum};
-use super::details::{Details, first_namesake};
+use super::details::Details;
 use crate::diagnostic::counted;
 use crate::engine::{Coverage, GameInstance, Holders, Move};
 use crate::model::{CardId, Model, Type};
@@ -11,6 +11,7 @@ type Role = (usize, usize);
 
 pub struct Exposure<'a> {
     model: &'a Model,
+    namesakes: &'a [usize],
     seating: usize,
     /// At the first decision, if there was one.
     holders: Option<Holders>,
@@ -65,9 +66,9 @@ impl Fate {
 
 impl<'a> Exposure<'a> {
     /// The game must have just been set up.
-    pub fn new(model: &'a Model, instance: &GameInstance, seating: usize) -> Self {
+    pub fn new(model: &'a Model, namesakes: &'a [usize], instance: &GameInstance, seating: usize) -> Self {
         let holders = instance.to_move().map(|_| instance.holders());
-        Self { model, seating, holders, plays: Vec::new(), opening: None }
+        Self { model, namesakes, seating, holders, plays: Vec::new(), opening: None }
     }
 
     /// Hears of a move just before it is made.
@@ -77,7 +78,7 @@ impl<'a> Exposure<'a> {
             let (Some(action), Type::CARD | Type::CARDS) = (chosen.action, ty) else { continue };
             let faces = || value.members().cards().filter_map(|card| face_of(model, card));
             if let size @ 1.. = faces().count() {
-                let Plays { sizes, players, firsts, .. } = self.plays_in((first_namesake(model, action), choice));
+                let Plays { sizes, players, firsts, .. } = self.plays_in((self.namesakes[action], choice));
                 for face in faces() {
                     firsts.extend((players[face] >> player & 1 == 0).then_some((face, player, sizes[player].len())));
                     players[face] |= 1 << player;
@@ -89,6 +90,10 @@ impl<'a> Exposure<'a> {
             self.opening =
                 Some(Opening { name: self.opening_name(instance, chosen), player, moves: instance.move_count() });
         }
+    }
+
+    pub fn has_opening(&self) -> bool {
+        self.opening.is_some()
     }
 
     fn plays_in(&mut self, role: Role) -> &mut Plays {

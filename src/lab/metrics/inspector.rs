@@ -1,7 +1,7 @@
 //! Follows one game move by move, for the [`Details`].
 
+use super::details::Details;
 use super::details::Guesswork;
-use super::details::{Details, first_namesake};
 use super::exposure::Exposure;
 use super::lead::{LeadStats, LeadTracker};
 use crate::bits::Bits;
@@ -13,6 +13,7 @@ use crate::model::Model;
 
 pub struct Inspector<'a> {
     model: &'a Model,
+    namesakes: &'a [usize],
     actions: Vec<ActionTrack>,
     exposure: Exposure<'a>,
     lead: LeadTracker<'a>,
@@ -30,11 +31,18 @@ struct ActionTrack {
 
 impl<'a> Inspector<'a> {
     /// The game must have just been set up.
-    pub fn new(model: &'a Model, bots: &'a [Spec], instance: &GameInstance, seating: usize) -> Self {
+    pub fn new(
+        model: &'a Model,
+        namesakes: &'a [usize],
+        bots: &'a [Spec],
+        instance: &GameInstance,
+        seating: usize,
+    ) -> Self {
         Self {
             model,
+            namesakes,
             actions: vec![ActionTrack::default(); model.actions.len()],
-            exposure: Exposure::new(model, instance, seating),
+            exposure: Exposure::new(model, namesakes, instance, seating),
             lead: LeadTracker::new(&model.world, bots),
             guesswork: Guesswork::default(),
         }
@@ -44,19 +52,24 @@ impl<'a> Inspector<'a> {
     pub fn note(&mut self, instance: &GameInstance, player: usize, decision: Decision) {
         let tally = instance.tally();
         for action in instance.actions_on_offer() {
-            let track = &mut self.actions[first_namesake(self.model, action)];
+            let track = &mut self.actions[self.namesakes[action]];
             track.legal += u64::from(track.last_move <= tally.moves);
             (track.last_move, track.last_turn) = (tally.moves + 1, tally.turns);
         }
         let chosen = instance.legal_move(decision.index);
         if let Some(action) = chosen.action {
-            self.actions[first_namesake(self.model, action)].chosen += 1;
+            self.actions[self.namesakes[action]].chosen += 1;
         }
         self.exposure.note(instance, player, &chosen);
         self.guesswork.note(decision.opinion.fidelity);
         if let Some(chances) = decision.opinion.chances {
             self.lead.note(player, instance.move_count(), chances);
         }
+    }
+
+    /// Whether it must be told how many legal moves there are at the next decision.
+    pub fn needs_every_move(&self) -> bool {
+        !self.exposure.has_opening()
     }
 
     pub fn lead_stats(&self, instance: &GameInstance) -> LeadStats {
@@ -103,8 +116,7 @@ impl<'a> Inspector<'a> {
     pub fn count(&self, number: u64, instance: &GameInstance, coverage: &Coverage, details: &mut Details) {
         details.games += 1;
         details.guesswork.merge(&self.guesswork);
-        let tracks =
-            self.actions.iter().enumerate().filter(|&(action, _)| first_namesake(self.model, action) == action);
+        let tracks = self.actions.iter().enumerate().filter(|&(action, _)| self.namesakes[action] == action);
         for (total, track) in
             details.actions.iter_mut().zip(tracks.map(|(_, track)| track)).filter(|(_, track)| track.legal > 0)
         {

@@ -10,6 +10,7 @@ mod readers;
 mod totals;
 
 pub use associations::{Association, Associations, Ranking};
+pub use details::first_namesake;
 pub use details::{CellUse, Details, Guesswork};
 pub use inspector::Inspector;
 pub use lead::LeadStats;

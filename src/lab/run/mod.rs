@@ -3,6 +3,7 @@
 mod hopeless;
 mod ladder;
 pub mod perft;
+mod profile;
 mod recipe;
 pub mod round;
 mod runner;

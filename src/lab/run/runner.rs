@@ -3,9 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::bots::{Bots, Spec};
+use crate::bots::{Decision, Opinion};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{GameInstance, Outcome, Rng, Status, View};
 use crate::game::Game;
+use crate::lab::metrics::first_namesake;
 use crate::lab::metrics::{Details, Inspector, LeadStats, MetricReaders, Totals, Verdict, Witness};
 use crate::lab::plan::Plan;
 use crate::{examples, render};
@@ -16,11 +18,14 @@ pub struct Fixture<'a> {
     /// Each player's bot. Games take these in turn.
     pub seatings: Vec<Vec<Spec>>,
     pub readers: MetricReaders,
+    /// For each action, its [`first_namesake`].
+    namesakes: Vec<usize>,
 }
 
 impl<'a> Fixture<'a> {
     pub fn new(game: &'a Game, seatings: Vec<Vec<Spec>>) -> Self {
-        Self { game, readers: MetricReaders::new(game, &seatings), seatings }
+        let namesakes = (0..game.model().actions.len()).map(|action| first_namesake(game.model(), action)).collect();
+        Self { game, readers: MetricReaders::new(game, &seatings), seatings, namesakes }
     }
 
     fn is_random(&self) -> bool {
@@ -72,13 +77,14 @@ impl<'a> Runner<'a> {
     pub fn new(fixture: &'a Fixture<'a>, plan: &'a Plan) -> Self {
         let (program, is_random) = (&fixture.game.program, fixture.is_random());
         let is_traced = fixture.seatings.iter().flatten().any(|bot| bot.needs_knowledge(fixture.game));
-        let mut instance = if is_traced { GameInstance::traced(program) } else { GameInstance::untraced(program) };
+        let mut instance =
+            if is_traced { GameInstance::traced(program) } else { GameInstance::untraced(program).busy() };
         instance.set_limits(plan.limits);
         Self {
             fixture,
             plan,
             is_random,
-            has_chance: program.untraced.chance_site().is_some(),
+            has_chance: program.chance_site().is_some(),
             instance,
             rngs: Vec::new(),
             bots: fixture.seatings.iter().map(|_| None).collect(),
@@ -99,9 +105,12 @@ impl<'a> Runner<'a> {
             self.rngs.push(Rng::for_player(seed, number, player.into()));
         }
         let mut seating = 0;
-        if !self.is_random || number <= self.plan.sample {
+        if !self.is_random {
             seating = ((number - 1) % self.bots.len() as u64) as usize;
             self.play_move_by_move(number, seating, stop)?;
+        } else if number <= self.plan.sample {
+            seating = ((number - 1) % self.bots.len() as u64) as usize;
+            self.follow_random_game(number, seating, stop)?;
         } else if game.model().example.is_some() {
             examples::begin(game, &mut self.instance, Rng::for_chance(seed, number))?;
             self.instance.play_out(&mut self.rngs);
@@ -146,25 +155,50 @@ impl<'a> Runner<'a> {
         settled.get(place).copied().unwrap_or_else(|| self.values[place - settled.len()])
     }
 
+    /// Sets a game up, with an inspector if it `is_followed`.
+    fn begin(&mut self, number: u64, seating: usize, is_followed: bool) -> Result<(), Diagnostic> {
+        let (game, instance) = (self.fixture.game, &mut self.instance);
+        is_followed.then(|| instance.start_coverage());
+        examples::begin(game, instance, Rng::for_chance(self.plan.seed, number))?;
+        self.inspector = is_followed.then(|| {
+            Inspector::new(game.model(), &self.fixture.namesakes, &self.fixture.seatings[seating], instance, seating)
+        });
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn follow_random_game(&mut self, number: u64, seating: usize, stop: &AtomicBool) -> Result<(), Diagnostic> {
+        self.begin(number, seating, true)?;
+        while let Some((player, inspector)) = self.instance.to_move().zip(self.inspector.as_mut())
+            && !stop.load(Ordering::Relaxed)
+        {
+            let draw = self.instance.random_move(&mut self.rngs[player.index()]);
+            inspector.note(&self.instance, player.index(), Decision { index: draw.index, opinion: Opinion::default() });
+            self.instance.play_random(draw, if inspector.needs_every_move() { &mut [] } else { &mut self.rngs });
+        }
+        Ok(())
+    }
+
     #[inline(never)]
     fn play_move_by_move(&mut self, number: u64, seating: usize, stop: &AtomicBool) -> Result<(), Diagnostic> {
+        self.begin(number, seating, number <= self.plan.sample || !self.fixture.is_quick())?;
         let (game, instance, specs) = (self.fixture.game, &mut self.instance, &self.fixture.seatings[seating]);
         let bots = match &mut self.bots[seating] {
             Some(bots) => bots,
             none => none.insert(Bots::new(game, specs.iter().map(Some))?),
         };
         bots.begin(self.plan.seed, number);
-        let is_followed = number <= self.plan.sample || !self.fixture.is_quick();
-        is_followed.then(|| instance.start_coverage());
-        examples::begin(game, instance, Rng::for_chance(self.plan.seed, number))?;
-        self.inspector = is_followed.then(|| Inspector::new(game.model(), specs, instance, seating));
         loop {
-            let history = instance.take_history();
-            bots.follow(instance, &history);
+            if instance.is_traced() {
+                let history = instance.take_history();
+                bots.follow(instance, &history);
+            }
             let (&Status::Decision(player), false) = (instance.status(), stop.load(Ordering::Relaxed)) else {
                 return Ok(());
             };
-            let Some(decision) = bots.decide(instance, stop)? else { return Ok(()) };
+            let Some(decision) = bots.0[player].as_mut().map_or(Ok(None), |bot| bot.decide_in(instance, stop))? else {
+                return Ok(());
+            };
             let index = decision.index;
             if let Some(inspector) = &mut self.inspector {
                 inspector.note(instance, player.index(), decision);

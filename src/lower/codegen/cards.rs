@@ -9,7 +9,7 @@ use crate::bytecode::program::{Note, Slot};
 use crate::lower::analysis::is_heard;
 use crate::lower::emit::Lifetime;
 use crate::lower::scope::Operand;
-use crate::model::rules::{EXPOSED, PLACED, TURNED};
+use crate::model::rules::{PLACED, TURNED};
 use crate::model::world::Sight;
 use crate::model::{Area, Expr, Type, Value, ZoneId};
 
@@ -41,7 +41,7 @@ impl Codegen<'_> {
             (self.facing(face_up, area, &place), self.out.slot(&taken, cards.ty), self.out.reg(&place));
         let done = self.out.label();
         if cards.ty == Type::CARDS {
-            self.out.emit(Op::IfEmpty { set: taken.reg, when: true, target: done });
+            self.out.emit(Op::IfEmpty { set: taken.reg, when: true, target: done, width: self.layout.widths.cards });
         }
         self.out.note(Note::Taking { cards: taken, how: self.scope.how_taken(cards) });
         let op = match (cards.ty, area) {
@@ -53,9 +53,15 @@ impl Codegen<'_> {
         self.out.note(Note::Moved);
         if raises && self.is_one_card(cards) {
             if facing != Facing::Up {
-                self.out.emit(Op::IfContains { set: layout::FACE_UP, member: taken.reg, when: false, target: done });
+                self.out.emit(Op::IfContains {
+                    set: layout::FACE_UP,
+                    member: taken.reg,
+                    when: false,
+                    target: done,
+                    width: self.layout.widths.cards,
+                });
             }
-            self.raise_events(&[PLACED, EXPOSED], &[Operand::Reg(taken.reg), Operand::Reg(place)]);
+            self.raise_event(PLACED, &[Operand::Reg(taken.reg), Operand::Reg(place)]);
         } else if raises {
             self.raise_for_cards(PLACED, taken);
         }
@@ -71,7 +77,8 @@ impl Codegen<'_> {
         if cards.ty == Type::CARDS {
             return cards.reg;
         }
-        let set = self.out.produce(Type::CARDS, |to| Op::Single { to, member: cards.reg });
+        let set =
+            self.out.produce(Type::CARDS, |to| Op::Single { to, member: cards.reg, width: self.layout.widths.cards });
         self.out.reg(&set)
     }
 
@@ -79,7 +86,7 @@ impl Codegen<'_> {
     fn raise_for_cards(&mut self, event: usize, cards: Slot) {
         let [card, rest] = [Type::CARD, Type::CARDS].map(|ty| self.out.register(ty, Lifetime::Frame));
         let (next, set) = (self.out.label(), self.as_set(cards));
-        self.out.emit(Op::And { to: rest, a: set, b: layout::FACE_UP });
+        self.out.emit(Op::And { to: rest, a: set, b: layout::FACE_UP, width: self.layout.widths.cards });
         self.out.jump(next);
         let target = self.out.here();
         self.raise_if_on_board(event, card, next);
@@ -89,16 +96,28 @@ impl Codegen<'_> {
 
     fn raise_if_on_board(&mut self, event: usize, card: Reg, otherwise: Label) {
         let cell = self.out.register(Type::CELL, Lifetime::Frame);
-        self.out.emit(Op::IfContains { set: layout::ON_BOARD, member: card, when: false, target: otherwise });
+        self.out.emit(Op::IfContains {
+            set: layout::ON_BOARD,
+            member: card,
+            when: false,
+            target: otherwise,
+            width: self.layout.widths.cards,
+        });
         self.out.emit(Op::PlaceOf { to: cell, card, area: Area::Cell });
-        self.raise_events(&[event, EXPOSED], &[Operand::Reg(card), Operand::Reg(cell)]);
+        self.raise_event(event, &[Operand::Reg(card), Operand::Reg(cell)]);
     }
 
     /// Turns one card up, and raises the event if it was down.
     fn turn_up_and_raise(&mut self, card: &Expr) {
         let (card, done) = (self.hold(card, Lifetime::Frame), self.out.label());
         let card = self.out.slot(&card, Type::CARD);
-        self.out.emit(Op::IfContains { set: layout::FACE_UP, member: card.reg, when: true, target: done });
+        self.out.emit(Op::IfContains {
+            set: layout::FACE_UP,
+            member: card.reg,
+            when: true,
+            target: done,
+            width: self.layout.widths.cards,
+        });
         self.turn_one(card, true);
         self.raise_if_on_board(TURNED, card.reg, done);
         self.out.place(done);
@@ -123,7 +142,7 @@ impl Codegen<'_> {
         let mut set = self.as_set(taken);
         if raises {
             let to = self.out.temporary(Type::CARDS);
-            self.out.emit(Op::Minus { to, a: set, b: layout::FACE_UP });
+            self.out.emit(Op::Minus { to, a: set, b: layout::FACE_UP, width: self.layout.widths.cards });
             set = to;
         }
         let changing = Slot { reg: set, ty: Type::CARDS };
@@ -143,7 +162,9 @@ impl Codegen<'_> {
         let raises = self.raises_placed(area, face_up);
         let dealt = raises.then(|| self.out.register(Type::CARDS, Lifetime::Frame));
         let (contents, finished) = (self.layout.contents, self.out.label());
-        dealt.into_iter().for_each(|to| self.out.emit(Op::LoadSet { to, base: contents, index: place }));
+        dealt.into_iter().for_each(|to| {
+            self.out.emit(Op::LoadSet { to, base: contents, index: place, width: self.layout.widths.cards })
+        });
         let deal = |this: &mut Self, count: Reg| {
             this.out.note(Note::Dealing { count, from });
             this.out.emit(Op::Deal { count, left, from, place, area, facing, target: finished });
@@ -155,11 +176,11 @@ impl Codegen<'_> {
             zones.keys().filter(|&zone| could_be(zone)).filter_map(|zone| Some((zone, zones[zone].refills_from?)))
         {
             let (other, zone_reg) = (self.out.label(), self.out.constant(zone));
-            let cards = contents.entry(self.model.world.zone_place(refill), self.layout.width);
+            let cards = self.layout.contents_of(self.model.world.zone_place(refill));
             if from != zone_reg {
                 self.out.emit(Op::IfEqual { a: from, b: zone_reg, when: false, target: other });
             }
-            self.out.emit(Op::IfEmpty { set: cards, when: true, target: finished });
+            self.out.emit(Op::IfEmpty { set: cards, when: true, target: finished, width: self.layout.widths.cards });
             self.out.note(Note::Moved);
             self.out.note(Note::Taking { cards: Slot { reg: cards, ty: Type::CARDS }, how: Taken::ByPosition });
             self.out.emit(Op::PutAll {
@@ -179,8 +200,8 @@ impl Codegen<'_> {
         self.out.note(Note::Moved);
         if let Some(before) = dealt {
             let now = self.out.temporary(Type::CARDS);
-            self.out.emit(Op::LoadSet { to: now, base: contents, index: place });
-            self.out.emit(Op::Minus { to: now, a: now, b: before });
+            self.out.emit(Op::LoadSet { to: now, base: contents, index: place, width: self.layout.widths.cards });
+            self.out.emit(Op::Minus { to: now, a: now, b: before, width: self.layout.widths.cards });
             self.raise_for_cards(PLACED, Slot { reg: now, ty: Type::CARDS });
         }
     }

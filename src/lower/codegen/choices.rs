@@ -1,5 +1,7 @@
 //! Lowers `ask`: the code that offers the legal moves, and what follows the choice.
 
+use std::ops::Range;
+
 use typed_index_collections::TiVec;
 
 use super::Codegen;
@@ -7,9 +9,11 @@ use crate::bits::Bits;
 use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::layout::{CONSTANTS, SEALED, TEMPORARIES, UNSEALED};
 use crate::bytecode::op::Op;
+use crate::bytecode::program::Test;
 use crate::bytecode::program::{Note, Offer, Rule, Site, Slot};
 use crate::limits::LEGAL_MOVES;
 use crate::lower::analysis::{is_harmless, may_repeat};
+use crate::lower::deferred;
 use crate::lower::emit::{Lifetime, RoutineKey};
 use crate::lower::opt::move_tables::{MoveTable, move_table};
 use crate::lower::scope::Operand;
@@ -26,6 +30,14 @@ struct Offering<'c> {
     targets: Vec<Slot>,
     landing: Label,
     sealed: bool,
+}
+
+/// An action whose moves are offered before they are tested.
+struct Tested<'o> {
+    offering: &'o Offering<'o>,
+    test: Expr,
+    offers: Range<usize>,
+    site: Site,
 }
 
 impl Codegen<'_> {
@@ -101,7 +113,7 @@ impl Codegen<'_> {
         chosen.iter().for_each(|&to| self.out.set(to, nothing, Type::NUMBER));
         self.value_into(UNSEALED, &ask.who);
         let (next, all_chosen, first) = (self.out.here(), self.out.label(), self.out.label_row(players));
-        self.out.emit(Op::SwitchNext { set: UNSEALED, first, count: players as u16 });
+        self.out.emit(Op::SwitchNext { set: UNSEALED, first, count: players as u16, width: 1 });
         self.out.jump(all_chosen);
         let mut sealed: TiVec<PlayerId, Vec<Offering>> = TiVec::new();
         for (player, &choice) in chosen.iter_enumerated() {
@@ -118,7 +130,7 @@ impl Codegen<'_> {
             for (index, landing) in offerings.iter().map(|offering| offering.landing).chain([passed]).enumerate() {
                 self.out.place(landing);
                 self.out.set(choice, index, Type::NUMBER);
-                self.out.emit(Op::Insert { set: SEALED, member });
+                self.out.emit(Op::Insert { set: SEALED, member, width: 1 });
                 self.out.jump(next);
             }
             sealed.push(offerings);
@@ -144,6 +156,7 @@ impl Codegen<'_> {
         let (resume, site, first_offer) = (self.out.here(), self.out.site.clone(), self.out.pools.offers.len() as u32);
         let first_temporary = self.out.frames.next_temporary;
         self.note_question(player, offerings.iter().map(|offering| (offering.action, offering.me, offering.choices)));
+        let mut tested = Vec::new();
         for offering in offerings {
             let (action, unavailable) = (&self.model.actions[offering.action], self.out.label());
             if action.prompt.is_none() {
@@ -156,8 +169,14 @@ impl Codegen<'_> {
             }
             self.with(offering.me, Some(Operand::Const(player.into())), |this| {
                 action.conditions.iter().for_each(|condition| this.branch(condition, false, unavailable));
-                let choices: Vec<Choice> = offering.choices.iter().map(|choice| this.numbers_as_set(choice)).collect();
-                this.offer(offering, &choices, &mut Vec::new());
+                let (last, test) = offering.choices.last().and_then(deferred::split).unzip();
+                let earlier = &offering.choices[..offering.choices.len() - usize::from(last.is_some())];
+                let choices: Vec<Choice> =
+                    earlier.iter().chain(&last).map(|choice| this.numbers_as_set(choice)).collect();
+                let first = this.out.pools.offers.len();
+                this.offer(offering, &choices, this.passes.batch && test.is_none(), &mut Vec::new());
+                let (offers, site) = (first..this.out.pools.offers.len(), this.out.site.clone());
+                tested.extend(test.filter(|_| !offers.is_empty()).map(|test| Tested { offering, test, offers, site }));
             });
             self.out.place(unavailable);
         }
@@ -167,16 +186,62 @@ impl Codegen<'_> {
             let without = self.out.constant(Value::EMPTY);
             self.out.emit(Op::Offer { offer: self.out.pools.offers.len() as u32, outer: one, inner: one, without });
             let (fixed, outer, inner) = (Vec::new(), unused, unused);
-            let offer =
-                Offer { action: None, fixed, outer, inner, move_table: None, may_repeat: false, sealed, landing };
+            let offer = Offer {
+                action: None,
+                fixed,
+                outer,
+                inner,
+                widths: [1; 2],
+                free: 0,
+                move_table: None,
+                may_repeat: false,
+                sealed,
+                landing,
+                test: None,
+            };
             self.out.pools.offers.push(offer);
         }
         self.limit_moves(first_offer);
         let offers = [first_offer, self.out.pools.offers.len() as u32];
-        self.out.emit(Op::Ask { player, offers, resume });
+        let ask = Op::Ask { player, offers, resume, sifts: !tested.is_empty() };
+        if tested.is_empty() {
+            self.out.emit(ask);
+        } else {
+            self.out.frames.next_temporary = first_temporary;
+            self.sift(ask, player, &tested);
+        }
         if self.secrets.is_some() {
             self.out.aside(Note::Unable);
         }
+    }
+
+    /// Asks, with the tests that the asking jumps to. To those, the candidates are the rounds of a loop.
+    fn sift(&mut self, ask: Op<Label>, player: PlayerId, tested: &[Tested]) {
+        let (site, declined, hoisting) = (self.out.site.clone(), self.out.label(), self.begin_loop());
+        let (verdict, again) = (self.out.temporary(Type::TRUTH), self.out.here());
+        self.out.emit(ask);
+        self.out.jump(declined);
+        self.in_rounds(&hoisting, |this| {
+            tested.iter().for_each(|one| this.briefly(|this| this.test(one, player, verdict, again)))
+        });
+        self.out.site = site;
+        self.out.place(declined);
+    }
+
+    fn test(&mut self, Tested { offering, test, offers, site }: &Tested, player: PlayerId, verdict: Reg, again: Label) {
+        self.out.site = site.clone();
+        let (entry, choices) = (self.out.here(), self.out.address(self.out.frames.next_temporary));
+        for (choice, target) in offering.choices.iter().zip(&offering.targets) {
+            self.scope[choice.local] = Some(Operand::Reg(self.out.temporary(target.ty)));
+        }
+        // Where every choice is fixed, the one member of the offer's set goes here.
+        self.out.temporary(Type::NUMBER);
+        self.with(offering.me, Some(Operand::Const(player.into())), |this| this.value_into(verdict, test));
+        self.out.jump(again);
+        offering.choices.iter().for_each(|choice| self.scope[choice.local] = None);
+        self.out.pools.offers[offers.clone()]
+            .iter_mut()
+            .for_each(|offer| offer.test = Some(Test { entry, choices, verdict }));
     }
 
     /// Only [`Op::OfferAfter`] checks the number of moves. Where pairs alone could be too many, an empty one follows.
@@ -193,18 +258,18 @@ impl Codegen<'_> {
         }
     }
 
-    /// Loops over the first choices, until the rest can be offered as sets.
-    fn offer(&mut self, offering: &Offering, choices: &[Choice], fixed: &mut Vec<Reg>) {
+    /// Loops over the first choices, until the rest can be offered as sets: the last, or if `in_pairs`, perhaps two.
+    fn offer(&mut self, offering: &Offering, choices: &[Choice], in_pairs: bool, fixed: &mut Vec<Reg>) {
         let sets: Vec<&Expr> = match choices {
             [] => Vec::new(),
             [last] if last.options.ty.is_set() => vec![&last.options],
-            [outer, inner] if self.passes.batch && is_product(outer, inner) => vec![&outer.options, &inner.options],
+            [outer, inner] if in_pairs && is_product(outer, inner) => vec![&outer.options, &inner.options],
             [outer, inner]
                 if fixed.is_empty()
-                    && self.passes.batch
+                    && in_pairs
                     && let Some(MoveTable { sets, masks }) = move_table(&mut self.masker(), outer, inner) =>
             {
-                let table = self.out.table(&sets);
+                let table = self.out.table(&sets, inner.options.ty);
                 let (outer, masks) =
                     (self.value_reg(&outer.options), masks.each_ref().map(|mask| self.value_reg(mask)));
                 let offer =
@@ -214,7 +279,7 @@ impl Codegen<'_> {
             [next, later @ ..] => {
                 return self.each(&next.options, Lifetime::Temporary, &mut |this, member| {
                     fixed.push(this.out.reg(&member));
-                    this.with(next.local, Some(member), |this| this.offer(offering, later, fixed));
+                    this.with(next.local, Some(member), |this| this.offer(offering, later, in_pairs, fixed));
                     fixed.pop();
                 });
             }
@@ -228,7 +293,7 @@ impl Codegen<'_> {
                 && sets.len() == 2
                 && (options.fallible || !is_harmless(options))
             {
-                self.out.emit(Op::IfEmpty { set, when: true, target: none });
+                self.out.emit(Op::IfEmpty { set, when: true, target: none, width: self.width(sets[0].ty) });
             }
             let is_last = pairs.len() == 1 && fixed.is_empty();
             let (set, excluded) = self.options(options, is_last);
@@ -276,10 +341,26 @@ impl Codegen<'_> {
                 .map(|word| (self.out.address(from.index() + word), to.reg + word))
                 .collect::<Vec<_>>()
         };
+        let (free, mut widths) = (&offering.targets[fixed.len()..], [1; 2]);
+        for (width, choice) in widths.iter_mut().rev().zip(free.iter().rev()) {
+            *width = choice.ty.plural().map_or(1, |options| self.width(options));
+        }
         let fixed = fixed.iter().zip(&offering.targets).flat_map(words).collect();
         let may_repeat = offering.choices.iter().any(|choice| may_repeat(&choice.options));
         let Offering { action, sealed, landing, .. } = *offering;
-        let offer = Offer { action: Some(action), fixed, outer, inner, move_table, may_repeat, sealed, landing };
+        let offer = Offer {
+            action: Some(action),
+            fixed,
+            outer,
+            inner,
+            widths,
+            free: free.len(),
+            move_table,
+            may_repeat,
+            sealed,
+            landing,
+            test: None,
+        };
         self.out.pools.offers.push(offer);
         self.out.pools.offers.len() as u32 - 1
     }

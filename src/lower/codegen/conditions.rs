@@ -6,12 +6,18 @@ use crate::bytecode::layout;
 use crate::bytecode::op::Op;
 use crate::lower::analysis::is_harmless;
 use crate::lower::emit::Lifetime;
+use crate::lower::opt::floods::{self, Flood};
 use crate::lower::opt::lines;
+use crate::model::Type;
 use crate::model::{Area, Expr, Fold, Local, Node, Prim};
 
 impl Codegen<'_> {
     /// Jumps to `target` if the condition comes out as `when`, and otherwise goes on.
     pub fn branch(&mut self, condition: &Expr, when: bool, target: Label) {
+        self.within(condition, |this| this.jump_on(condition, when, target));
+    }
+
+    fn jump_on(&mut self, condition: &Expr, when: bool, target: Label) {
         if self.out.is_too_large() {
             return;
         }
@@ -59,7 +65,7 @@ impl Codegen<'_> {
                     && let Node::Call(Prim::Intersect, sets) = &counted[0].node =>
             {
                 let [a, b, than] = [&sets[0], &sets[1], &sides[1]].map(|part| this.value_reg(part));
-                this.out.emit(Op::IfFewer { a, b, than, when, target });
+                this.out.emit(Op::IfFewer { a, b, than, when, target, width: this.width(sets[0].ty) });
             }
             Node::Call(Prim::Less, sides)
                 if let Node::Call(Prim::Line, parts) = &sides[0].node
@@ -67,17 +73,19 @@ impl Codegen<'_> {
                     && this.passes.tabulate
                     && let Some(length) = lines::testable_length(&this.model.world.board, &length) =>
             {
-                let table = this.out.table(&lines::windows(&this.model.world.board, length));
+                let table = this.out.table(&lines::windows(&this.model.world.board, length), Type::CELLS);
                 let (cell, cells) = (this.value_reg(&parts[0]), this.value_reg(&parts[1]));
                 this.out.emit(Op::IfNoLine { cell, cells, length, table, when, target });
             }
             Node::Call(prim @ (Prim::Equal | Prim::Less | Prim::Contains), sides) => {
                 let (a, b) = (this.value_reg(&sides[0]), this.value_reg(&sides[1]));
                 this.out.emit(match prim {
-                    Prim::Equal if sides[0].ty.is_set() => Op::IfSameSet { a, b, when, target },
+                    Prim::Equal if sides[0].ty.is_set() => {
+                        Op::IfSameSet { a, b, when, target, width: this.width(sides[0].ty) }
+                    }
                     Prim::Equal => Op::IfEqual { a, b, when, target },
                     Prim::Less => Op::IfLess { a, b, when, target },
-                    _ => Op::IfContains { set: a, member: b, when, target },
+                    _ => Op::IfContains { set: a, member: b, when, target, width: this.width(sides[0].ty) },
                 });
             }
             _ => {
@@ -89,21 +97,42 @@ impl Codegen<'_> {
     }
 
     fn branch_on_empty(&mut self, set: &Expr, when: bool, target: Label, onward: Label) {
+        if let Some(flood) = floods::flood(&mut self.masker(), set) {
+            return self.branch_on_flood(&flood, &flood.bindings, when, target);
+        }
         let op = match &set.node {
             Node::Each(Fold::Filter, local, source, test) if is_harmless(test) => {
                 let (if_empty, if_any) = if when { (target, onward) } else { (onward, target) };
                 self.search(*local, source, test, if_any);
                 Op::Jump { target: if_empty }
             }
-            Node::Call(Prim::Intersect, sides) => {
-                Op::IfDisjoint { a: self.value_reg(&sides[0]), b: self.value_reg(&sides[1]), when, target }
-            }
-            Node::Call(Prim::CardsIn(Area::Cell), cell) => {
-                Op::IfContains { set: layout::OCCUPIED, member: self.value_reg(&cell[0]), when: !when, target }
-            }
-            _ => Op::IfEmpty { set: self.value_reg(set), when, target },
+            Node::Call(Prim::Intersect, sides) => Op::IfDisjoint {
+                a: self.value_reg(&sides[0]),
+                b: self.value_reg(&sides[1]),
+                when,
+                target,
+                width: self.width(set.ty),
+            },
+            Node::Call(Prim::CardsIn(Area::Cell), cell) => Op::IfContains {
+                set: layout::OCCUPIED,
+                member: self.value_reg(&cell[0]),
+                when: !when,
+                target,
+                width: self.layout.widths.cells,
+            },
+            _ => Op::IfEmpty { set: self.value_reg(set), when, target, width: self.width(set.ty) },
         };
         self.out.emit(op);
+    }
+
+    fn branch_on_flood(&mut self, flood: &Flood, bindings: &[(Local, Expr)], when: bool, target: Label) {
+        if let [(local, value), later @ ..] = bindings {
+            let value = self.value(value);
+            return self.with(*local, Some(value), |this| this.branch_on_flood(flood, later, when, target));
+        }
+        let [pattern, start, cells, goals] =
+            [&flood.parts[0], &flood.parts[1], &flood.parts[2], &flood.goals].map(|part| self.value_reg(part));
+        self.out.emit(Op::IfCutOff { pattern, start, cells, goals, beside: flood.beside, when, target });
     }
 
     /// Jumps to `found` at the first member that passes the test.

@@ -1,14 +1,30 @@
 //! Lowers the raising of events: which effects hear one, and whether they run on the spot or wait.
 
 use super::Codegen;
+use super::dispatch::Flags;
 use super::waiting::Queue;
+use crate::bytecode::assembly::Version;
 use crate::bytecode::op::Op;
 use crate::bytecode::program::{Note, Rule, Site};
 use crate::lower::analysis::is_harmless;
+use crate::lower::emit::Happening;
 use crate::lower::emit::{Lifetime, RoutineKey};
 use crate::lower::scope::Operand;
+use crate::model::rules::EXPOSED;
 use crate::model::rules::Trigger;
 use crate::model::{Block, Expr, Fold, Local, Node, Stmt, StmtKind, Type};
+
+/// With more listeners than this, one routine raises a happening for all the places that do.
+const MOST_WRITTEN_OUT: usize = 16;
+
+/// An effect whose condition holds.
+pub struct Triggered {
+    pub index: usize,
+    /// The values that its body uses.
+    pub captured: Vec<Operand>,
+    /// Whether no other's can then hold.
+    is_alone: bool,
+}
 
 impl Codegen<'_> {
     /// How long an event's values must last: past a pause, if an effect runs on the spot.
@@ -17,56 +33,113 @@ impl Codegen<'_> {
         if is_immediate { Lifetime::Frame } else { Lifetime::Temporary }
     }
 
-    /// Raises the first event. The others are further names for it.
-    pub fn raise_events(&mut self, events: &[usize], values: &[Operand]) {
-        let types = &self.model.events[events[0]].values;
+    pub fn raise_event(&mut self, event: usize, values: &[Operand]) {
+        let types = &self.model.events[event].values;
         let slots = values.iter().zip(types).map(|(value, &ty)| self.out.slot(value, ty)).collect();
-        self.out.note(Note::Event { event: events[0], values: slots });
-        self.raise(&|trigger| matches!(trigger, Trigger::Event(event) if events.contains(event)), values);
+        self.out.note(Note::Event { event, values: slots });
+        self.raise(Happening::Event(event), values);
+    }
+
+    /// The effects that hear it.
+    pub fn listeners(&self, happening: Happening) -> Vec<usize> {
+        let hears = |trigger: &Trigger| match (happening, trigger) {
+            // A card that is placed or turned up is exposed too.
+            (Happening::Event(event), &Trigger::Event(heard)) => {
+                heard == event || (heard == EXPOSED && event < EXPOSED)
+            }
+            (Happening::Before(action), Trigger::Before(actions))
+            | (Happening::After(action), Trigger::After(actions)) => actions.contains(&action),
+            _ => false,
+        };
+        (0..self.model.effects.len()).filter(|&index| hears(&self.model.effects[index].trigger)).collect()
+    }
+
+    pub fn raise(&mut self, happening: Happening, values: &[Operand]) {
+        match self.listeners(happening) {
+            listeners if listeners.len() <= MOST_WRITTEN_OUT => self.set_off(&listeners, values),
+            _ => self.call(RoutineKey::Raise(happening), &[values, std::slice::from_ref(&self.scope.me)].concat()),
+        }
+    }
+
+    pub fn raise_shared(&mut self, happening: Happening, parameters: &[Operand]) {
+        let [values @ .., me] = parameters else { unreachable!("the last parameter is whoever is acting") };
+        self.scope.me = me.clone();
+        self.set_off(&self.listeners(happening), values);
     }
 
     /// Every condition is tested, and every value fixed, before any effect runs.
-    pub fn raise(&mut self, listens: &dyn Fn(&Trigger) -> bool, values: &[Operand]) {
-        let effects = &self.model.effects;
-        let site = self.out.site.clone();
-        let mut immediate = Vec::new();
-        for index in (0..effects.len()).filter(|&index| listens(&effects[index].trigger)) {
-            let fires = (self.waiting.queues[index] == Queue::Immediate)
-                .then(|| self.out.register(Type::TRUTH, Lifetime::Frame));
-            fires.into_iter().for_each(|flag| self.out.set(flag, false, Type::TRUTH));
-            self.if_triggered(index, values, |this, captured| match fires {
-                Some(flag) => {
-                    this.out.set(flag, true, Type::TRUTH);
-                    immediate.push((index, flag, captured));
-                }
-                None => this.waiting.enqueue(&mut this.out, index, &captured),
-            });
-        }
-        for (index, flag, captured) in immediate {
-            let (skip, no) = (self.out.label(), self.out.constant(false));
-            self.out.site = Site { rule: Rule::Effect(index), span: effects[index].span };
-            self.out.emit(Op::IfEqual { a: flag, b: no, when: true, target: skip });
-            self.call(RoutineKey::Effect(index), &captured);
-            self.out.place(skip);
-        }
+    fn set_off(&mut self, listeners: &[usize], values: &[Operand]) {
+        let (effects, site) = (&self.model.effects, self.out.site.clone());
+        let count = listeners.iter().filter(|&&index| self.waiting.queues[index] == Queue::Immediate).count();
+        let (fires, mut immediate) = (Flags::new(count, |ty| self.out.register(ty, Lifetime::Frame)), Vec::new());
+        fires.clear(&mut self.out);
+        self.each_triggered(listeners, values, &mut |this, Triggered { index, captured, is_alone }| {
+            if this.waiting.queues[index] != Queue::Immediate {
+                return this.waiting.enqueue(&mut this.out, index, &captured);
+            }
+            let target = this.out.label();
+            is_alone.then(|| this.out.emit_in(Op::Jump { target }, Version::PLAIN));
+            fires.raise(&mut this.out, immediate.len());
+            immediate.push((index, captured, target));
+        });
+        self.each_flagged(&fires, &mut |this, number| {
+            let (index, captured, shortcut) = &immediate[number];
+            this.out.place(*shortcut);
+            this.out.site = Site { rule: Rule::Effect(*index), span: effects[*index].span };
+            this.call(RoutineKey::Effect(*index), captured);
+        });
         self.out.site = site;
     }
 
-    pub fn if_triggered(&mut self, index: usize, values: &[Operand], then: impl FnOnce(&mut Self, Vec<Operand>)) {
-        let (effect, skip, declined) = (&self.model.effects[index], self.out.label(), self.out.label());
-        self.out.site = Site { rule: Rule::Effect(index), span: effect.span };
+    /// Lowers `then` for each of the effects whose condition holds.
+    pub fn each_triggered(
+        &mut self,
+        listeners: &[usize],
+        values: &[Operand],
+        then: &mut dyn FnMut(&mut Self, Triggered),
+    ) {
+        let effects = &self.model.effects;
+        let considered = if self.may_dispatch(listeners.len()) { listeners } else { &[] };
+        let guard =
+            |&index: &usize| self.hearing(index, values, |this| this.guards().of_condition(&effects[index].condition));
+        let guards: Vec<_> = considered.iter().map(guard).collect();
+        self.briefly(|this| {
+            let subjects = this.subjects(&guards, |this, item, subject| {
+                this.hearing(listeners[item], values, |this| this.value_reg(subject))
+            });
+            let is_alone = matches!(&subjects[..], [only] if only.exclusive_run() == Some(0..listeners.len()));
+            this.dispatch(listeners.len(), &subjects, Lifetime::Temporary, &mut |this, item| {
+                let index = listeners[item];
+                this.if_triggered(index, values, |this, captured| then(this, Triggered { index, captured, is_alone }))
+            });
+        });
+    }
+
+    /// Lowers something with the effect's names standing for the event's values.
+    fn hearing<T>(&mut self, index: usize, values: &[Operand], lower: impl FnOnce(&mut Self) -> T) -> T {
+        let effect = &self.model.effects[index];
         // The effect may be raising its own event, so its names may be in use.
         let names: Vec<Local> = effect.parameters.iter().copied().chain([effect.me]).collect();
         let outer: Vec<Option<Operand>> = names.iter().map(|local| self.scope[*local].take()).collect();
         effect.parameters.iter().zip(values).for_each(|(local, value)| self.scope[*local] = Some(value.clone()));
         self.scope[effect.me] = Some(self.scope.me.clone());
-        self.note_trigger(effect);
-        self.briefly(|this| {
-            this.branch(&effect.condition, false, declined);
-            let captured = this.waiting.captures[index].iter().filter_map(|local| this.scope[*local].clone()).collect();
-            then(this, captured);
-        });
+        let result = lower(self);
         names.iter().zip(outer).for_each(|(local, value)| self.scope[*local] = value);
+        result
+    }
+
+    fn if_triggered(&mut self, index: usize, values: &[Operand], then: impl FnOnce(&mut Self, Vec<Operand>)) {
+        let (effect, skip, declined) = (&self.model.effects[index], self.out.label(), self.out.label());
+        self.out.site = Site { rule: Rule::Effect(index), span: effect.span };
+        self.hearing(index, values, |this| {
+            this.note_trigger(effect);
+            this.briefly(|this| {
+                this.branch(&effect.condition, false, declined);
+                let captured =
+                    this.waiting.captures[index].iter().filter_map(|local| this.scope[*local].clone()).collect();
+                then(this, captured);
+            })
+        });
         let start = self.out.position();
         self.out.jump(skip);
         self.out.place(declined);
@@ -105,14 +178,14 @@ impl Codegen<'_> {
     /// Lowers `for cell in cells: announce event(cell)` on whole sets, where every listener keeps a set.
     pub fn announce_all(&mut self, local: Local, cells: &Expr, body: &Block) -> bool {
         let [Stmt { kind: StmtKind::Announce(event, values), .. }] = &body[..] else { return false };
-        let effects = &self.model.effects;
-        let listeners: Vec<usize> =
-            (0..effects.len()).filter(|&index| effects[index].trigger == Trigger::Event(*event)).collect();
+        let (effects, listeners) = (&self.model.effects, self.listeners(Happening::Event(*event)));
         let keeps_set = |&index: &usize| {
             let effect = &effects[index];
-            matches!(self.waiting.queues[index], Queue::Cells(_)) && is_harmless(&effect.condition)
+            let has_flag = effect.phase.is_some_and(|phase| self.waiting.by_phase[phase].1.is_some());
+            matches!(self.waiting.queues[index], Queue::Cells(_)) && !has_flag && is_harmless(&effect.condition)
         };
         if !self.passes.batch
+            || listeners.len() > MOST_WRITTEN_OUT
             || cells.ty != Type::CELLS
             || !matches!(&values[..], [only] if only.is_local(local))
             || !listeners.iter().all(keeps_set)
@@ -124,7 +197,7 @@ impl Codegen<'_> {
             let cells = Expr::new(Node::Local(local), Type::CELLS, cells.span);
             // Traced code raises each cell's event. That makes the same effects wait, so the sets below add nothing.
             this.traced_only(&[], |this| {
-                this.each(&cells, Lifetime::Temporary, &mut |this, cell| this.raise_events(&[*event], &[cell]))
+                this.each(&cells, Lifetime::Temporary, &mut |this, cell| this.raise_event(*event, &[cell]))
             });
             listeners.iter().for_each(|&index| this.enqueue_all(index, &cells));
         });

@@ -6,6 +6,7 @@ use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::op::Op;
 use crate::lower::emit::Lifetime;
 use crate::lower::opt::FREE_COPIES;
+use crate::lower::opt::sums::{self, Weights};
 use crate::lower::scope::Operand;
 use crate::model::{Expr, Fold, Local, Node, Prim, Type, Value};
 
@@ -33,6 +34,7 @@ impl<'a> Codegen<'a> {
         if things.ty.is_list() {
             return self.each_in_list(things, lifetime, body);
         }
+        let hoisting = if lifetime == Lifetime::Temporary { self.begin_loop() } else { None };
         let member_type = things.ty.member().unwrap_or(Type::Unknown);
         let (to, rest, done) =
             (self.out.register(member_type, lifetime), self.out.register(things.ty, lifetime), self.out.label());
@@ -41,10 +43,10 @@ impl<'a> Codegen<'a> {
             return self.test_first(|this| body(this, Operand::Reg(to)), |target| Op::NextCard { to, rest, target });
         }
         let set = self.value_reg(things);
-        self.out.emit(Op::First { to, rest, set, target: done });
+        self.out.emit(Op::First { to, rest, set, target: done, width: self.width(things.ty) });
         let target = self.out.here();
-        body(self, Operand::Reg(to));
-        self.out.emit(Op::Next { to, rest, target });
+        self.in_rounds(&hoisting, |this| body(this, Operand::Reg(to)));
+        self.out.emit(Op::Next { to, rest, target, width: self.width(things.ty) });
         self.out.place(done);
     }
 
@@ -155,10 +157,10 @@ impl<'a> Codegen<'a> {
         self.out.copy(rest, &Operand::Reg(cards), Type::CARDS);
         let next_start = self.out.here();
         let (card, unused) = (self.out.temporary(Type::CARD), self.out.temporary(Type::CARDS));
-        self.out.emit(Op::First { to: card, rest: unused, set: rest, target: done });
+        self.out.emit(Op::First { to: card, rest: unused, set: rest, target: done, width: self.layout.widths.cards });
         self.with(local, Some(Operand::Reg(card)), |this| this.value_into(wanted, key));
         let found = self.with_key(cards, local, key, wanted);
-        self.out.emit(Op::Minus { to: rest, a: rest, b: found });
+        self.out.emit(Op::Minus { to: rest, a: rest, b: found, width: self.layout.widths.cards });
         self.out.copy(group, &Operand::Reg(found), Type::CARDS);
         let round = self.out.here();
         body(self, Operand::Reg(group));
@@ -166,8 +168,8 @@ impl<'a> Codegen<'a> {
             let one = self.out.constant(1);
             self.out.emit(Op::Add { to: wanted, a: wanted, b: one });
             let more = self.with_key(cards, local, key, wanted);
-            self.out.emit(Op::Or { to: group, a: group, b: more });
-            self.out.emit(Op::IfEmpty { set: more, when: false, target: round });
+            self.out.emit(Op::Or { to: group, a: group, b: more, width: self.layout.widths.cards });
+            self.out.emit(Op::IfEmpty { set: more, when: false, target: round, width: self.layout.widths.cards });
         }
         self.out.jump(next_start);
         self.out.place(done);
@@ -178,13 +180,13 @@ impl<'a> Codegen<'a> {
             (self.out.temporary(Type::CARDS), self.out.temporary(Type::CARD), self.out.temporary(Type::CARDS));
         let (skip, done) = (self.out.label(), self.out.label());
         self.out.set(found, Value::EMPTY, Type::CARDS);
-        self.out.emit(Op::First { to: card, rest, set: cards, target: done });
+        self.out.emit(Op::First { to: card, rest, set: cards, target: done, width: self.layout.widths.cards });
         let target = self.out.here();
         let key = self.with(local, Some(Operand::Reg(card)), |this| this.value_reg(key));
         self.out.emit(Op::IfEqual { a: key, b: wanted, when: false, target: skip });
-        self.out.emit(Op::Insert { set: found, member: card });
+        self.out.emit(Op::Insert { set: found, member: card, width: self.layout.widths.cards });
         self.out.place(skip);
-        self.out.emit(Op::Next { to: card, rest, target });
+        self.out.emit(Op::Next { to: card, rest, target, width: self.layout.widths.cards });
         self.out.place(done);
         found
     }
@@ -202,10 +204,51 @@ impl<'a> Codegen<'a> {
             _ => Value::One(i64::MAX),
         };
         self.out.set(to, start.clone(), whole.ty);
+        if fold == Fold::Sum
+            && let Some(weights) = sums::weights(&mut self.masker(), local, source.ty, body)
+        {
+            let (set, done) = (self.value(source), self.out.label());
+            self.weigh(to, &set, source.ty, &weights, done);
+            if !weights.unusual.is_empty() {
+                let (spare, all) =
+                    (self.scope.spare(), Expr::new(Node::Local(self.scope.spare()), source.ty, source.span));
+                self.with(spare, Some(set), |this| this.accumulate(to, fold, local, &all, body, whole));
+            }
+            self.out.place(done);
+            return Operand::Reg(to);
+        }
+        self.accumulate(to, fold, local, source, body, whole);
+        if matches!(fold, Fold::Max | Fold::Min) {
+            let (b, target) = (self.out.constant(start), self.missing(whole.span));
+            self.out.emit(Op::IfEqual { a: to, b, when: true, target });
+        }
+        Operand::Reg(to)
+    }
+
+    /// Adds up the weights of a set and jumps, unless it has unusual members.
+    fn weigh(&mut self, to: Reg, set: &Operand, ty: Type, weights: &Weights, done: Label) {
+        let (a, width, unusual) = (self.out.reg(set), self.width(ty), self.out.label());
+        if !weights.unusual.is_empty() {
+            let b = self.out.constant(weights.unusual);
+            self.out.emit(Op::IfDisjoint { a, b, when: false, target: unusual, width });
+        }
+        let (members, count) = (self.out.temporary(ty), self.out.temporary(Type::NUMBER));
+        for plane in weights.planes.iter().rev() {
+            let b = self.out.constant(*plane);
+            self.out.emit(Op::And { to: members, a, b, width });
+            self.out.emit(Op::Count { to: count, set: members, width });
+            self.out.emit(Op::Add { to, a: to, b: to });
+            self.out.emit(Op::Add { to, a: to, b: count });
+        }
+        self.out.jump(done);
+        self.out.place(unusual);
+    }
+
+    fn accumulate(&mut self, to: Reg, fold: Fold, local: Local, source: &Expr, body: &Expr, whole: &Expr) {
         self.each(source, Lifetime::Temporary, &mut |this, member| {
             let b = this.with(local, Some(member), |this| this.value_reg(body));
             match fold {
-                Fold::Gather => this.out.emit(Op::Or { to, a: to, b }),
+                Fold::Gather => this.out.emit(Op::Or { to, a: to, b, width: this.width(whole.ty) }),
                 Fold::Sum => this.out.emit_at(Op::Add { to, a: to, b }, whole.span),
                 _ => {
                     let (skip, (lesser, greater)) =
@@ -216,11 +259,6 @@ impl<'a> Codegen<'a> {
                 }
             }
         });
-        if matches!(fold, Fold::Max | Fold::Min) {
-            let (b, target) = (self.out.constant(start), self.missing(whole.span));
-            self.out.emit(Op::IfEqual { a: to, b, when: true, target });
-        }
-        Operand::Reg(to)
     }
 
     fn filter(&mut self, local: Local, source: &Expr, condition: &Expr) -> Operand {
@@ -237,7 +275,7 @@ impl<'a> Codegen<'a> {
         self.out.set(set, Value::EMPTY, source.ty);
         self.each_passing(local, source, tests, Lifetime::Temporary, &mut |this, member| {
             let member = this.out.reg(&member);
-            this.out.emit(Op::Insert { set, member });
+            this.out.emit(Op::Insert { set, member, width: this.width(source.ty) });
         });
         Operand::Reg(set)
     }

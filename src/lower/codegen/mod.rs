@@ -3,7 +3,9 @@
 mod cards;
 mod choices;
 mod conditions;
+mod dispatch;
 mod events;
+mod invariants;
 mod loops;
 mod routines;
 mod secrets;
@@ -24,6 +26,7 @@ use crate::bytecode::Passes;
 use crate::bytecode::address::Label;
 use crate::bytecode::layout::Layout;
 use crate::bytecode::program::{Rule, Site};
+use crate::model::Type;
 use crate::model::{Expr, Local, Model, Prim, Value};
 use crate::source::Span;
 use waiting::EffectQueues;
@@ -38,6 +41,9 @@ struct Codegen<'a> {
     routines: Routines,
     waiting: EffectQueues<'a>,
     exits: Exits,
+    /// The loops around here that can keep results, outermost first, and how many more are out of sight.
+    loops: Vec<invariants::Loop>,
+    hidden_loops: usize,
     /// There is none in a game without secrets.
     secrets: Option<secrets::Secrets<'a>>,
     /// The tables of every pattern against every cell or facing, once needed.
@@ -55,9 +61,10 @@ struct Exits {
 }
 
 /// Gives the game's code, its layout with the frames, and the labels of the set-up and of play.
-pub fn generate(model: &Model, passes: Passes) -> (Emitter, Layout, [Label; 2]) {
+pub fn generate(model: &Model, passes: Passes, is_profiled: bool) -> (Emitter, Layout, [Label; 2]) {
     let layout = Layout::new(model);
     let mut out = Emitter::new(&layout, Site { span: model.turn.span, rule: Rule::Setup });
+    out.is_profiled = is_profiled;
     for (variable, &base) in model.world.variables.iter().zip(&layout.variables) {
         let words = layout.words(variable.ty);
         (0..variable.start.len()).for_each(|index| out.frames.note_cards(base.entry(index, words), variable.ty));
@@ -66,7 +73,21 @@ pub fn generate(model: &Model, passes: Passes) -> (Emitter, Layout, [Label; 2]) 
     let (scope, folder) = (Scope::new(model.locals.len()), Folder::new(model, passes));
     let (routines, exits, grids) = Default::default();
     let secrets = secrets::Secrets::of(model);
-    let mut codegen = Codegen { model, passes, layout, out, scope, folder, routines, waiting, exits, secrets, grids };
+    let mut codegen = Codegen {
+        model,
+        passes,
+        layout,
+        out,
+        scope,
+        folder,
+        routines,
+        waiting,
+        exits,
+        loops: Vec::new(),
+        hidden_loops: 0,
+        secrets,
+        grids,
+    };
     let entries = codegen.game();
     codegen.strategies();
     codegen.layout.size = codegen.out.frames.size;
@@ -87,6 +108,14 @@ impl<'a> Codegen<'a> {
         let mark = self.out.frames.next_temporary;
         let result = lower(self);
         self.out.frames.next_temporary = mark;
+        result
+    }
+
+    /// Has a profile charge what `lower` emits to the formula.
+    fn within<T>(&mut self, formula: &Expr, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.out.formula.replace(formula.span);
+        let result = lower(self);
+        self.out.formula = outer;
         result
     }
 
@@ -113,8 +142,12 @@ impl<'a> Codegen<'a> {
         value
     }
 
+    fn width(&self, ty: Type) -> u8 {
+        self.layout.widths.of(ty)
+    }
+
     fn masker(&mut self) -> Masker<'_, 'a> {
-        let (sets, width) = (SetAlgebra(&self.model.world), self.layout.width);
-        Masker { folder: &mut self.folder, scope: &mut self.scope, sets, width, is_on: self.passes.masks }
+        let (sets, widths) = (SetAlgebra(&self.model.world), self.layout.widths);
+        Masker { folder: &mut self.folder, scope: &mut self.scope, sets, widths, is_on: self.passes.masks }
     }
 }

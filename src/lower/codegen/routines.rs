@@ -5,10 +5,11 @@ use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::layout::built_in;
 use crate::bytecode::op::Op;
 use crate::bytecode::program::{Note, Rule, Site};
+use crate::lower::analysis::can_trigger;
+use crate::lower::emit::Happening;
 use crate::lower::emit::{Lifetime, RoutineKey};
 use crate::lower::scope::Operand;
 use crate::model::eval::Fault;
-use crate::model::rules::Trigger;
 use crate::model::world::CANCELLED;
 use crate::model::{PlayerId, Prim, Type, Value};
 
@@ -44,15 +45,24 @@ impl Codegen<'_> {
             RoutineKey::Action(action, _) => self.choice_types(action),
             RoutineKey::Effect(effect) => self.waiting.types(effect),
             RoutineKey::Most(..) => vec![Type::NUMBER],
+            RoutineKey::Raise(Happening::Event(event)) => {
+                [&self.model.events[event].values[..], &[Type::PLAYER]].concat()
+            }
+            RoutineKey::Raise(Happening::Before(action) | Happening::After(action)) => {
+                [self.choice_types(action), vec![Type::PLAYER]].concat()
+            }
             RoutineKey::Timing(_) => self.waiting.timings_need_me.then_some(Type::PLAYER).into_iter().collect(),
         };
         self.routines.declare(&mut self.out, key, types)
     }
 
     fn lower_routine(&mut self, routine: usize, body: impl FnOnce(&mut Self)) {
-        self.routines.begin(&mut self.out, routine);
+        let key = self.routines.all[routine].key;
+        let is_leaf =
+            matches!(key, RoutineKey::Effect(effect) if !can_trigger(self.model, &self.model.effects[effect].body));
+        self.routines.begin(&mut self.out, routine, is_leaf);
         self.briefly(body);
-        self.routines.end(&mut self.out);
+        self.routines.end(&mut self.out, is_leaf);
         for (label, site) in std::mem::take(&mut self.exits.failures) {
             self.out.place(label);
             self.out.site = site;
@@ -88,6 +98,7 @@ impl Codegen<'_> {
                 RoutineKey::Action(action, player) => this.action(action, player, &values),
                 RoutineKey::Effect(effect) => this.effect_body(effect, &values),
                 RoutineKey::Timing(timing) => this.timing(timing, values.first()),
+                RoutineKey::Raise(happening) => this.raise_shared(happening, &values),
                 RoutineKey::Most(run, player) => this.search_for_most(run, player),
             });
             next += 1;
@@ -124,7 +135,7 @@ impl Codegen<'_> {
         self.block(&action.body);
         action.choices.iter().for_each(|choice| self.scope[choice.local] = None);
         self.out.site.span = action.span;
-        self.raise(&|trigger| matches!(trigger, Trigger::After(actions) if actions.contains(&index)), values);
+        self.raise(Happening::After(index), values);
         self.out.place(skipped);
         // A reply leaves its timing to the action that it interrupts, if they share it.
         for (&timing, depth) in action.timings.iter().zip(depths) {
@@ -138,8 +149,7 @@ impl Codegen<'_> {
 
     /// Raises the event before an action, and jumps to `skipped` if an effect cancels it.
     fn before_action(&mut self, action: usize, values: &[Operand], skipped: Label) {
-        let listens = |trigger: &Trigger| matches!(trigger, Trigger::Before(actions) if actions.contains(&action));
-        if !self.model.effects.iter().any(|effect| listens(&effect.trigger)) {
+        if self.listeners(Happening::Before(action)).is_empty() {
             return;
         }
         let (flag, outer, goes_ahead) =
@@ -147,7 +157,7 @@ impl Codegen<'_> {
         let no = self.out.constant(Value::One(0));
         self.out.emit(Op::Copy { to: outer, from: flag });
         self.out.emit(Op::Copy { to: flag, from: no });
-        self.raise(&listens, values);
+        self.raise(Happening::Before(action), values);
         let cancelled = self.out.temporary(Type::TRUTH);
         self.out.emit(Op::Copy { to: cancelled, from: flag });
         self.out.emit(Op::Copy { to: flag, from: outer });

@@ -31,8 +31,7 @@ impl<'a> Codegen<'a> {
         let ty = list.ty.member().unwrap_or(Type::Unknown);
         let most = limits::SNAPSHOT_WORDS / self.layout.words(ty);
         let room = self.longest(list).map_or(most, |longest| longest.clamp(1, most));
-        let base = self.out.register(ty, Lifetime::Frame);
-        (1..room).for_each(|_| _ = self.out.register(ty, Lifetime::Frame));
+        let base = self.out.frame_slots(vec![ty; room])[0].reg;
         if self.out.is_too_large() {
             return;
         }
@@ -45,7 +44,7 @@ impl<'a> Codegen<'a> {
             this.out.emit_at(Op::Fail { fault: Fault::ListTooLong }, list.span);
             this.out.place(fits);
             this.out.emit(if ty.is_set() {
-                Op::StoreSet { base, index: count, from }
+                Op::StoreSet { base, index: count, from, width: this.width(ty) }
             } else {
                 Op::Store { base, index: count, from }
             });
@@ -57,7 +56,7 @@ impl<'a> Codegen<'a> {
         self.out.emit(Op::IfLess { a: count, b: index, when: true, target: done });
         let target = self.out.here();
         self.out.emit(if ty.is_set() {
-            Op::LoadSet { to, base, index }
+            Op::LoadSet { to, base, index, width: self.width(ty) }
         } else {
             Op::Load { to, base, index, stride: 1 }
         });

@@ -1,6 +1,7 @@
 //! Lowers control flow, variables and chance.
 
 use super::Codegen;
+use super::dispatch::Subject;
 use super::loops::Body;
 use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::layout::built_in;
@@ -16,22 +17,81 @@ use crate::model::{Block, Expr, Local, Node, PlayerId, Prim, Stmt, StmtKind, Typ
 use crate::source::Edition;
 
 impl Codegen<'_> {
-    pub fn block(&mut self, block: &Block) {
-        let mut last_uses = Vec::new();
-        for (at, statement) in block.iter().enumerate() {
-            if !self.out.is_too_large() {
-                self.out.site.span = statement.span;
-                self.note_reads(statement, &block[at + 1..]);
-                self.briefly(|this| this.statement(statement));
+    pub fn block(&mut self, block: &[Stmt]) {
+        let (mut last_uses, mut at) = (Vec::new(), 0);
+        while at < block.len() && !self.out.is_too_large() {
+            let run =
+                block[at..].iter().take_while(|statement| matches!(statement.kind, StmtKind::If(..))).count().max(1);
+            let subjects = self.subjects_of_run(&block[at..at + run]);
+            self.dispatch(run, &subjects, Lifetime::Frame, &mut |this, number| {
+                let (at, statement) = (at + number, &block[at + number]);
+                this.out.site.span = statement.span;
+                this.note_reads(statement, &block[at + 1..]);
+                this.scoped(statement);
                 if let StmtKind::Let(local, value) = &statement.kind {
                     last_uses
-                        .extend(self.note_let(*local, value, &block[at + 1..]).map(|last| (at + 1 + last, *local)));
+                        .extend(this.note_let(*local, value, &block[at + 1..]).map(|last| (at + 1 + last, *local)));
                 }
                 last_uses
                     .extract_if(.., |(last, _)| *last == at)
-                    .for_each(|(_, local)| self.out.aside(Note::Releases(local)));
-            }
+                    .for_each(|(_, local)| this.out.aside(Note::Releases(local)));
+            });
+            at += run;
         }
+    }
+
+    /// For `if`s in a row. The body of one could change anything but a local before the next is tested.
+    fn subjects_of_run(&mut self, run: &[Stmt]) -> Vec<Subject> {
+        let considered = if self.may_dispatch(run.len()) { run } else { &[] };
+        let guard = |statement: &Stmt| match &statement.kind {
+            StmtKind::If(condition, _, otherwise) if otherwise.is_empty() => {
+                self.guards().of_condition(condition).filter(|guard| matches!(guard.subject.node, Node::Local(_)))
+            }
+            _ => None,
+        };
+        let guards: Vec<_> = considered.iter().map(guard).collect();
+        self.subjects(&guards, |this, _, subject| this.value_reg(subject))
+    }
+
+    /// Frees the statement's registers after it, but for those of the names that it leaves for later statements.
+    fn scoped(&mut self, statement: &Stmt) {
+        use StmtKind::{Let, Pick, Step, Throw, Version};
+        let mark = self.out.frames.mark();
+        self.briefly(|this| this.statement(statement));
+        if !matches!(statement.kind, Let(..) | Pick(..) | Throw(..) | Step(..) | Version(..)) {
+            self.out.frames.release(mark);
+        }
+    }
+
+    /// Lowers an `if` with all its `else if`s, if those are many and each is about a few cards.
+    fn chain(&mut self, first: &Stmt) -> bool {
+        let (mut links, mut rest) = (Vec::new(), std::slice::from_ref(first));
+        while let [statement @ Stmt { kind: StmtKind::If(condition, then, otherwise), .. }] = rest {
+            links.push((statement, condition, then));
+            rest = otherwise;
+        }
+        let considered = if self.may_dispatch(links.len()) { &links[..] } else { &[] };
+        let guards: Vec<_> = considered.iter().map(|(_, condition, _)| self.guards().of_condition(condition)).collect();
+        let subjects = self.subjects(&guards, |this, _, subject| this.value_reg(subject));
+        if subjects.is_empty() {
+            return false;
+        }
+        let done = self.out.label();
+        self.dispatch(links.len(), &subjects, Lifetime::Temporary, &mut |this, number| {
+            let ((statement, condition, then), other, mark) = (links[number], this.out.label(), this.out.frames.mark());
+            this.out.site.span = statement.span;
+            if number > 0 {
+                this.note_reads(statement, &[]);
+            }
+            this.branch(condition, false, other);
+            this.block(then);
+            this.out.frames.release(mark);
+            this.out.jump(done);
+            this.out.place(other);
+        });
+        self.block(rest);
+        self.out.place(done);
+        true
     }
 
     fn statement(&mut self, statement: &Stmt) {
@@ -55,6 +115,7 @@ impl Codegen<'_> {
                 self.out.emit(Op::SetOwner { card, owner });
                 self.out.note(Note::Captured { card });
             }
+            StmtKind::If(..) if self.chain(statement) => {}
             StmtKind::If(condition, then, otherwise) => {
                 if let Some(known) = self.known(condition) {
                     return self.block(if known.is_true() { then } else { otherwise });
@@ -118,7 +179,7 @@ impl Codegen<'_> {
             StmtKind::Resume(effect, card) => self.resume(*effect, card),
             StmtKind::Declined(effect, cards) => self.traced_only(&[cards], |this| {
                 let (cards, target) = (this.value_reg(cards), this.out.label());
-                this.out.emit(Op::IfEmpty { set: cards, when: true, target });
+                this.out.emit(Op::IfEmpty { set: cards, when: true, target, width: this.layout.widths.cards });
                 this.out.note(Note::Declined { effect: *effect, cards: Some(cards) });
                 this.out.place(target);
             }),
@@ -127,7 +188,7 @@ impl Codegen<'_> {
             StmtKind::Announce(event, values) => {
                 let lifetime = self.lifetime_for(&Trigger::Event(*event));
                 let values: Vec<Operand> = values.iter().map(|value| self.hold(value, lifetime)).collect();
-                self.raise_events(&[*event], &values);
+                self.raise_event(*event, &values);
             }
             StmtKind::End { winners, ending, is_loss } => {
                 let winners = self.value_reg(winners);
@@ -198,7 +259,7 @@ impl Codegen<'_> {
             Operand::Reg(index) => {
                 let from = self.value_reg(value);
                 self.out.emit(if ty.is_set() {
-                    Op::StoreSet { base, index, from }
+                    Op::StoreSet { base, index, from, width: self.width(ty) }
                 } else {
                     Op::Store { base, index, from }
                 });
@@ -223,9 +284,15 @@ impl Codegen<'_> {
             _ if let Type::Set(kind) = things.ty => {
                 let set = self.hold(things, Lifetime::Frame);
                 let set = self.out.reg(&set);
-                self.out.emit(Op::IfEmpty { set, when: true, target });
+                self.out.emit(Op::IfEmpty { set, when: true, target, width: self.width(things.ty) });
                 let resume = self.out.here();
-                self.out.emit(Op::Pick { to, set, kind: self.out.narrow(self.out.pools.picked.len()), resume });
+                self.out.emit(Op::Pick {
+                    to,
+                    set,
+                    kind: self.out.narrow(self.out.pools.picked.len()),
+                    resume,
+                    width: self.width(things.ty),
+                });
                 self.out.pools.picked.push(kind);
                 resume
             }
@@ -252,7 +319,7 @@ impl Codegen<'_> {
         let die = &self.model.world.dice[number];
         let (to, least, most) =
             (self.out.register(die.ty, Lifetime::Frame), self.out.constant(1), self.out.constant(die.faces.len()));
-        let (table, resume) = (self.out.table(&[&[Value::NONE], &die.faces[..]].concat()), self.out.here());
+        let (table, resume) = (self.out.table(&[&[Value::NONE], &die.faces[..]].concat(), die.ty), self.out.here());
         self.out.pools.throws.push((resume, number));
         self.out.emit(Op::Roll { to, least, most, resume });
         self.out.emit(Op::Table { to, index: to, table });

@@ -1,6 +1,7 @@
 //! Lowers the running of effects: their bodies, and the phases of each timing.
 
 use super::Codegen;
+use super::dispatch::Item;
 use super::waiting::Queue;
 use crate::bytecode::address::Reg;
 use crate::bytecode::op::Op;
@@ -10,7 +11,7 @@ use crate::lower::scope::Operand;
 use crate::model::rules::{Effect, EffectKind, Trigger};
 use crate::model::{Prim, Value};
 
-impl Codegen<'_> {
+impl<'a> Codegen<'a> {
     pub fn effect_body(&mut self, index: usize, captured: &[Operand]) {
         let effect = &self.model.effects[index];
         self.out.site = Site { rule: Rule::Effect(index), span: effect.span };
@@ -41,13 +42,19 @@ impl Codegen<'_> {
         let model = self.model;
         let in_timing = |phase: usize| model.phases[phase].timing == timing;
         self.scope.me = me.cloned().unwrap_or(Operand::Const(Value::NONE));
-        for (index, effect) in model.effects.iter().enumerate() {
-            if effect.trigger == Trigger::Always && effect.phase.is_some_and(in_timing) {
-                self.if_triggered(index, &[], |this, captured| this.waiting.enqueue(&mut this.out, index, &captured));
-            }
-        }
+        let is_always = |effect: &Effect| effect.trigger == Trigger::Always && effect.phase.is_some_and(in_timing);
+        let listeners: Vec<usize> =
+            (0..model.effects.len()).filter(|&index| is_always(&model.effects[index])).collect();
+        self.each_triggered(&listeners, &[], &mut |this, effect| {
+            this.waiting.enqueue(&mut this.out, effect.index, &effect.captured)
+        });
         let (next, done, first) = (self.out.here(), self.out.label(), self.out.label_row(model.phases.len()));
-        self.out.emit(Op::SwitchNext { set: self.waiting.due[timing], first, count: model.phases.len() as u16 });
+        self.out.emit(Op::SwitchNext {
+            set: self.waiting.due[timing],
+            first,
+            count: model.phases.len() as u16,
+            width: 1,
+        });
         self.out.jump(done);
         let closing = (0..model.effects.len())
             .filter(|&index| self.waiting.comes_last[index])
@@ -67,41 +74,48 @@ impl Codegen<'_> {
     fn phase(&mut self, phase: usize) {
         self.out.site =
             Site { rule: Rule::Timing(self.model.phases[phase].timing), span: self.model.phases[phase].span };
-        let is_due = |effect: &Effect| effect.phase == Some(phase) && !effect.is_of_a_card();
-        let effects = (0..self.model.effects.len()).filter(|&index| is_due(&self.model.effects[index]));
-        let batches: Vec<(usize, Reg)> = effects
-            .collect::<Vec<_>>()
-            .into_iter()
-            .map(|index| (index, self.waiting.take_batch(&mut self.out, index)))
-            .collect();
+        let (effects, waiting) = self.waiting.by_phase[phase].clone();
+        let flags = waiting.map(|waiting| {
+            let copies = [(); 2].map(|()| waiting.copy(&mut self.out));
+            waiting.clear(&mut self.out);
+            copies
+        });
+        let each = |this: &mut Self, round: usize, item: Item<'_, 'a>| match &flags {
+            Some(flags) => this.each_flagged(&flags[round], item),
+            None => (0..effects.len()).for_each(|number| item(this, number)),
+        };
+        let mut batches = Vec::new();
+        each(self, 0, &mut |this, number| batches.push(this.waiting.take_batch(&mut this.out, effects[number])));
         self.out.note(Note::Phase(phase));
-        for (index, batch) in batches {
-            let (done, zero, one) = (self.out.label(), self.out.constant(0), self.out.constant(1));
-            let to = self.out.address(self.out.frames.size);
-            let slots = self.out.frame_slots(self.waiting.types(index));
-            let captured: Vec<Operand> = slots.iter().map(|slot| Operand::Reg(slot.reg)).collect();
-            match self.waiting.queues[index] {
-                Queue::Immediate | Queue::Implied => self.effect_body(index, &captured),
-                Queue::Flag(_) => {
-                    self.out.emit(Op::IfEqual { a: batch, b: zero, when: true, target: done });
-                    self.effect_body(index, &captured);
-                }
-                Queue::Cells(_) => {
-                    self.out.emit(Op::First { to, rest: batch, set: batch, target: done });
-                    let target = self.out.here();
-                    self.effect_body(index, &captured);
-                    self.out.emit(Op::Next { to, rest: batch, target });
-                }
-                Queue::Records(record) => {
-                    let again = self.out.here();
-                    self.out.emit(Op::IfEqual { a: batch, b: zero, when: true, target: done });
-                    self.out.emit(Op::Arithmetic { prim: Prim::Subtract, to: batch, a: batch, b: one });
-                    self.out.emit(Op::Take { record, to, oldest: true });
-                    self.effect_body(index, &captured);
-                    self.out.jump(again);
-                }
+        each(self, 1, &mut |this, number| this.run_batch(effects[number], batches[number]));
+    }
+
+    fn run_batch(&mut self, index: usize, batch: Reg) {
+        let (done, zero, one) = (self.out.label(), self.out.constant(0), self.out.constant(1));
+        let to = self.out.address(self.out.frames.size);
+        let slots = self.out.frame_slots(self.waiting.types(index));
+        let captured: Vec<Operand> = slots.iter().map(|slot| Operand::Reg(slot.reg)).collect();
+        match self.waiting.queues[index] {
+            Queue::Immediate | Queue::Implied => self.effect_body(index, &captured),
+            Queue::Flag(_) => {
+                self.out.emit(Op::IfEqual { a: batch, b: zero, when: true, target: done });
+                self.effect_body(index, &captured);
             }
-            self.out.place(done);
+            Queue::Cells(_) => {
+                self.out.emit(Op::First { to, rest: batch, set: batch, target: done, width: self.layout.widths.cells });
+                let target = self.out.here();
+                self.effect_body(index, &captured);
+                self.out.emit(Op::Next { to, rest: batch, target, width: self.layout.widths.cells });
+            }
+            Queue::Records(record) => {
+                let again = self.out.here();
+                self.out.emit(Op::IfEqual { a: batch, b: zero, when: true, target: done });
+                self.out.emit(Op::Arithmetic { prim: Prim::Subtract, to: batch, a: batch, b: one });
+                self.out.emit(Op::Take { record, to, oldest: true });
+                self.effect_body(index, &captured);
+                self.out.jump(again);
+            }
         }
+        self.out.place(done);
     }
 }

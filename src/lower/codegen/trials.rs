@@ -22,16 +22,17 @@ impl Codegen<'_> {
             let outer = this.set_locals_aside(formula);
             this.on_trial(&player, |player| RoutineKey::Action(action, player), &choices, span);
             let (missing, done) = (this.out.label(), this.out.label());
+            let work_out = |this: &mut Self| this.out_of_loops(0, |this| this.value_into(to, formula));
             match this.exits.on_missing.filter(|_| formula.fallible) {
                 Some(onward) => {
-                    this.catching(missing, |this| this.value_into(to, formula));
+                    this.catching(missing, work_out);
                     this.out.jump(done);
                     this.out.place(missing);
                     this.out.emit(Op::Undo);
                     this.out.jump(onward);
                     this.out.place(done);
                 }
-                None => this.value_into(to, formula),
+                None => work_out(this),
             }
             this.out.emit(Op::Undo);
             outer.into_iter().for_each(|(local, value)| this.scope[local] = value);

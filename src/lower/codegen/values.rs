@@ -14,10 +14,14 @@ use crate::model::{Area, CardId, Expr, Fold, Kind, NONE, Node, Prim, Type, Value
 impl Codegen<'_> {
     /// The result may be the very words of the position, so it lasts only until something changes.
     pub fn value(&mut self, expr: &Expr) -> Operand {
+        self.within(expr, |this| this.work_out(expr))
+    }
+
+    fn work_out(&mut self, expr: &Expr) -> Operand {
         if self.out.is_too_large() {
             return Operand::Reg(Reg::default());
         }
-        if let Some(value) = self.precomputed(expr) {
+        if let Some(value) = self.precomputed(expr).or_else(|| self.hoisted(expr)).or_else(|| self.sparse_total(expr)) {
             return value;
         }
         let ty = expr.ty;
@@ -37,9 +41,13 @@ impl Codegen<'_> {
             }
             Node::Otherwise(first, fallback) => self.first_or(first, fallback),
             Node::Lookup(table, index) => {
-                let (table, index) = (self.out.table(table), self.value_reg(index));
+                let (table, index) = (self.out.table(table, ty), self.value_reg(index));
                 self.out.produce(ty, |to| {
-                    if ty.is_set() { Op::TableSet { to, index, table } } else { Op::Table { to, index, table } }
+                    if ty.is_set() {
+                        Op::TableSet { to, index, table, width: self.layout.widths.of(ty) }
+                    } else {
+                        Op::Table { to, index, table }
+                    }
                 })
             }
             Node::Variable(variable, None) => Operand::Reg(self.layout.variables[*variable]),
@@ -88,10 +96,10 @@ impl Codegen<'_> {
     }
 
     /// Only a temporary that is still taken will do: a free one could be overwritten while in use.
-    fn computed_before(&self, prim: Prim, a: Reg, b: Reg) -> Option<Reg> {
+    fn computed_before(&self, prim: Prim, width: u8, a: Reg, b: Reg) -> Option<Reg> {
         self.out
             .cse
-            .find(prim, a, b)
+            .find(prim, width, a, b)
             .filter(|&result| self.passes.reuse && result.index() < self.out.frames.next_temporary)
     }
 
@@ -99,7 +107,9 @@ impl Codegen<'_> {
     fn indexed(&mut self, base: Reg, index: &Expr, ty: Type, stride: usize) -> Operand {
         match self.value(index) {
             Operand::Const(index) => Operand::Reg(self.out.entry(base, &index, stride * self.layout.words(ty))),
-            Operand::Reg(index) if ty.is_set() => self.out.produce(ty, |to| Op::LoadSet { to, base, index }),
+            Operand::Reg(index) if ty.is_set() => {
+                self.out.produce(ty, |to| Op::LoadSet { to, base, index, width: self.layout.widths.of(ty) })
+            }
             Operand::Reg(index) => self.out.produce(ty, |to| Op::Load { to, base, index, stride: stride as u8 }),
         }
     }
@@ -117,8 +127,9 @@ impl Codegen<'_> {
             && !then.fallible
             && is_harmless(then)
         {
+            let (width, test_width) = (self.width(then.ty), self.width(test[0].ty));
             let (test, set) = (self.value_reg(&test[0]), self.value_reg(then));
-            return self.out.produce(then.ty, |to| Op::Gate { to, set, test, when });
+            return self.out.produce(then.ty, |to| Op::Gate { to, set, test, when, width, test_width });
         }
         self.select(condition, then, otherwise)
     }
@@ -140,7 +151,7 @@ impl Codegen<'_> {
         let none = self.out.constant(Value::NONE);
         self.out.emit(match &fallback.node {
             Node::Const(Value::Set(Bits::EMPTY) | Value::One(NONE)) => Op::Jump { target: done },
-            _ if first.ty.is_set() => Op::IfEmpty { set: to, when: false, target: done },
+            _ if first.ty.is_set() => Op::IfEmpty { set: to, when: false, target: done, width: self.width(first.ty) },
             _ => Op::IfEqual { a: to, b: none, when: false, target: done },
         });
         self.out.place(other);
@@ -151,8 +162,8 @@ impl Codegen<'_> {
 
     fn primitive(&mut self, prim: Prim, arguments: &[Expr], expr: &Expr) -> Operand {
         let (ty, span, world) = (expr.ty, expr.span, &self.model.world);
-        let contents =
-            |this: &Self, area| this.layout.contents.entry(this.layout.place(area, 0_usize), this.layout.width);
+        let contents = |this: &Self, area| this.layout.contents_of(this.layout.place(area, 0_usize));
+        let (width, set_width) = (self.width(ty), arguments.first().map_or(1, |first| self.width(first.ty)));
         match prim {
             Prim::FaceUp => return Operand::Reg(layout::FACE_UP),
             Prim::Intersect if let Some((exempt, mask)) = SetAlgebra(world).waived(&arguments[1]) => {
@@ -160,7 +171,7 @@ impl Codegen<'_> {
                 self.value_into(to, &arguments[0]);
                 self.branch(exempt, true, done);
                 let b = self.value_reg(mask);
-                self.out.emit(Op::And { to, a: to, b });
+                self.out.emit(Op::And { to, a: to, b, width });
                 self.out.place(done);
                 return Operand::Reg(to);
             }
@@ -184,11 +195,14 @@ impl Codegen<'_> {
         match (prim, ty, &values[..]) {
             (Prim::CardsInAll(Area::Cell), ..) if is_every(0, Kind::Cell) => return Operand::Reg(layout::ON_BOARD),
             (Prim::CardsInAll(area), _, [Operand::Const(places)]) if (1..=4).contains(&places.set().len()) => {
-                let (places, base, width) = (places.set(), contents(self, area), self.layout.width);
-                let sets = [0, 1, 2, 3].map(|skip| base.entry(places.nth(skip % places.len()), width));
+                let (places, base) = (places.set(), contents(self, area));
+                let sets = [0, 1, 2, 3].map(|skip| base.entry(places.nth(skip % places.len()), width.into()));
                 return self.out.produce(ty, |to| Op::OrFour { to, sets });
             }
             (Prim::Topped, ..) if is_every(0, Kind::Card) => return Operand::Reg(layout::OCCUPIED),
+            (Prim::Topped, _, [Operand::Const(cards)]) if let Some(cells) = self.topped_by_faces(cards.set()) => {
+                return cells;
+            }
             (Prim::Topped, _, [Operand::Reg(layout::FACE_UP)]) => {
                 self.layout.keeps_top_face_up = true;
                 return Operand::Reg(layout::TOP_FACE_UP);
@@ -201,36 +215,41 @@ impl Codegen<'_> {
                 return if is_every(0, kind) { b } else { a }.clone();
             }
             (Prim::Nth, _, [set, Operand::Const(Value::One(1))]) => {
-                let (set, rest, target) = (self.out.reg(set), self.out.temporary(Type::CELLS), self.missing(span));
-                return self.out.produce(ty, |to| Op::First { to, rest, set, target });
+                let (set, rest, target) = (self.out.reg(set), self.out.temporary(arguments[0].ty), self.missing(span));
+                return self.out.produce(ty, |to| Op::First { to, rest, set, target, width: set_width });
             }
             (Prim::Around, _, [Operand::Const(pattern), cell]) => {
                 let hits: Vec<Value> = (0..world.board.size())
                     .map(|cell| world.board.around(cell, &world.patterns[pattern.index()]).into())
                     .collect();
-                let (table, index) = (self.out.table(&hits), self.out.reg(cell));
-                return self.out.produce(ty, |to| Op::TableSet { to, index, table });
+                let (table, index) = (self.out.table(&hits, ty), self.out.reg(cell));
+                return self.out.produce(ty, |to| Op::TableSet { to, index, table, width });
             }
             _ => {}
         }
         let [a, b, c, d] =
             [0, 1, 2, 3].map(|index| values.get(index).map_or(Reg::default(), |value| self.out.reg(value)));
-        if let Some(earlier) = self.computed_before(prim, a, b) {
+        if let Some(earlier) = self.computed_before(prim, width, a, b) {
             return Operand::Reg(earlier);
         }
         let (to, by_routes) = (self.out.temporary(ty), arguments[0].ty == Type::ROUTES);
         let op = match prim {
             Prim::Add => Op::Add { to, a, b },
             Prim::Subtract | Prim::Multiply | Prim::Divide | Prim::Modulo => Op::Arithmetic { prim, to, a, b },
-            Prim::Union => Op::Or { to, a, b },
-            Prim::Intersect => Op::And { to, a, b },
-            Prim::Difference => Op::Minus { to, a, b },
-            Prim::Single => Op::Single { to, member: a },
-            Prim::Count => Op::Count { to, set: a },
-            Prim::Nth | Prim::NthCard => {
-                Op::Nth { to, set: a, index: b, cards: prim == Prim::NthCard, target: self.missing(span) }
-            }
-            Prim::CardsInAll(area) => Op::Gather { to, base: contents(self, area), indices: a },
+            Prim::Union => Op::Or { to, a, b, width },
+            Prim::Intersect => Op::And { to, a, b, width },
+            Prim::Difference => Op::Minus { to, a, b, width },
+            Prim::Single => Op::Single { to, member: a, width },
+            Prim::Count => Op::Count { to, set: a, width: set_width },
+            Prim::Nth | Prim::NthCard => Op::Nth {
+                to,
+                set: a,
+                index: b,
+                cards: prim == Prim::NthCard,
+                target: self.missing(span),
+                width: set_width,
+            },
+            Prim::CardsInAll(area) => Op::Gather { to, base: contents(self, area), indices: a, width: set_width },
             Prim::Top(area) | Prim::Bottom(area) => {
                 let link = if prim == Prim::Top(area) { layout::BELOW } else { layout::ABOVE };
                 Op::End {
@@ -243,7 +262,7 @@ impl Codegen<'_> {
             Prim::PlaceOf(area) => Op::PlaceOf { to, card: a, area },
             Prim::Above => Op::Above { to, card: a },
             Prim::Topped => Op::Topped { to, cards: a },
-            Prim::Shift => Op::Shift { to, set: a, distance: b },
+            Prim::Shift => Op::Shift { to, set: a, distance: b, width, set_width },
             Prim::Around | Prim::Overshooting => self.grid(prim, to, a, b),
             Prim::AroundAll => Op::Spread { to, pattern: a, cells: b },
             Prim::Slide => Op::Slide { to, pattern: a, cell: b, open: c },
@@ -260,22 +279,56 @@ impl Codegen<'_> {
         Operand::Reg(to)
     }
 
-    /// Takes the first card, strikes out its copies, and so on.
+    /// The lowest-numbered card of each face.
     fn kinds(&mut self, cards: &Expr) -> Operand {
-        let world = &self.model.world;
-        let copies: Vec<Value> = world.cards.iter().map(|card| world.copies_of(card.face).into()).collect();
+        let (world, width) = (&self.model.world, self.layout.widths.cards);
+        let copies = self.folder.copies_by_card();
+        let ends = |end: fn(Bits) -> Option<usize>| copies.iter().filter_map(|all| end(all.set())).collect::<Bits>();
+        let is_unbroken = |card: CardId| {
+            card.index() == 0
+                || copies[card.index()].set().first() == Some(card.index())
+                || copies[card.index()] == copies[card.index() - 1]
+        };
+        if self.passes.masks && world.cards.keys().all(is_unbroken) {
+            let [starts, ends] = [ends(Bits::first), ends(|all| all.iter().last())].map(|set| self.out.constant(set));
+            let cards = self.value_reg(cards);
+            return self.out.produce(Type::CARDS, |to| Op::Kinds { to, cards, starts, ends });
+        }
+        // Takes the first card, strikes out its copies, and so on.
         let [set, left, same] = [(); 3].map(|()| self.out.temporary(Type::CARDS));
-        let (card, table) = (self.out.temporary(Type::CARD), self.out.table(&copies));
+        let (card, table) = (self.out.temporary(Type::CARD), self.out.table(&copies, Type::CARDS));
         self.value_into(left, cards);
         self.out.set(set, Value::EMPTY, Type::CARDS);
         let (again, done) = (self.out.here(), self.out.label());
-        self.out.emit(Op::First { to: card, rest: same, set: left, target: done });
-        self.out.emit(Op::Insert { set, member: card });
-        self.out.emit(Op::TableSet { to: same, index: card, table });
-        self.out.emit(Op::Minus { to: left, a: left, b: same });
+        self.out.emit(Op::First { to: card, rest: same, set: left, target: done, width });
+        self.out.emit(Op::Insert { set, member: card, width });
+        self.out.emit(Op::TableSet { to: same, index: card, table, width });
+        self.out.emit(Op::Minus { to: left, a: left, b: same, width });
         self.out.jump(again);
         self.out.place(done);
         Operand::Reg(set)
+    }
+
+    /// The cells that some cards top, if those are all the copies of a few faces.
+    fn topped_by_faces(&mut self, cards: Bits) -> Option<Operand> {
+        const MOST_FACES: usize = 4;
+        let copies = self.folder.copies_by_card();
+        let is_whole = cards.iter().all(|card| (copies[card].set() - cards).is_empty());
+        let firsts: Bits = cards.iter().filter_map(|card| copies[card].set().first()).collect();
+        if !(self.passes.masks && is_whole && (1..=MOST_FACES).contains(&firsts.len()))
+            || self.layout.cells_by_face.is_none()
+        {
+            return None;
+        }
+        self.layout.keeps_cells_by_face = true;
+        let width = self.layout.widths.cells;
+        let sets: Vec<Reg> = firsts.iter().filter_map(|card| self.layout.topped_like(card)).collect();
+        let union = sets.into_iter().reduce(|a, b| {
+            let to = self.out.temporary(Type::CELLS);
+            self.out.emit(Op::Or { to, a, b, width });
+            to
+        });
+        union.map(Operand::Reg)
     }
 
     /// A look-up by pattern and cell, or by pattern and facing.
@@ -290,7 +343,7 @@ impl Codegen<'_> {
                 .iter()
                 .flat_map(|pattern| (0..columns).map(move |column| cells(pattern, column).into()))
                 .collect();
-            self.out.table(&sets)
+            self.out.table(&sets, Type::CELLS)
         });
         self.grids.insert(prim, table);
         Op::Grid { to, row, column, columns: columns as u16, table }

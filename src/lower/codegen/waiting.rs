@@ -1,5 +1,6 @@
 //! How effects wait for their phases, each in the cheapest queue that will hold it.
 
+use super::dispatch::{FEWEST, Flags};
 use crate::bytecode::Passes;
 use crate::bytecode::address::Reg;
 use crate::bytecode::op::Op;
@@ -7,6 +8,7 @@ use crate::bytecode::program::{Note, Slot};
 use crate::lower::analysis::{asks, can_trigger, raises_events};
 use crate::lower::emit::{Emitter, Lifetime};
 use crate::lower::scope::Operand;
+use crate::model::Kind;
 use crate::model::rules::{Effect, EffectKind, Trigger, mentions};
 use crate::model::{Local, Model, Node, Type, Value};
 
@@ -21,6 +23,8 @@ pub struct EffectQueues<'a> {
     pub due: Vec<Reg>,
     /// For each timing, how many of its actions are under way, in a game where they can nest.
     pub depths: Vec<Option<Reg>>,
+    /// For each phase, the effects that it runs, and if those are many, which of them wait.
+    pub by_phase: Vec<(Vec<usize>, Option<Flags>)>,
     pub timings_need_me: bool,
 }
 
@@ -38,8 +42,8 @@ pub enum Queue {
 
 impl<'a> EffectQueues<'a> {
     pub fn plan(model: &'a Model, passes: Passes, out: &mut Emitter) -> Self {
-        let (captures, queues, comes_last, due, depths) = Default::default();
-        let mut plan = Self { model, captures, queues, comes_last, due, depths, timings_need_me: false };
+        let (captures, queues, comes_last, due, depths, by_phase) = Default::default();
+        let mut plan = Self { model, captures, queues, comes_last, due, depths, by_phase, timings_need_me: false };
         let uses_me = |effect: &Effect| effect.condition.mentions(effect.me) || mentions(&effect.body, effect.me);
         // An effect that raises events passes its `me` on to their effects.
         let events_need_me =
@@ -56,11 +60,19 @@ impl<'a> EffectQueues<'a> {
             plan.queues.push(queue);
             plan.captures.push(captures);
         }
+        for phase in 0..model.phases.len() {
+            let is_due =
+                |&index: &usize| model.effects[index].phase == Some(phase) && !model.effects[index].is_of_a_card();
+            let effects: Vec<usize> = (0..model.effects.len()).filter(is_due).collect();
+            let flags =
+                (passes.dispatch && effects.len() >= FEWEST).then(|| Flags::new(effects.len(), |ty| out.lasting(ty)));
+            plan.by_phase.push((effects, flags));
+        }
         let can_nest = model.actions.iter().any(|action| asks(&action.body))
             || model.effects.iter().any(|effect| asks(&effect.body));
         for _ in &model.timings {
-            plan.due.push(out.register(Type::CELLS, Lifetime::Frame));
-            plan.depths.push(can_nest.then(|| out.register(Type::NUMBER, Lifetime::Frame)));
+            plan.due.push(out.lasting(Type::Set(Kind::Number)));
+            plan.depths.push(can_nest.then(|| out.lasting(Type::NUMBER)));
         }
         plan
     }
@@ -71,13 +83,11 @@ impl<'a> EffectQueues<'a> {
         match captures {
             _ if effect.phase.is_none() => Queue::Immediate,
             [] if merges && is_alone => Queue::Implied,
-            [] if merges => Queue::Flag(out.register(Type::TRUTH, Lifetime::Frame)),
-            [only] if merges && self.model.type_of(*only) == Type::CELL => {
-                Queue::Cells(out.register(Type::CELLS, Lifetime::Frame))
-            }
+            [] if merges => Queue::Flag(out.lasting(Type::TRUTH)),
+            [only] if merges && self.model.type_of(*only) == Type::CELL => Queue::Cells(out.lasting(Type::CELLS)),
             _ => {
                 let start = out.frames.size;
-                captures.iter().for_each(|&local| _ = out.register(self.model.type_of(local), Lifetime::Frame));
+                out.frame_slots(captures.iter().map(|&local| self.model.type_of(local)).collect());
                 Queue::Records(out.record_of(start..out.frames.size))
             }
         }
@@ -97,7 +107,7 @@ impl<'a> EffectQueues<'a> {
         match self.queues[effect] {
             Queue::Immediate | Queue::Implied => {}
             Queue::Flag(flag) => out.set(flag, true, Type::TRUTH),
-            Queue::Cells(set) => out.emit(Op::Insert { set, member: values[0].reg }),
+            Queue::Cells(set) => out.emit(Op::Insert { set, member: values[0].reg, width: out.widths.cells }),
             Queue::Records(record) => {
                 let from = out.address(out.frames.next_temporary);
                 for slot in &values {
@@ -111,8 +121,13 @@ impl<'a> EffectQueues<'a> {
             out.note(Note::Waits { effect, values });
         }
         if let Some(phase) = self.model.effects[effect].phase.filter(|_| !self.comes_last[effect]) {
+            if let (effects, Some(flags)) = &self.by_phase[phase]
+                && let Ok(number) = effects.binary_search(&effect)
+            {
+                flags.raise(out, number);
+            }
             let member = out.constant(phase);
-            out.emit(Op::Insert { set: self.due[self.model.phases[phase].timing], member });
+            out.emit(Op::Insert { set: self.due[self.model.phases[phase].timing], member, width: 1 });
         }
     }
 

@@ -8,16 +8,16 @@ use crate::model::Prim;
 /// The set operations whose results are still in their temporaries.
 #[derive(Default)]
 pub struct CseCache {
-    /// The operation, its two operands and its result.
-    results: Vec<(Prim, [Reg; 3])>,
+    /// The operation and its width, with its two operands and its result.
+    results: Vec<((Prim, u8), [Reg; 3])>,
     /// By label.
     jumped_to: Vec<bool>,
 }
 
 impl CseCache {
     /// Where the result of that operation is.
-    pub fn find(&self, prim: Prim, a: Reg, b: Reg) -> Option<Reg> {
-        self.results.iter().find(|(done, regs)| *done == prim && regs[..2] == [a, b]).map(|(_, regs)| regs[2])
+    pub fn find(&self, prim: Prim, width: u8, a: Reg, b: Reg) -> Option<Reg> {
+        self.results.iter().find(|(done, regs)| *done == (prim, width) && regs[..2] == [a, b]).map(|(_, regs)| regs[2])
     }
 
     pub fn forget(&mut self) {
@@ -50,8 +50,8 @@ impl CseCache {
             None => self.forget(),
         }
         let (prim, regs) = match op {
-            Op::And { to, a, b } => (Prim::Intersect, [a, b, to]),
-            Op::Minus { to, a, b } => (Prim::Difference, [a, b, to]),
+            Op::And { to, a, b, width } => ((Prim::Intersect, width), [a, b, to]),
+            Op::Minus { to, a, b, width } => ((Prim::Difference, width), [a, b, to]),
             _ => return,
         };
         if (TEMPORARIES..CONSTANTS).contains(&regs[2].index()) && !regs[..2].contains(&regs[2]) {

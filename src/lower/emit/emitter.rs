@@ -1,18 +1,17 @@
 //! The code so far, with its labels, registers and pools. It alone holds a program to the limits on its size.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::assemble::Notes;
-use super::assemble::{Line, assemble};
 use super::cse::CseCache;
 use super::frames::{FrameAllocator, Lifetime};
 use super::pools::Pools;
 use super::room::Room;
-use crate::bytecode::Passes;
 use crate::bytecode::address::{Label, Reg};
-use crate::bytecode::layout::{CONSTANTS, Layout, TEMPORARIES};
+use crate::bytecode::assembly::{Assembly, Line, Version};
+use crate::bytecode::layout::Widths;
+use crate::bytecode::layout::{CONSTANTS, Layout};
 use crate::bytecode::op::Op;
-use crate::bytecode::program::{Code, Note, Site, Slot};
+use crate::bytecode::program::{Note, Site, Slot};
 use crate::diagnostic::Diagnostic;
 use crate::lower::scope::Operand;
 use crate::model::{Type, Value};
@@ -21,6 +20,9 @@ use crate::source::Span;
 pub struct Emitter {
     /// Where the next instruction comes from.
     pub site: Site,
+    /// The innermost formula there, if any.
+    pub formula: Option<Span>,
+    pub is_profiled: bool,
     pub frames: FrameAllocator,
     pub pools: Pools,
     pub cse: CseCache,
@@ -28,31 +30,46 @@ pub struct Emitter {
     labels: usize,
     /// The lines that count towards no limit.
     asides: usize,
-    /// Words in a set.
-    width: usize,
+    pub widths: Widths,
+    /// Where frames are to be saved and restored, should they need to be.
+    pub(super) frame_marks: Vec<FrameMark>,
     outgrown: Option<Diagnostic>,
+}
+
+/// Where a routine saves or restores its frame, should the calls made there lead back to it.
+pub(super) struct FrameMark {
+    /// The line that it goes before.
+    pub position: usize,
+    pub call_site: usize,
+    pub save: bool,
+    pub site: u32,
 }
 
 impl Emitter {
     pub fn new(layout: &Layout, site: Site) -> Self {
-        let frames = FrameAllocator { size: layout.size, next_temporary: TEMPORARIES, card_slots: Vec::new() };
-        let (pools, cse, lines) = Default::default();
-        let mut out =
-            Self { site, frames, pools, cse, lines, labels: 0, asides: 0, width: layout.width, outgrown: None };
+        let frames = FrameAllocator::new(layout.size);
+        let (pools, cse, lines, frame_marks) = Default::default();
+        let mut out = Self {
+            site,
+            formula: None,
+            is_profiled: false,
+            frames,
+            pools,
+            cse,
+            lines,
+            labels: 0,
+            asides: 0,
+            widths: layout.widths,
+            frame_marks,
+            outgrown: None,
+        };
         out.occupy(Room::Position, layout.size);
         out
     }
 
-    /// The untraced code and the traced, and the observed code if the game needs any.
-    pub fn assemble(&self, entries: [Label; 2], passes: Passes) -> Result<([Code; 2], Option<Code>), Diagnostic> {
-        let code = |notes: Notes| {
-            let advice = self.pools.advice.iter().flatten().map(|advice| advice.entry);
-            let others = advice.chain(self.pools.rehearsals.iter().map(|rehearsal| rehearsal.entry));
-            let entries: Vec<Label> = entries.into_iter().chain(others.filter(|_| notes == Notes::Traced)).collect();
-            assemble(&self.lines, self.labels, &entries, &self.pools.offers, notes, passes)
-        };
-        let all = || Ok(([Notes::None, Notes::Traced].map(code), (self.asides > 0).then(|| code(Notes::All))));
-        self.outgrown.clone().map_or_else(all, Err)
+    /// Takes the lines out, unless the game has outgrown some limit.
+    pub fn finish(&mut self) -> Result<Assembly, Diagnostic> {
+        self.outgrown.take().map_or_else(|| Ok(Assembly::new(std::mem::take(&mut self.lines), self.labels)), Err)
     }
 
     /// Notes that so much of the room is now in use. Once any is outgrown, lowering winds down and its code is dropped.
@@ -85,8 +102,10 @@ impl Emitter {
     }
 
     fn site_number(&mut self, site: Site) -> u32 {
-        if self.pools.sites.last() != Some(&site) {
+        let origin = self.is_profiled.then(|| self.formula.unwrap_or(site.span));
+        if self.pools.sites.last() != Some(&site) || self.pools.origins.last() != origin.as_ref() {
             self.pools.sites.push(site);
+            self.pools.origins.extend(origin);
         }
         self.pools.sites.len() as u32 - 1
     }
@@ -104,12 +123,25 @@ impl Emitter {
     /// For an instruction that can fail, so that the error points at `span`.
     pub fn emit_at(&mut self, op: Op<Label>, span: Span) {
         let site = self.site_number(Site { span, rule: self.site.rule });
-        self.cse.follow(op, self.width);
-        self.add_line(Line::Op { op, site, traced_only: matches!(op, Op::Note { .. }) });
+        self.cse.follow(op, self.widths.widest().into());
+        self.add_line(Line::Op { op, site, versions: Version::ALL });
+    }
+
+    /// An instruction that only those versions of the code have.
+    pub fn emit_in(&mut self, op: Op<Label>, only: RangeInclusive<Version>) {
+        self.emit(op);
+        if let Some(Line::Op { versions, .. }) = self.lines.last_mut() {
+            *versions = only;
+        }
     }
 
     pub fn note(&mut self, note: Note) {
-        self.emit(Op::Note { note: self.pools.notes.len() as u32 });
+        let first = if note.is_counted() { Version::Counted } else { Version::Traced };
+        self.note_in(note, first..=Version::Observed);
+    }
+
+    pub fn note_in(&mut self, note: Note, versions: RangeInclusive<Version>) {
+        self.emit_in(Op::Note { note: self.pools.notes.len() as u32 }, versions);
         self.pools.notes.push((note, self.site.span));
     }
 
@@ -117,7 +149,7 @@ impl Emitter {
     pub fn aside(&mut self, note: Note) {
         let (op, site) = (Op::Note { note: self.pools.notes.len() as u32 }, self.site_number(self.site.clone()));
         self.pools.notes.push((note, self.site.span));
-        self.lines.push(Line::Aside { op, site });
+        self.lines.push(Line::Op { op, site, versions: Version::Observed..=Version::Observed });
         self.asides += 1;
     }
 
@@ -147,34 +179,86 @@ impl Emitter {
         self.emit(Op::Jump { target });
     }
 
+    /// Keeps a place for an instruction that may turn out to be needed.
+    pub fn spare_line(&mut self) -> usize {
+        let site = self.site_number(self.site.clone());
+        self.lines.push(Line::Op { op: Op::NoResult, site, versions: Version::NONE });
+        self.asides += 1;
+        self.lines.len() - 1
+    }
+
+    /// Puts an instruction in a spare line. It must spoil no set that is kept for reuse.
+    pub fn replace_line(&mut self, line: usize, instruction: Op<Label>) {
+        self.cse.expect_arrival(instruction.target());
+        if let Line::Op { op, versions, .. } = &mut self.lines[line] {
+            (*op, *versions) = (instruction, Version::ALL);
+        }
+    }
+
+    /// Whether the lines from there on take longer than it does to remember their result.
+    pub fn is_slow_from(&self, line: usize) -> bool {
+        const MOST_QUICK: usize = 3;
+        let mut ops = self.lines[line..].iter().filter_map(|line| match line {
+            Line::Op { op, versions, .. } if !versions.is_empty() => Some(op),
+            _ => None,
+        });
+        let is_slow = |op: &Op<Label>| {
+            op.searches_the_board() || matches!(op, Op::Topped { .. } | Op::Gather { .. } | Op::Nth { .. })
+        };
+        ops.by_ref().take(MOST_QUICK).any(is_slow) || ops.next().is_some()
+    }
+
+    /// A temporary that lasts until the outermost loop ends.
+    pub fn hoisted(&mut self, ty: Type) -> Reg {
+        let (reg, used) = self.frames.hoist(self.widths.of(ty).into());
+        self.occupy(Room::Temporaries, used);
+        reg
+    }
+
     pub fn position(&self) -> usize {
         self.lines.len()
     }
 
-    /// Leaves the instructions from that position on out of the untraced code.
-    pub fn mark_traced_only(&mut self, start: usize) {
+    /// Leaves the instructions from that position on out of all other versions of the code.
+    pub fn confine(&mut self, start: usize, only: RangeInclusive<Version>) {
+        self.cse.forget();
         for line in &mut self.lines[start..] {
-            if let Line::Op { traced_only, .. } = line {
-                *traced_only = true;
+            if let Line::Op { versions, .. } = line {
+                *versions = *only.start().max(versions.start())..=*only.end().min(versions.end());
             }
         }
+    }
+
+    /// The same, for the versions that keep history.
+    pub fn mark_traced_only(&mut self, start: usize) {
+        self.confine(start, Version::Traced..=Version::Observed);
     }
 
     /// Keeps a place for the instructions that save or restore a frame, should they be needed.
     pub(super) fn mark_frame(&mut self, call_site: usize, save: bool) {
         let site = self.site_number(self.site.clone());
         self.cse.forget();
-        self.add_line(Line::Frame { call_site, save, site });
+        self.frame_marks.push(FrameMark { position: self.lines.len(), call_site, save, site });
     }
 
     pub fn register(&mut self, ty: Type, lifetime: Lifetime) -> Reg {
-        let (reg, room, used) = self.frames.allocate(ty, if ty.is_set() { self.width } else { 1 }, lifetime);
+        let (reg, room, used) = self.frames.allocate(ty, self.widths.of(ty).into(), lifetime);
         self.occupy(room, used);
         reg
     }
 
+    /// Words of the state that lie in a row, and are never used for anything else.
     pub fn frame_slots(&mut self, types: Vec<Type>) -> Vec<Slot> {
-        types.into_iter().map(|ty| Slot { reg: self.register(ty, Lifetime::Frame), ty }).collect()
+        let slot = |ty| {
+            let reg = self.frames.extend(ty, self.widths.of(ty).into());
+            self.occupy(Room::Position, self.frames.size);
+            Slot { reg, ty }
+        };
+        types.into_iter().map(slot).collect()
+    }
+
+    pub fn lasting(&mut self, ty: Type) -> Reg {
+        self.frame_slots(vec![ty])[0].reg
     }
 
     pub fn temporary(&mut self, ty: Type) -> Reg {
@@ -186,18 +270,19 @@ impl Emitter {
         self.narrow(self.pools.records.len() - 1)
     }
 
-    fn words_of(&self, value: &Value) -> Vec<u64> {
-        match value {
-            Value::Set(set) => set.0[..self.width].to_vec(),
-            other => vec![other.one() as u64],
-        }
+    fn words_of(value: &Value, width: u8) -> impl Iterator<Item = u64> {
+        let (words, count) = match value {
+            Value::Set(set) => (set.0, width),
+            other => ([other.one() as u64; _], 1),
+        };
+        words.into_iter().take(count.into())
     }
 
-    /// The operand's address. A constant goes into the pool.
+    /// The operand's address. A constant goes into the pool, as wide as any set, since it has no type.
     pub fn reg(&mut self, operand: &Operand) -> Reg {
         let offset = match operand {
             Operand::Reg(reg) => return *reg,
-            Operand::Const(value) => self.pools.constants.intern(self.words_of(value)),
+            Operand::Const(value) => self.pools.constants.intern(Self::words_of(value, self.widths.widest()).collect()),
         };
         self.occupy(Room::Constants, self.pools.constants.words.len());
         self.address(CONSTANTS + offset)
@@ -211,9 +296,9 @@ impl Emitter {
         Slot { reg: self.reg(operand), ty }
     }
 
-    pub fn table(&mut self, values: &[Value]) -> u32 {
+    pub fn table(&mut self, values: &[Value], ty: Type) -> u32 {
         self.occupy(Room::Tables, self.pools.tables.words.len());
-        let words = values.iter().flat_map(|value| self.words_of(value)).collect();
+        let words = values.iter().flat_map(|value| Self::words_of(value, self.widths.of(ty))).collect();
         let offset = self.pools.tables.intern(words);
         self.narrow(offset)
     }
@@ -228,7 +313,11 @@ impl Emitter {
     pub fn copy(&mut self, to: Reg, from: &Operand, ty: Type) {
         let from = self.reg(from);
         if from != to {
-            self.emit(if ty.is_set() { Op::CopySet { to, from } } else { Op::Copy { to, from } });
+            self.emit(if ty.is_set() {
+                Op::CopySet { to, from, width: self.widths.of(ty) }
+            } else {
+                Op::Copy { to, from }
+            });
         }
     }
 
@@ -239,7 +328,7 @@ impl Emitter {
     /// Copies a value, or if it is a temporary made since `mark`, has its maker write to `to` instead.
     pub fn deliver(&mut self, to: Reg, value: &Operand, ty: Type, mark: usize) {
         if let (Operand::Reg(reg), Some(Line::Op { op, .. })) = (value, self.lines.last_mut())
-            && (mark..CONSTANTS).contains(&reg.index())
+            && (mark..self.frames.first_hoisted).contains(&reg.index())
             && let Some(result) = op.result_mut().filter(|result| **result == *reg)
         {
             *result = to;

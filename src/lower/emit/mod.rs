@@ -1,6 +1,5 @@
 //! Collects instructions and gives out what they refer to. Nothing here reads a formula or a statement.
 
-mod assemble;
 mod cse;
 mod emitter;
 mod frames;
@@ -11,4 +10,4 @@ mod routines;
 pub use emitter::Emitter;
 pub use frames::Lifetime;
 pub use room::Room;
-pub use routines::{RoutineKey, Routines};
+pub use routines::{Happening, RoutineKey, Routines};

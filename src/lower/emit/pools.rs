@@ -21,6 +21,7 @@ pub struct Pools {
     pub rehearsals: Vec<Rehearsal>,
     /// The same site may be here more than once.
     pub sites: Vec<Site>,
+    pub origins: Vec<Span>,
 }
 
 /// Interns runs of words.

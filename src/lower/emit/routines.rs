@@ -4,10 +4,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::assemble::Line;
 use super::emitter::Emitter;
-use super::frames::Lifetime;
+use super::emitter::FrameMark;
 use crate::bytecode::address::{Label, Reg};
+use crate::bytecode::assembly::{Line, Version};
 use crate::bytecode::op::Op;
 use crate::bytecode::program::Slot;
 use crate::model::{PlayerId, Type};
@@ -20,8 +20,18 @@ pub enum RoutineKey {
     Action(usize, PlayerId),
     Effect(usize),
     Timing(usize),
+    /// Raises what many effects hear. Its parameters are the values, and then whoever is acting.
+    Raise(Happening),
     /// The search for one of the model's runs. Its parameter is the limit, and then the result.
     Most(usize, PlayerId),
+}
+
+/// What sets effects off: an event, or an action that is about to be taken or has been.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Happening {
+    Event(usize),
+    Before(usize),
+    After(usize),
 }
 
 pub struct Routine {
@@ -48,27 +58,34 @@ pub struct Routines {
     /// The one whose body is being emitted.
     pub current: usize,
     call_sites: Vec<CallSite>,
+    /// The frame words of the routines that call none. Only one of those can be under way, so they all share them.
+    leaf_frame: Vec<Slot>,
 }
 
 impl Routines {
     /// Gives the new routine's number. Its body comes later, between [`Self::begin`] and [`Self::end`].
     pub fn declare(&mut self, out: &mut Emitter, key: RoutineKey, parameters: Vec<Type>) -> usize {
         let start = out.frames.size;
-        let (link, parameters) = (out.register(Type::NUMBER, Lifetime::Frame), out.frame_slots(parameters));
+        let (link, parameters) = (out.lasting(Type::NUMBER), out.frame_slots(parameters));
         let (entry, heading, frame) = (out.label(), start..out.frames.size, out.frames.size..out.frames.size);
         self.all.push(Routine { key, entry, link, parameters, heading, frame, callees: Vec::new() });
         self.numbers.insert(key, self.all.len() - 1);
         self.all.len() - 1
     }
 
-    pub fn begin(&mut self, out: &mut Emitter, routine: usize) {
+    pub fn begin(&mut self, out: &mut Emitter, routine: usize, is_leaf: bool) {
+        out.frames.free = if is_leaf { std::mem::take(&mut self.leaf_frame) } else { Vec::new() };
         self.current = routine;
         out.cse.forget();
         out.place(self.all[routine].entry);
         self.all[routine].frame.start = out.frames.size;
     }
 
-    pub fn end(&mut self, out: &mut Emitter) {
+    pub fn end(&mut self, out: &mut Emitter, is_leaf: bool) {
+        out.frames.release(0);
+        if is_leaf {
+            self.leaf_frame = std::mem::take(&mut out.frames.free);
+        }
         self.all[self.current].frame.end = out.frames.size;
         out.emit(Op::Return { link: self.all[self.current].link });
     }
@@ -128,11 +145,10 @@ impl Routines {
         let leads_back: Vec<bool> =
             self.call_sites.iter().map(|from| self.reaches(&from.callees, from.routine)).collect();
         let mut records: Vec<Option<Vec<(u16, Reg)>>> = vec![None; self.all.len()];
-        for line in std::mem::take(&mut out.lines) {
-            let Line::Frame { call_site, save, site } = line else {
-                out.lines.push(line);
-                continue;
-            };
+        let (mut lines, mut taken) = (std::mem::take(&mut out.lines).into_iter(), 0);
+        for FrameMark { position, call_site, save, site } in std::mem::take(&mut out.frame_marks) {
+            out.lines.extend(lines.by_ref().take(position - taken));
+            taken = position;
             if !leads_back[call_site] || out.is_too_large() {
                 continue;
             }
@@ -148,7 +164,8 @@ impl Routines {
                     Op::Take { record, to: at, oldest: false }
                 }
             };
-            parts.iter().map(op).for_each(|op| out.add_line(Line::Op { op, site, traced_only: false }));
+            parts.iter().map(op).for_each(|op| out.add_line(Line::Op { op, site, versions: Version::ALL }));
         }
+        out.lines.extend(lines);
     }
 }

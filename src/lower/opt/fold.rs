@@ -1,5 +1,6 @@
 //! The passes `fold` and `tabulate`: constant folding, and formulas of one thing turned into look-up tables.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -35,6 +36,7 @@ pub struct Folder<'a> {
     tabled: HashMap<(Local, Span), Vec<Tabled>>,
     /// The few numbers that a choice among numbers can be.
     domains: HashMap<Local, Bits>,
+    copies_by_card: OnceCell<Rc<[Value]>>,
     /// How many times the loops around here are written out, and the formulas that such copies have been charged for.
     pub copies: usize,
     pub copied_formulas: usize,
@@ -42,8 +44,18 @@ pub struct Folder<'a> {
 
 impl<'a> Folder<'a> {
     pub fn new(model: &'a Model, passes: Passes) -> Self {
-        let (tabled, domains) = Default::default();
-        Self { model, passes, steps_left: TOTAL_STEPS, tabled, domains, copies: 1, copied_formulas: 0 }
+        let (tabled, domains, copies_by_card) = Default::default();
+        Self { model, passes, steps_left: TOTAL_STEPS, tabled, domains, copies_by_card, copies: 1, copied_formulas: 0 }
+    }
+
+    /// For each card, the set of those with its face.
+    pub fn copies_by_card(&self) -> Rc<[Value]> {
+        let by_card = || {
+            let (cards, mut by_face) = (&self.model.world.cards, HashMap::<usize, Bits>::new());
+            cards.iter_enumerated().for_each(|(id, card)| by_face.entry(card.face).or_default().insert(id));
+            cards.iter().map(|card| by_face[&card.face].into()).collect()
+        };
+        self.copies_by_card.get_or_init(by_card).clone()
     }
 
     fn evaluate<T>(&mut self, scope: &Scope, work: impl FnOnce(&mut Evaluator) -> Evaluated<T>) -> Evaluated<T> {
@@ -122,7 +134,8 @@ impl<'a> Folder<'a> {
             _ => false,
         });
         let (local, subject) = subject.filter(|(_, subject)| !has_several && !subject.optional)?;
-        let (Type::One(kind), Type::One(_)) = (self.model.type_of(local), subject.ty) else { return None };
+        let Type::One(_) = subject.ty else { return None };
+        let Type::One(kind) = self.model.type_of(local) else { return None };
         let values = self.for_every(scope, local, kind, expr)?;
         if expr.ty == Type::TRUTH {
             let set =

@@ -3,6 +3,7 @@
 use super::fold::Folder;
 use super::sets::{SetAlgebra, combine};
 use crate::bits::Bits;
+use crate::bytecode::layout::Widths;
 use crate::lower::analysis::is_harmless;
 use crate::lower::scope::{Operand, Scope};
 use crate::model::{Area, Expr, Fold, Kind, Local, Node, Prim, Type, Value};
@@ -25,8 +26,7 @@ pub struct Masker<'m, 'a> {
     pub folder: &'m mut Folder<'a>,
     pub scope: &'m mut Scope,
     pub sets: SetAlgebra<'a>,
-    /// Words in a set.
-    pub width: usize,
+    pub widths: Widths,
     pub is_on: bool,
 }
 
@@ -136,7 +136,7 @@ impl Masker<'_, '_> {
     /// The members for which `thing` is in `set`, where that is the member's own number plus a constant.
     fn shifted_back(&mut self, Subject { local, kind }: Subject, thing: &Expr, set: Expr) -> Option<Expr> {
         let things = self.folder.for_every(self.scope, local, kind, thing)?;
-        let size = self.width * 64;
+        let size = usize::from(self.widths.of(set.ty)) * 64;
         let mut distances =
             things.iter().map(|(member, thing)| (thing.index() < size).then(|| *member as i64 - thing.one()));
         let (distance, span) = (distances.next()??, set.span);

@@ -24,7 +24,7 @@ pub fn move_table(masker: &mut Masker, outer: &Choice, inner: &Choice) -> Option
         return None;
     }
     // An entry for every member that a set could have, so that no look-up needs a bounds check.
-    let mut sets = vec![Value::EMPTY; 2 * 64 * masker.width];
+    let mut sets = vec![Value::EMPTY; 2 * 64 * usize::from(masker.widths.of(outer.options.ty))];
     let mut masks = [(); 2].map(|()| Expr::constant(Bits::EMPTY, inner.options.ty, inner.options.span));
     for (term, (fixed, mask)) in terms.into_iter().enumerate() {
         fixed.iter().for_each(|(member, set)| sets[2 * member + term] = set.clone());

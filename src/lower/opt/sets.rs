@@ -11,7 +11,7 @@ impl SetAlgebra<'_> {
         Expr::constant(self.0.every(kind), Type::Set(kind), like.span)
     }
 
-    fn is_all(&self, set: &Expr) -> bool {
+    pub fn is_all(&self, set: &Expr) -> bool {
         matches!((&set.node, set.ty), (Node::Const(value), Type::Set(kind)) if value.set() == self.0.every(kind))
     }
 

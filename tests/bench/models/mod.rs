@@ -1,10 +1,11 @@
-//! Breach and Gatewar, written by hand for speed: the yardstick for the engine.
+//! Games written by hand for speed: the yardstick for the engine.
 //!
-//! Each plays a random game the way a general engine must, by listing every legal move and then
+//! Breach and Gatewar play a random game the way a general engine must, by listing every legal move and then
 //! picking one uniformly.
 
 pub mod breach;
 pub mod gatewar;
+pub mod money;
 
 use rand::Rng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -85,8 +86,11 @@ pub fn assert_same_game(play: fn(&mut Xoshiro256PlusPlus) -> Playout, sim: &serd
     let figure = |path: &str| sim.pointer(path).unwrap().as_f64().unwrap();
     let noise = 6.0 / games.sqrt();
     assert!((mean(|game| game.turns) - figure("/turns/mean")).abs() < noise * figure("/turns/sd"));
-    assert!((mean(|game| game.moves) - figure("/moves/mean")).abs() < noise * figure("/moves/sd"));
-    assert!((mean(|game| game.legal_moves) / mean(|game| game.moves) / figure("/branching") - 1.0).abs() < 0.1);
+    // A model that follows a script lists no moves.
+    if mean(|game| game.moves) > 0.0 {
+        assert!((mean(|game| game.moves) - figure("/moves/mean")).abs() < noise * figure("/moves/sd"));
+        assert!((mean(|game| game.legal_moves) / mean(|game| game.moves) / figure("/branching") - 1.0).abs() < 0.1);
+    }
     assert!((mean(|game| (!game.finished).into()) - figure("/unfinished") / games).abs() < noise / 2.0);
     let first_wins = mean(|game| (game.winner == Some(game.first_player)).into());
     assert!((first_wins - figure("/first_player_wins") / games).abs() < noise / 2.0);

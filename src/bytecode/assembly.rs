@@ -2,41 +2,49 @@
 //! jump threading, and block placement that drops dead code.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use typed_index_collections::TiVec;
 
-use crate::bytecode::Passes;
-use crate::bytecode::address::{Label, Offset, Reg};
-use crate::bytecode::op::Op;
-use crate::bytecode::program::{Code, Offer};
+use super::Passes;
+use super::address::{Label, Offset, Reg};
+use super::code::Code;
+use super::op::Op;
 
-#[derive(Clone)]
-pub enum Line {
-    Label(Label),
-    Op {
-        op: Op<Label>,
-        site: u32,
-        traced_only: bool,
-    },
-    /// A note that only the observed code has.
-    Aside {
-        op: Op<Label>,
-        site: u32,
-    },
-    /// Where a routine saves or restores its frame, should the calls made there lead back to it.
-    Frame {
-        call_site: usize,
-        save: bool,
-        site: u32,
-    },
+/// The code comes in versions, each with the notes of the one before and more. Labels mean the same in all, so a state
+/// fits any.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Version {
+    /// It has no notes.
+    Untraced,
+    /// For coverage.
+    Counted,
+    /// For knowledge and history.
+    Traced,
+    /// For what a player can infer.
+    Observed,
 }
 
-/// Which notes a version of the code has.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Notes {
-    None,
-    Traced,
-    All,
+impl Version {
+    pub const NONE: RangeInclusive<Self> = Self::Observed..=Self::Untraced;
+    /// Those that keep no history, and so may skip what only a trace would tell of.
+    pub const PLAIN: RangeInclusive<Self> = Self::Untraced..=Self::Counted;
+    pub const ALL: RangeInclusive<Self> = Self::Untraced..=Self::Observed;
+}
+
+#[derive(Clone, Debug)]
+pub enum Line {
+    Label(Label),
+    Op { op: Op<Label>, site: u32, versions: RangeInclusive<Version> },
+}
+
+/// The lines of every version.
+#[derive(Debug)]
+pub struct Assembly {
+    lines: Vec<Line>,
+    labels: usize,
+    assembled: [OnceLock<Code>; 4],
 }
 
 /// Instructions in a row, and for each label the instruction that it stands before.
@@ -45,35 +53,48 @@ struct Sequence {
     labels: TiVec<Label, usize>,
 }
 
-pub fn assemble(
-    lines: &[Line],
-    labels: usize,
-    entries: &[Label],
-    offers: &[Offer],
-    notes: Notes,
-    passes: Passes,
-) -> Code {
-    let mut code = Sequence { ops: Vec::new(), labels: vec![0; labels].into() };
-    for line in lines {
-        match *line {
-            Line::Label(label) => code.labels[label] = code.ops.len(),
-            Line::Op { op, site, traced_only } if notes != Notes::None || !traced_only => code.ops.push((op, site)),
-            Line::Aside { op, site } if notes == Notes::All => code.ops.push((op, site)),
-            _ => {}
-        }
+/// Gives the labels that control can reach on account of an offer.
+type Leads<'a> = &'a dyn Fn(usize) -> Vec<Label>;
+
+impl Assembly {
+    pub fn new(lines: Vec<Line>, labels: usize) -> Self {
+        Self { lines, labels, assembled: Default::default() }
     }
-    if passes.straighten {
-        code.inline_single_calls();
-        for _ in 0..2 {
-            code.thread_jumps();
-            code = code.reordered(entries, offers);
-        }
+
+    #[inline(always)]
+    pub(super) fn code(&self, version: Version, assemble: impl FnOnce() -> Code) -> &Code {
+        self.assembled[version as usize].get_or_init(assemble)
     }
-    let labels: TiVec<Label, Offset> = code.labels.into_iter().map(Offset::new).collect();
-    Code {
-        ops: code.ops.iter().map(|(op, _)| op.resolved(&labels)).collect(),
-        sites: code.ops.iter().map(|(_, site)| *site).collect(),
-        labels,
+
+    pub(super) fn assemble(
+        &self,
+        version: Version,
+        entries: &[Label],
+        leads: Leads,
+        passes: Passes,
+        has_marks: bool,
+    ) -> Code {
+        let mut code = Sequence { ops: Vec::new(), labels: vec![0; self.labels].into() };
+        for line in &self.lines {
+            match *line {
+                Line::Label(label) => code.labels[label] = code.ops.len(),
+                Line::Op { op, site, ref versions } if versions.contains(&version) => code.ops.push((op, site)),
+                Line::Op { .. } => {}
+            }
+        }
+        if passes.straighten {
+            code.inline_single_calls();
+            for _ in 0..2 {
+                code.thread_jumps();
+                code = code.reordered(entries, leads);
+            }
+        }
+        if has_marks {
+            code = code.marked();
+        }
+        let labels: TiVec<Label, Offset> = code.labels.into_iter().map(Offset::new).collect();
+        let (ops, sites) = code.ops.iter().map(|(op, site)| (op.resolved(&labels), site)).unzip();
+        Code { ops, sites, labels, ..Code::default() }
     }
 }
 
@@ -120,7 +141,7 @@ impl Sequence {
     }
 
     /// Follows each path as far as it is new, so that jumps vanish and unreachable code is dropped.
-    fn reordered(mut self, entries: &[Label], offers: &[Offer]) -> Self {
+    fn reordered(mut self, entries: &[Label], leads: Leads) -> Self {
         let mut placed: Vec<Option<usize>> = vec![None; self.ops.len()];
         let mut ops: Vec<(Op<Label>, u32)> = Vec::new();
         let mut open: Vec<Label> = entries.iter().copied().rev().collect();
@@ -149,9 +170,7 @@ impl Sequence {
                 }
                 ops.push((op, site));
                 open.extend(op.target().into_iter().chain(op.indirect_targets()));
-                if let Op::Offer { offer, .. } | Op::OfferAfter { offer, .. } | Op::OfferTable { offer, .. } = op {
-                    open.push(offers[offer as usize].landing);
-                }
+                open.extend(op.offer().into_iter().flat_map(leads));
                 let Some(next) = next else { break };
                 if placed[next].is_some() {
                     ops.push((Op::Jump { target: self.label_at(next) }, site));
@@ -160,6 +179,22 @@ impl Sequence {
             }
         }
         Self { ops, labels: self.labels.iter().map(|&at| placed[at].unwrap_or(0)).collect() }
+    }
+
+    /// Puts a mark wherever control can come from another site.
+    fn marked(self) -> Self {
+        let mut is_entry = vec![false; self.ops.len() + 1];
+        self.labels.iter().for_each(|&at| is_entry[at] = true);
+        let (mut ops, mut moved) = (Vec::<(Op<Label>, u32)>::new(), Vec::new());
+        for (at, &(op, site)) in self.ops.iter().enumerate() {
+            moved.push(ops.len());
+            if is_entry[at] || ops.last().is_none_or(|last| last.1 != site || matches!(last.0, Op::Note { .. })) {
+                ops.push((Op::Mark { site }, site));
+            }
+            ops.push((op, site));
+        }
+        moved.push(ops.len());
+        Self { ops, labels: self.labels.iter().map(|&at| moved[at]).collect() }
     }
 
     fn label_at(&mut self, at: usize) -> Label {
