@@ -6,11 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use crate::bytecode::Passes;
 use crate::bytecode::program::Program;
+use crate::check::{Analysis, Companion};
 use crate::compose::{self, Houses, Rulebook, Selection};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::load::store::Store;
 use crate::load::{self, Bundle};
 use crate::lower;
+use crate::model::example;
 use crate::model::{Board, Model};
 use crate::source::Sources;
 use crate::syntax::ast::{Change, Example, ExampleLine, ExampleLineKind, Header, Item, ItemKind, Namespace};
@@ -189,11 +191,31 @@ impl Rules {
     }
 
     fn model_with(&self, options: &Options, counts: Selection) -> Result<Model, Problems> {
+        self.analyse(options, counts, &[])?.into_model().map_err(|errors| self.problems(errors))
+    }
+
+    /// The `companions` are examples with the same `with` and `set` lines as that of the options.
+    pub fn model_with_companions(
+        &self,
+        options: &Options,
+        companions: &[&[ExampleLine]],
+    ) -> Result<(Model, Vec<Companion>), Problems> {
+        stack::for_compiling(|| {
+            let mut analysis = self.analyse(options, &|_, _| true, companions)?;
+            let companions = std::mem::take(&mut analysis.companions);
+            Ok((analysis.into_model().map_err(|errors| self.problems(errors))?, companions))
+        })?
+    }
+
+    fn analyse(
+        &self,
+        options: &Options,
+        counts: Selection,
+        companions: &[&[ExampleLine]],
+    ) -> Result<Analysis, Problems> {
         let (book, example) = self.compose(options, counts)?;
         let quantities = self.quantities.get_or_init(|| check::quantities_read(&self.bundle));
-        check::check(&self.bundle, &book, quantities, &options.settings, example)
-            .into_model()
-            .map_err(|errors| self.problems(errors))
+        Ok(check::check(&self.bundle, &book, quantities, &options.settings, example, companions))
     }
 
     pub fn build(&self, options: &Options) -> Result<Game, Problems> {
@@ -202,15 +224,27 @@ impl Rules {
 
     /// Builds the game from only some of its files' changes.
     pub fn build_with(&self, options: &Options, counts: Selection) -> Result<Game, Problems> {
-        stack::for_compiling(|| {
-            let program = lower::lower(self.model_with(options, counts)?, options.passes, options.is_profiled)
-                .map_err(|error| self.problems(vec![error]))?;
-            Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone(), calibration: Arc::default() })
-        })?
+        stack::for_compiling(|| self.lowered(self.model_with(options, counts)?, options))?
+    }
+
+    /// Builds a model that has been checked with these options.
+    pub fn build_model(&self, model: Model, options: &Options) -> Result<Game, Problems> {
+        stack::for_compiling(|| self.lowered(model, options))?
+    }
+
+    fn lowered(&self, model: Model, options: &Options) -> Result<Game, Problems> {
+        let program =
+            lower::lower(model, options.passes, options.is_profiled).map_err(|error| self.problems(vec![error]))?;
+        Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone(), calibration: Arc::default() })
     }
 }
 
 impl Game {
+    /// Changes its example for one that was checked along with it. Nothing else may be using the game.
+    pub fn switch_example(&mut self, example: example::Example) {
+        Arc::get_mut(&mut self.program).expect("the game is not shared").model.example = Some(example);
+    }
+
     pub fn model(&self) -> &Model {
         &self.program.model
     }

@@ -272,7 +272,9 @@ pub enum Op<Target = Offset> {
     Finish { winners: Reg, ending: u32, is_loss: bool },
     /// Ends the game with a rule error: the order of play has run out. In a strategy, no line is about the move.
     NoResult,
-    /// Puts that entry of `Program::sites` in the probe. Only a program that is being profiled has any.
+    /// Adds one to the counter for coverage at `first + index`, except in a trial. Untraced code has none.
+Tally { first: u32, index: Reg },
+/// Puts that entry of `Program::sites` in the probe. Only a program that is being profiled has any.
 Mark { site: u32 },
 /// Reports that entry of `Program::notes` to whatever traces the game. Untraced code has none.
     Note { note: u32 },
@@ -334,7 +336,7 @@ impl<Target: Copy> Op<Target> {
             Store { .. } | StoreSet { .. } | Await { .. } | Insert { .. } | Spend | Push { .. } | Take { .. }
             | CountRecords { .. } | PutOnCell { .. } | PutInZone { .. } | PutAll { .. } | Turn { .. } | TurnCard { .. }
             | SetOwner { .. } | BeginTurn { .. } | Offer { .. } | OfferAfter { .. } | OfferTable { .. }
-            | Fire { .. } | Tried | Undo | Memoize { .. } | Remember | Note { .. } | Mark { .. } => plain,
+            | Fire { .. } | Tried | Undo | Memoize { .. } | Remember | Note { .. } | Mark { .. } | Tally { .. } => plain,
         }
     }
 

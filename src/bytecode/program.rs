@@ -17,6 +17,9 @@ use crate::model::{Kind, Model, PlayerId, Type, VariableId, ZoneId};
 use crate::model::{Local, Value};
 use crate::source::Span;
 
+/// The counters for coverage begin with one for each cell, and go on here with one for each effect.
+pub const EFFECT_COUNTERS: usize = crate::limits::SET_SIZE;
+/// The probe's value outside the rules.
 pub const IDLE: u32 = u32::MAX;
 
 #[derive(Debug)]
@@ -333,10 +336,10 @@ pub struct Question {
 }
 
 impl Note {
-    /// Whether coverage has any use for it.
+    /// Whether coverage has any use for it, before the first move.
     #[inline]
     pub fn is_counted(&self) -> bool {
-        matches!(self, Note::Taking { .. } | Note::Dealing { .. } | Note::Moved | Note::Turn | Note::Effect { .. })
+        matches!(self, Note::Taking { .. } | Note::Dealing { .. } | Note::Turn)
     }
 
     /// Whether it comes once each time that cards are moved, turned, shown or shuffled.

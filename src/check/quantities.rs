@@ -22,7 +22,7 @@ pub fn quantities_read(bundle: &Bundle) -> HashSet<String> {
     // `count` and `amount` are everyday words, so only checking the rules can tell.
     let mut check = |with: &[String], without: &[String], example: Option<&[ExampleLine]>| {
         let Some(book) = compose(bundle, with, without).ok().filter(|_| read.len() < suspects.len()) else { return };
-        let columns = super::check(bundle, &book, &suspects, &[], example).columns_read;
+        let columns = super::check(bundle, &book, &suspects, &[], example, &[]).columns_read;
         read.extend(columns.into_iter().filter(|name| suspects.contains(name)));
     };
     let mentions = |span: Span| suspects.iter().any(|keyword| bundle.sources.text(span).contains(keyword));

@@ -10,7 +10,7 @@ use crate::source::Span;
 
 fn analyse(text: &str) -> Analysis {
     let bundle = load(&BTreeMap::from([("g.rules".to_string(), text.to_string())]), "g.rules").unwrap();
-    super::check(&bundle, &compose(&bundle, &[], &[]).unwrap(), &HashSet::new(), &[], None)
+    super::check(&bundle, &compose(&bundle, &[], &[]).unwrap(), &HashSet::new(), &[], None, &[])
 }
 
 const BROKEN: &str = "game \"G\"

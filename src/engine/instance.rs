@@ -193,7 +193,9 @@ impl GameInstance {
         let status = loop {
             let tracer = self.tracer.iter_mut().filter(|tracer| !tracer.is_left_behind());
             tracer.for_each(|tracer| tracer.note(program, &self.vm.memory, note));
-            self.coverage.iter_mut().for_each(|coverage| coverage.note(program, &self.vm.memory, note));
+            self.coverage
+                .iter_mut()
+                .for_each(|coverage| coverage.note(program, &self.vm.memory, &mut self.vm.counters, note));
             (note, onward) = match self.vm.execute(program, onward, bots) {
                 Stop::Status(status) => break status,
                 Stop::Note(note, onward) => (note, onward),
@@ -258,6 +260,7 @@ impl GameInstance {
                 tracer.decided(&self.program, &self.vm.memory, player, chosen, words, sealed);
             }
         }
+        self.coverage.iter_mut().for_each(|coverage| coverage.begin_play(&mut self.vm.counters));
         self.transcribe(Input::Move(index));
         let start = self.vm.make_drawn(draw);
         self.advance(start, bots);
@@ -426,15 +429,16 @@ impl GameInstance {
         holders(&self.program, &self.vm.memory)
     }
 
-    /// Counts from nothing in the games that begin from now on.
+    /// Counts from nothing in the game that begins next.
     pub fn start_coverage(&mut self) {
-        (self.coverage, self.vm.version) =
-            (Some(Box::new(Coverage::new(&self.program))), self.vm.version.max(Version::Counted));
+        self.vm.counters.fill(0);
+        (self.coverage, self.vm.version) = (Some(Box::default()), self.vm.version.max(Version::Counted));
     }
 
     /// Stops counting, and gives the counts.
     pub fn end_coverage(&mut self) -> Option<Box<Coverage>> {
         self.vm.version = if self.tracer.is_some() { Version::Traced } else { Version::Untraced };
+        self.coverage.iter_mut().for_each(|coverage| coverage.finish(&self.program, &mut self.vm.counters));
         self.coverage.take()
     }
 

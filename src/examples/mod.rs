@@ -1,10 +1,12 @@
 //! Runs the examples in rule files, and starts games from their positions.
 
+mod batch;
 mod inherited;
 mod layout;
 mod script;
 mod steps;
 
+pub use batch::{Batch, in_batches};
 pub use inherited::is_for_another_board;
 
 use crate::diagnostic::Diagnostic;

@@ -127,7 +127,9 @@ impl Survey<'_> {
     }
 
     fn examples(&mut self) {
-        for (title, lines) in self.rules.examples().unwrap_or_default() {
+        let all = self.rules.examples().unwrap_or_default();
+        let alone = examples::in_batches(self.rules, &Options::default(), &all, |batch| self.usage.note(&batch.model));
+        for (title, lines) in alone.into_iter().map(|number| all[number]) {
             let options = Options { example: Some(title.to_string()), ..Options::default() };
             match self.rules.model(&options) {
                 Ok(model) => self.usage.note(&model),

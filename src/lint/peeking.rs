@@ -1,6 +1,6 @@
 //! Moves whose legality gives away a card that the mover cannot know.
 //!
-//! The text of a rule does not show this, since `face_up(card) and red(card)` is safe. So a few games
+//! The text of a rule does not always show this, since `face_up(card) and red(card)` is safe. So a few games
 //! are played, and at each decision the cards that the mover cannot know are dealt afresh.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,12 +28,18 @@ pub struct Search {
 impl Search {
     pub fn warnings(&mut self, game: &Game) -> Vec<Diagnostic> {
         let model = game.model();
-        let mut instance = GameInstance::traced(&game.program);
-        instance.set_limits(LENGTH);
-        if !game.program.has_secrets {
+        if !game.program.has_secrets || model.offers_only_what_is_seen() {
             return Vec::new();
         }
-        let mut trial = Trial { game, instance: GameInstance::traced(&game.program), imaginer: Imaginer::default() };
+        let mut instance = GameInstance::traced(&game.program);
+        instance.set_limits(LENGTH);
+        let (declares_secrets, seals_moves) = (model.declares_secrets(), model.seals_moves());
+        let mut trial = Trial {
+            declares_secrets,
+            seals_moves,
+            instance: GameInstance::traced(&game.program),
+            imaginer: Imaginer::default(),
+        };
         trial.imaginer.effort = EFFORT;
         // One move that shows it, for each action.
         let mut telling: BTreeMap<String, String> = BTreeMap::new();
@@ -59,13 +65,13 @@ impl Search {
         let actions = model.actions.iter().filter_map(|action| Some((action, telling.remove(&action.name)?)));
         actions
             .map(|(action, text)| {
-                let (what, how, whose) = match model.declares_secrets() {
+                let (what, how, whose) = match declares_secrets {
                     true => ("something", "the secrets were", "secret"),
                     false => ("a card", "the hidden cards lay", "card"),
                 };
                 let message =
                     format!("whether `{}` is legal depends on {what} that the mover cannot know", action.name);
-                let cure = if model.declares_secrets() { "" } else { "test `face_up(...)` first, or " };
+                let cure = if declares_secrets { "" } else { "test `face_up(...)` first, or " };
                 Diagnostic::warning(action.span, message)
                     .label(format!("in a trial game, `{text}` was legal or not as {how}"))
                     .hint(format!("the list of legal moves would give the {whose} away"))
@@ -75,26 +81,27 @@ impl Search {
     }
 }
 
-struct Trial<'a> {
-    game: &'a Game,
+struct Trial {
+    declares_secrets: bool,
+    seals_moves: bool,
     instance: GameInstance,
     imaginer: Imaginer,
 }
 
-impl Trial<'_> {
+impl Trial {
     /// The moves that are legal in only some of the deals that `player` cannot tell apart.
     fn unsure_moves(&mut self, truth: &GameInstance, player: PlayerId, rng: &mut Rng) -> Vec<String> {
         let texts = |instance: &GameInstance| instance.notation().texts().into_iter().collect::<BTreeSet<String>>();
-        let (model, legal, mut unsure) = (self.game.model(), texts(truth), Vec::new());
+        let (legal, mut unsure) = (texts(truth), Vec::new());
         for _ in 0..DEALS_PER_DECISION {
-            if !model.declares_secrets() && !model.seals_moves() {
+            if !self.declares_secrets && !self.seals_moves {
                 Imaginer::redeal(truth, player, rng, &mut self.instance);
             } else if !self.imaginer.imagine(truth, player, rng, &mut self.instance) {
                 break;
             }
             if *self.instance.status() == Status::Decision(player) && self.instance.move_count() <= MOST_MOVES {
                 unsure.extend(legal.symmetric_difference(&texts(&self.instance)).cloned());
-            } else if !model.seals_moves() {
+            } else if !self.seals_moves {
                 // The mover had nothing left to choose. With sealed moves, it may just be that others choose again first.
                 unsure.extend(legal.iter().cloned());
             }

@@ -14,6 +14,8 @@ pub enum Operand {
     Reg(Reg),
 }
 
+const SPARES: usize = 2;
+
 pub struct Scope {
     bindings: Vec<Option<Operand>>,
     /// The locals that name cards by where they lie, such as `let card = deck.top`.
@@ -27,16 +29,16 @@ pub struct Scope {
 impl Scope {
     pub fn new(locals: usize) -> Self {
         Self {
-            bindings: vec![None; locals + 1],
+            bindings: vec![None; locals + SPARES],
             by_position: HashSet::new(),
             chosen: HashSet::new(),
             me: Operand::Const(Value::NONE),
         }
     }
 
-    /// A local that no rule has.
-    pub fn spare(&self) -> Local {
-        Local(self.bindings.len() - 1)
+    /// Locals that no rule has: for a set that is gone through, and for a number.
+    pub fn spares(&self) -> [Local; SPARES] {
+        [1, 2].map(|back| Local(self.bindings.len() - back))
     }
 
     pub fn constant(&self, local: Local) -> Option<Value> {

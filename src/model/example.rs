@@ -13,6 +13,17 @@ pub struct Example {
     pub steps: Vec<(Span, Step)>,
 }
 
+impl Example {
+    /// Whether it lays a card face down.
+    pub fn hides_cards(&self) -> bool {
+        self.start
+            .iter()
+            .flat_map(|start| &start.piles)
+            .flat_map(|pile| &pile.slots)
+            .any(|slot| slot.face_up == Some(false))
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Start {
     pub piles: Vec<Pile>,

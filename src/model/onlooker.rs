@@ -1,4 +1,4 @@
-//! Whether a strategy goes by anything that its player cannot see.
+//! Whether a strategy, or the legality of a move, goes by anything that its player cannot see.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,8 @@ use super::VariableId;
 use super::expr::{Expr, Local, Node};
 use super::ids::PlayerId;
 use super::prim::{Fold, Prim};
-use super::rules::{Model, Stmt, StmtKind, any_statement};
+use super::rules::Action;
+use super::rules::{Model, Stmt};
 use super::strategy::Strategy;
 use super::types::{Kind, Type, Value};
 use super::world::Sight;
@@ -15,12 +16,7 @@ use crate::bits::Bits;
 impl Strategy {
     /// Whether its text shows that it reads only what is in its player's sight. It errs towards no.
     pub fn reads_only_what_is_seen(&self, model: &Model) -> bool {
-        let mut hides = |statement: &Stmt| match statement.kind {
-            StmtKind::Put { face_up, .. } | StmtKind::Deal { face_up, .. } => face_up == Some(false),
-            StmtKind::Turn { face_up, .. } => !face_up,
-            _ => false,
-        };
-        let turns_cards_down = model.example.is_some() || model.bodies().any(|body| any_statement(body, &mut hides));
+        let turns_cards_down = model.turns_cards_down();
         self.lines.iter().flat_map(|line| &line.cases).all(|case| {
             let mut onlooker = Onlooker { model, turns_cards_down, me: vec![case.me], located: HashMap::new() };
             for action in case.action.map(|action| &model.actions[action]).iter() {
@@ -34,6 +30,30 @@ impl Strategy {
             }
             onlooker.is_certain(&case.condition) && onlooker.is_certain(&case.score)
         })
+    }
+}
+
+impl Model {
+    fn turns_cards_down(&self) -> bool {
+        self.example.is_some() || self.any_statement(Stmt::turns_cards_down)
+    }
+
+    /// Whether the text shows that which moves are legal turns only on what is in the mover's sight. It errs towards no.
+    pub fn offers_only_what_is_seen(&self) -> bool {
+        let turns_cards_down = self.turns_cards_down();
+        let is_plain = |action: &Action| {
+            let mut onlooker = Onlooker { model: self, turns_cards_down, me: vec![action.me], located: HashMap::new() };
+            let are_certain = action.choices.iter().all(|choice| {
+                let is_certain = onlooker.is_certain(&choice.options);
+                onlooker.located.insert(choice.local, onlooker.is_located(&choice.options));
+                is_certain
+            });
+            // A choice on the spot can use names that stand for anything.
+            action.prompt.is_none()
+                && are_certain
+                && action.conditions.iter().all(|condition| onlooker.is_certain(condition))
+        };
+        !self.declares_secrets() && self.actions.iter().all(is_plain)
     }
 }
 

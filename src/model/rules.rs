@@ -297,6 +297,14 @@ pub enum StmtKind {
 }
 
 impl Stmt {
+    pub fn turns_cards_down(&self) -> bool {
+        match self.kind {
+            StmtKind::Put { face_up, .. } | StmtKind::Deal { face_up, .. } => face_up == Some(false),
+            StmtKind::Turn { face_up, .. } => !face_up,
+            _ => false,
+        }
+    }
+
     /// The formulas and blocks directly inside.
     pub fn parts(&self) -> (Vec<&Expr>, Vec<&Block>) {
         use StmtKind::*;
@@ -343,6 +351,10 @@ impl Model {
         [&self.setup, &self.play, &self.turn.body].into_iter().chain(named)
     }
 
+    pub fn any_statement(&self, mut test: impl FnMut(&Stmt) -> bool) -> bool {
+        self.bodies().any(|body| any_statement(body, &mut test))
+    }
+
     /// The effects that an author wrote, with their numbers.
     pub fn written_effects(&self) -> impl Iterator<Item = (usize, &Effect)> {
         self.effects.iter().enumerate().filter(|(_, effect)| effect.kind != EffectKind::Internal)
@@ -364,15 +376,9 @@ impl Model {
 
     /// Whether a card can lie where some player may not look at it.
     pub fn hides_cards(&self) -> bool {
-        let mut turns_down = |statement: &Stmt| match statement.kind {
-            StmtKind::Put { face_up, .. } | StmtKind::Deal { face_up, .. } => face_up == Some(false),
-            StmtKind::Turn { face_up, .. } => !face_up,
-            _ => false,
-        };
-        let given = self.example.iter().flat_map(|example| &example.start).flat_map(|start| &start.piles);
         self.world.zones.iter().any(|zone| zone.sight != Sight::Open && !zone.is_unseen)
-            || given.flat_map(|pile| &pile.slots).any(|slot| slot.face_up == Some(false))
-            || self.bodies().any(|body| any_statement(body, &mut turns_down))
+            || self.example.as_ref().is_some_and(Example::hides_cards)
+            || self.any_statement(Stmt::turns_cards_down)
     }
 
     /// Whether any variable, roll, move or piece is declared to be secret.
@@ -388,8 +394,7 @@ impl Model {
     }
 
     pub fn seals_moves(&self) -> bool {
-        let mut is_sealed = |statement: &Stmt| matches!(&statement.kind, StmtKind::Ask(ask) if ask.at_once);
-        self.bodies().any(|body| any_statement(body, &mut is_sealed))
+        self.any_statement(|statement| matches!(&statement.kind, StmtKind::Ask(ask) if ask.at_once))
     }
 
     pub fn type_of(&self, local: Local) -> Type {

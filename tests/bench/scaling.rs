@@ -20,7 +20,7 @@ fn card_game(cards: usize, dealt: usize, zones: usize, rules: &str) -> String {
     format!(
         "game \"Cards\"\nplayers a, b\ncards things {{\nname, cost, used\n{rows}}}
         zone deck hidden, holds things where used == 1\nzone box open, holds things where used == 0
-        zone hand per player, seen by owner\nzone field per player, open, in play\nzone pile[1..{}] open
+        zone hand per player, seen by owner\nzone field per player, open, in play\nzone pile[{}] open
         score life per player = 0\nstat cost
         setup {{\nshuffle deck\ndeal 5 from deck to players.hand\n}}
         turn {{\nask me to cast\ndeal 1 from deck to me.hand\nif turn_number == 40: win highest(players by life) \"life\"\n}}
@@ -87,7 +87,7 @@ pub fn card_rules() {
     ];
     for (style, rule) in styles {
         let game = |rules: usize| {
-            card_game(460, 60, 8, &format!("timing after cast: late\n{}", lines(rules, |card| rule(60 + card))))
+            card_game(460, 60, 8, &format!("timing after each cast: late\n{}", lines(rules, |card| rule(60 + card))))
         };
         println!("| {style} | {:.2} |", compare("", &game(40), &game(400)));
     }

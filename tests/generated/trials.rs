@@ -12,22 +12,33 @@ const MOST_MOVES: usize = 2_000;
 /// The game must play alike with every pass of the optimiser, with none, and with some.
 pub fn optimiser_changes_nothing(rules: &Rules, options: &Options, seed: u64, games: u64) {
     let mut dice = Dice::new(seed);
-    let some = options.clone().passes(|_| dice.percent(60));
-    let [plain, optimised @ ..] = [options.clone().passes(|_| false), options.clone(), some].map(|options| {
+    let some: Vec<bool> = (0..32).map(|_| dice.percent(60)).collect();
+    let stories = |is_lazy: bool, others: &[bool]| {
+        let mut others = others.iter().cycle();
+        let options = options.clone().passes(|name| if name == "lazy" { is_lazy } else { *others.next().unwrap() });
         let game = rules.build(&options).unwrap_or_else(|problems| panic!("{problems}"));
-        // Only the games past the sample run as machine code.
+        // Only the games past the sample run whole as machine code.
         let report = |sample| game.simulate(&Simulation::new(games, seed).sample(sample)).unwrap();
-        let stories = [followed(&game, seed), vec![report(0), report(1)]].concat();
-        (options, stories)
-    });
-    for (options, stories) in &optimised {
-        for (expected, found) in plain.1.iter().zip(stories) {
-            // Exactly where an endless rule is stopped depends on the optimiser.
-            if expected != found && [expected, found].iter().any(|story| story.to_string().contains("does not stop")) {
-                break;
-            }
-            assert!(expected == found, "without passes:\n{expected}\nwith {options:?}:\n{found}");
+        (options, [followed(&game, seed), vec![report(0), report(1)]].concat())
+    };
+    let (plain, optimised) = (stories(false, &[false]), stories(true, &[true]));
+    assert_alike(&plain, &stories(false, &some));
+    // A random player who tests only the moves that it draws meets no rule error in the others.
+    if plain.1.iter().any(|story| story["failed"].as_u64() > Some(0)) {
+        assert_alike(&plain, &stories(false, &[true]));
+        assert_alike(&stories(true, &[false]), &optimised);
+    } else {
+        assert_alike(&plain, &optimised);
+    }
+}
+
+fn assert_alike((one, expected): &(Options, Vec<Json>), (other, found): &(Options, Vec<Json>)) {
+    for (expected, found) in expected.iter().zip(found) {
+        // Exactly where an endless rule is stopped depends on the optimiser.
+        if expected != found && [expected, found].iter().any(|story| story.to_string().contains("does not stop")) {
+            break;
         }
+        assert!(expected == found, "with {one:?}:\n{expected}\nwith {other:?}:\n{found}");
     }
 }
 

@@ -236,7 +236,9 @@ impl<'a> Printer<'a> {
                 let otherwise = if is_loss { ", else all lose" } else { "" };
                 format!("{}{otherwise} \"{}\"", many(winners, Kind::Player), model.endings[ending as usize])
             }
-            Op::Note { note: number } | Op::Mark { site: number } => number.to_string(),
+            Op::Tally { first: number, .. } | Op::Note { note: number } | Op::Mark { site: number } => {
+                number.to_string()
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::bits::Bits;
 use crate::diagnostic::Diagnostic;
+use crate::load::sheet::cells::read_number;
 use crate::load::sheet::cells::{
     as_keyword, identity, is_numeral, is_spreadsheet_error, is_term, items, truth, whole_number,
 };
@@ -77,7 +78,7 @@ impl<'a> Column<'a> {
         let (first, first_column) = places[0];
         let written = || first.rows.iter().map(|row| row.text(first_column)).filter(|text| !text.is_empty());
         let is_mostly_numerals = 2 * written().filter(|text| is_numeral(text)).count() >= written().count();
-        let mut others = cells.iter().map(|cell| cell.text()).filter(|text| whole_number(text).is_err()).peekable();
+        let mut others = cells.iter().map(|cell| cell.text()).filter(|text| read_number(text).is_none()).peekable();
         let form = match edition {
             _ if is_declared => Form::Words,
             Edition::First if is_mostly_numerals => Form::Numbers,
@@ -118,7 +119,7 @@ impl<'a> Column<'a> {
             let mut by_keyword: BTreeMap<String, BTreeMap<String, Cell>> = BTreeMap::new();
             for (text, cell) in texts {
                 let identity = identity(text);
-                let keyword = if whole_number(text).is_ok() { identity.clone() } else { as_keyword(text) };
+                let keyword = if read_number(text).is_some() { identity.clone() } else { as_keyword(text) };
                 if !self.names.contains_key(&identity) {
                     by_keyword.entry(keyword).or_default().entry(identity).or_insert(cell);
                 }

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::Environment;
 use super::column::Column;
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::load::sheet::cells::{brief, identity, whole_number};
+use crate::load::sheet::cells::read_number;
+use crate::load::sheet::cells::{brief, identity};
 use crate::load::sheet::{Copies, MapReading, Sheet};
 use crate::model::reading::{Form, Reading};
 use crate::model::{Expr, Kind, Type, Value};
@@ -95,7 +96,7 @@ impl<'a> Environment<'a> {
 
     /// The column, if rules may compare its values with numbers though some are words.
     pub fn mixed_column(&self, ty: Type) -> Option<&Column<'a>> {
-        let has_number = |column: &Column| column.cells.iter().any(|cell| whole_number(cell.text()).is_ok());
+        let has_number = |column: &Column| column.cells.iter().any(|cell| read_number(cell.text()).is_some());
         self.own_column(ty).map(|(_, column)| column).filter(|column| column.numbers_are_names && has_number(column))
     }
 

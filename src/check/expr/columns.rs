@@ -6,7 +6,8 @@ use super::ExprChecker;
 use crate::bits::Bits;
 use crate::check::env::column::Cell;
 use crate::diagnostic::Diagnostic;
-use crate::load::sheet::cells::{as_keyword, brief, identity, is_blank, items, truth, whole_number};
+use crate::load::sheet::cells::read_number;
+use crate::load::sheet::cells::{as_keyword, brief, identity, is_blank, items, truth};
 use crate::model::reading::Form;
 use crate::model::{Expr, Fold, Kind, NONE, Node, Prim, Type, Value};
 use crate::source::Span;
@@ -88,7 +89,7 @@ impl ExprChecker<'_, '_> {
     pub fn number_among_items(&mut self, number: &Expr, list: &Expr, span: Span) -> Option<Expr> {
         let (_, column) =
             self.env.own_column(list.ty).filter(|_| number.ty == Type::NUMBER && self.env.tables.has_lists(list.ty))?;
-        let numbered = |item: &str| Some((*column.values.get(&identity(item))?, whole_number(item).ok()?));
+        let numbered = |item: &str| Some((*column.values.get(&identity(item))?, read_number(item)?));
         let numbers: HashMap<i64, i64> =
             column.cells.iter().flat_map(|cell| items(cell.text())).map(numbered).collect::<Option<_>>()?;
         let (local, item) = self.env.new_local("it", list.ty, false, span);
@@ -144,7 +145,7 @@ impl ExprChecker<'_, '_> {
     pub fn for_comparing(&mut self, value: Expr, other: Type) -> Expr {
         let is_number = matches!(other, Type::NUMBER | Type::Numbers) && !value.ty.is_set();
         let Some(column) = self.env.mixed_column(value.ty).filter(|_| is_number) else { return value };
-        let number = |text: &str| whole_number(text).ok().filter(|_| !text.starts_with('+'));
+        let number = |text: &str| read_number(text).filter(|_| !text.starts_with('+'));
         let numbers = column
             .cells
             .iter()

@@ -1,5 +1,6 @@
 //! A stat is one formula: its base, then the latest modifier that sets it, then all that add to it, then its bounds.
 
+use super::formulas::joined;
 use super::{ExprChecker, Nested};
 use crate::check::env::stats::Lasting;
 use crate::check::resolve::{Meaning, Scope};
@@ -9,6 +10,9 @@ use crate::model::stats::{Modifier, Source, Stat};
 use crate::model::{Expr, Fold, Kind, Local, Node, Type};
 use crate::source::Span;
 use crate::syntax::ast::{self, Assignment, ItemKind, Name, Namespace, Operator};
+
+/// With more cards' modifiers than this that set one stat, it pays to ask first whether any applies.
+const FEW_SETTERS: usize = 5;
 
 /// A modifier that sets a stat, with the time at which it began. That is negative if it does not apply.
 struct Setter {
@@ -115,13 +119,13 @@ impl<'a> ExprChecker<'_, 'a> {
         let (base, bounds) = self.declaration(entry, &subject);
         self.env.world.variables[variable].ty = base.ty;
         let mut modifiers: Vec<Modifier> = lasting.iter().flat_map(|one| self.given(one, &subject)).collect();
-        let mut setters: Vec<Setter> = lasting.iter().filter_map(|one| self.last_set(one, &subject)).collect();
+        let mut setters = [lasting.iter().filter_map(|one| self.last_set(one, &subject)).collect(), Vec::new()];
         for entry in book.all(Namespace::Modifier) {
             let ItemKind::Modifier(change) = &entry.item.kind else { continue };
             if change.target.as_call().is_some_and(|(changed, _)| changed.text == name.text) {
                 self.env.index.refer(entry.name.span, name.span);
                 let modifier = self.modifier(entry, change, &subject, base.ty);
-                setters.extend(modifier.as_ref().and_then(|modifier| self.newest_source(modifier)));
+                setters[1].extend(modifier.as_ref().and_then(|modifier| self.newest_source(modifier)));
                 modifiers.extend(modifier);
             }
         }
@@ -240,20 +244,43 @@ impl<'a> ExprChecker<'_, 'a> {
         Some(Setter { time: latest.otherwise(Expr::number(-1, span)), value })
     }
 
+    /// A value and the time at which it was set, once each of the setters has had its say.
+    fn overrule(
+        &mut self,
+        [mut value, mut latest]: [Expr; 2],
+        setters: Vec<Setter>,
+        bindings: &mut Vec<(Local, Expr)>,
+    ) -> [Expr; 2] {
+        for setter in setters {
+            let (span, time) = (value.span, self.share("time", setter.time, bindings));
+            let is_older = time.clone().less_than(latest.clone());
+            value = self.share("value", Expr::choose(is_older.clone(), value, setter.value, span), bindings);
+            latest = self.share("time", Expr::choose(is_older, latest, time, span), bindings);
+        }
+        [value, latest]
+    }
+
+    /// `setters` are those that statements give, and those of cards.
     fn modified(
         &mut self,
         base: Expr,
-        setters: Vec<Setter>,
+        [given, of_cards]: [Vec<Setter>; 2],
         modifiers: &[Modifier],
         bounds: [Option<Expr>; 2],
     ) -> Expr {
         let (span, ty, mut bindings) = (base.span, base.ty, Vec::<(Local, Expr)>::new());
-        let (mut value, mut latest) = (self.share("value", as_number(base), &mut bindings), Expr::number(0, span));
-        for setter in setters {
-            let time = self.share("time", setter.time, &mut bindings);
-            let is_older = time.clone().less_than(latest.clone());
-            value = self.share("value", Expr::choose(is_older.clone(), value, setter.value, span), &mut bindings);
-            latest = self.share("time", Expr::choose(is_older, latest, time, span), &mut bindings);
+        let start = [self.share("value", as_number(base), &mut bindings), Expr::number(0, span)];
+        let [mut value, latest] = self.overrule(start, given, &mut bindings);
+        let sources = modifiers.iter().filter_map(|modifier| match &modifier.source {
+            Source::Cards(_, cards) if modifier.sets => Some(cards.clone()),
+            _ => None,
+        });
+        if of_cards.len() <= FEW_SETTERS {
+            [value, _] = self.overrule([value, latest], of_cards, &mut bindings);
+        } else {
+            let (any_applies, mut own) = (joined(sources.collect(), Type::CARDS, span).has_members(), Vec::new());
+            let [set, _] = self.overrule([value.clone(), latest], of_cards, &mut own);
+            value = self.share("value", Expr::choose(any_applies, set.within(own), value, span), &mut bindings);
         }
         if ty == Type::TRUTH {
             return value.equals(Expr::number(1, span)).within(bindings).guarded();

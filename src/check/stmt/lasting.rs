@@ -2,11 +2,15 @@
 
 use super::StmtChecker;
 use super::statements::assign;
+use crate::bits::Bits;
 use crate::check::env::stats::{Expiry, Lasting};
+use crate::check::expr::Nested;
 use crate::diagnostic::Diagnostic;
+use crate::model::Node;
 use crate::model::rules::{Effect, EffectKind, PLACED, Trigger};
 use crate::model::{Block, Expr, Kind, Local, Stmt, StmtKind, Type, VariableId};
 use crate::source::Span;
+use crate::syntax::ast::Namespace;
 use crate::syntax::ast::{self, Assignment, Operator, Until};
 
 /// The number of the effect that brings the books up to date after cards have moved.
@@ -182,9 +186,23 @@ impl StmtChecker<'_, '_> {
         body.push(assign(arrivals.present, None, now, span));
         body.extend(self.without_modifiers(&gone).into_iter().chain(self.unsilenced(&come)));
         let (local, card) = self.expr.env.new_local("card", Type::CARD, false, span);
-        body.push(StmtKind::For(local, come, self.stamp(arrivals.arrived, &card)).at(span));
+        // A card with no rules needs no age. One that is face down gets it anyway, so that nothing turns on which it is.
+        let plain = Expr::constant(self.cards_without_rules(), Type::CARDS, span).overlap(Expr::face_up(span));
+        body.push(StmtKind::For(local, come.minus(plain), self.stamp(arrivals.arrived, &card)).at(span));
         let trigger = if arrivals.is_always_current { Trigger::Called } else { Trigger::Event(PLACED) };
         Some(Effect { body, ..self.internal_effect("order of play", trigger, span) })
+    }
+
+    fn cards_without_rules(&mut self) -> Bits {
+        let mut plain = self.expr.env.world.every(Kind::Card);
+        let holders = self.expr.env.book.entries().filter_map(|entry| entry.holder());
+        for holder in holders.filter(|holder| holder.namespace != Namespace::Strategy) {
+            plain = match self.capturing(|checker| checker.expr.holder_cards(holder)).0.node {
+                Node::Const(cards) => plain - cards.set(),
+                _ => Bits::EMPTY,
+            };
+        }
+        plain
     }
 
     pub fn internal_effect(&mut self, name: &str, trigger: Trigger, span: Span) -> Effect {

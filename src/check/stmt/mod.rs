@@ -27,6 +27,7 @@ use super::expr::{ExprChecker, Nested};
 use super::resolve::Scope;
 use crate::compose::Entry;
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::model::example::Example;
 use crate::model::rules::{Phase, Turn, any_statement};
 use crate::model::{Block, Expr, Model, StmtKind, Type};
 use crate::syntax::ast::{ExampleLine, Name, Namespace};
@@ -63,7 +64,12 @@ impl<'e, 'a> StmtChecker<'e, 'a> {
     }
 
     /// A model with its rules, and none of what the environment keeps.
-    pub fn rules(mut self, example: Option<&[ExampleLine]>) -> Model {
+    /// With it comes each companion that fits, checked unless it has an error.
+    pub fn rules(
+        mut self,
+        example: Option<&[ExampleLine]>,
+        companions: &[Option<&[ExampleLine]>],
+    ) -> (Model, Vec<Option<Option<Example>>>) {
         let book = self.expr.env.book;
         self.declare_events();
         book.entries().for_each(|entry| self.refuse_repeats(entry.parameters()));
@@ -78,6 +84,11 @@ impl<'e, 'a> StmtChecker<'e, 'a> {
         actions.extend(self.prompts.take_actions());
         let strategies = self.strategies(&actions);
         let example = example.map(|lines| self.example(lines));
+        let mut checked = |lines| match self.capturing(|checker| checker.example(lines)) {
+            (example, errors) if errors.is_empty() => Some(example),
+            _ => None,
+        };
+        let companions = companions.iter().map(|lines| lines.map(&mut checked)).collect();
         let used = self.expr.env.index.declarations().clone();
         self.check_unused_definitions();
         self.check_printed_values_are_read();
@@ -106,7 +117,7 @@ impl<'e, 'a> StmtChecker<'e, 'a> {
             ..Model::default()
         };
         let model = repetition::remember_positions(self.expr.env, model);
-        trials::check_trials(self.expr.env, model)
+        (trials::check_trials(self.expr.env, model), companions)
     }
 
     fn turn_and_play(&mut self) -> (Turn, Block) {

@@ -38,11 +38,13 @@ pub struct WorldBuilder<'e, 'a> {
     scope: Scope<'a>,
     /// The `copies` and `spares` that are stated for single cards, by face.
     stated: HashMap<(usize, &'static str), usize>,
+    /// Examples to be played with the same cards. One is struck out if it needs others.
+    pub companions: Vec<Option<&'e [ExampleLine]>>,
 }
 
 impl<'e, 'a> WorldBuilder<'e, 'a> {
     pub fn new(env: &'e mut Environment<'a>) -> Self {
-        Self { env, scope: Scope::default(), stated: HashMap::new() }
+        Self { env, scope: Scope::default(), stated: HashMap::new(), companions: Vec::new() }
     }
 
     fn expr(&mut self) -> ExprChecker<'_, 'a> {

@@ -20,6 +20,14 @@ impl WorldBuilder<'_, '_> {
     pub fn declare_supply(&mut self, example: &[ExampleLine]) -> Option<Supply> {
         let extras = self.extras(example);
         let drawn = self.drawn_but_not_held(example);
+        let has_drawing = |lines: &[ExampleLine]| {
+            lines.iter().any(|line| matches!(line.kind, ExampleLineKind::Given(Fact::Board(_))))
+        };
+        let fits = |lines: &&[ExampleLine]| {
+            self.extras(lines) == extras
+                && (!(has_drawing(lines) || has_drawing(example)) || self.drawn_but_not_held(lines) == drawn)
+        };
+        self.companions = self.companions.iter().map(|lines| lines.filter(fits)).collect();
         let uses_it =
             |entry| statements(entry).any(|one| matches!(one.kind, StmtKind::PutNew(_) | StmtKind::PutAway(_)));
         if extras.is_empty() && drawn.is_empty() && !self.env.book.all_versions().any(uses_it) {

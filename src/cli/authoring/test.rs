@@ -1,5 +1,7 @@
 //! `houserule test`: runs the examples in rule files.
 
+use std::collections::BTreeMap;
+
 use clap::Args;
 use serde_json::json;
 
@@ -7,6 +9,8 @@ use crate::cli::args::RuleFlags;
 use crate::cli::{Output, remark, write_json, write_lines};
 use crate::diagnostic::{Diagnostic, Problems, counted};
 use crate::engine::{GameInstance, View};
+use crate::examples::Batch;
+use crate::game::Game;
 use crate::game::{Options, Rules};
 use crate::load::ROOT;
 use crate::load::store::Disk;
@@ -85,10 +89,21 @@ fn verdicts(args: &TestArgs, game: &str) -> Result<Vec<Verdict>, Problems> {
             return Err(error.hint("`houserule test GAME --verbose` lists them").into());
         }
     }
-    let verdicts = examples.into_iter().map(|(title, lines)| {
-        let mut trace = Vec::new();
+    let mut played = BTreeMap::new();
+    examples::in_batches(&rules, &options, &examples, |Batch { first, model, others }| {
+        let Ok(mut game) = rules.build_model(model, &options) else { return };
+        played.insert(first, play(&game, args.trace));
+        for (number, example) in others {
+            game.switch_example(example);
+            played.insert(number, play(&game, args.trace));
+        }
+    });
+    let verdicts = examples.iter().enumerate().map(|(number, &(title, lines))| {
         let options = Options { example: Some(title.to_string()), ..options.clone() };
-        let mut problems = play(&rules, &options, args.trace.then_some(&mut trace)).err();
+        let alone = || {
+            rules.build(&options).map_or_else(|problems| (Vec::new(), Some(problems)), |game| play(&game, args.trace))
+        };
+        let (trace, mut problems) = played.remove(&number).unwrap_or_else(alone);
         let is_inherited = lines.first().is_some_and(|line| line.span.file != ROOT);
         if let Some(first) = problems.as_mut().and_then(|problems| problems.diagnostics.first_mut())
             && is_inherited
@@ -101,17 +116,17 @@ fn verdicts(args: &TestArgs, game: &str) -> Result<Vec<Verdict>, Problems> {
     Ok(verdicts.collect())
 }
 
-fn play(rules: &Rules, options: &Options, trace: Option<&mut Vec<String>>) -> Result<(), Problems> {
-    let game = rules.build(options)?;
-    let mut instance = GameInstance::traced(&game.program);
-    let outcome = examples::run_on(&game, &mut instance);
-    if let Some(trace) = trace {
-        let mut narrator = Narrator::new(&game, None, true);
+/// Gives the trace, if it is wanted, and what went wrong.
+fn play(game: &Game, is_traced: bool) -> (Vec<String>, Option<Problems>) {
+    let (mut instance, mut trace) = (GameInstance::traced(&game.program), Vec::new());
+    let outcome = examples::run_on(game, &mut instance);
+    if is_traced {
+        let mut narrator = Narrator::new(game, None, true);
         trace.extend(narrator.tell(&instance.take_history()));
         trace.extend(narrator.modifiers(&instance));
         trace.extend(board::set_apart(&game.model().world, &View::of(&instance, None)));
     }
-    outcome.map_err(|error| game.problems(vec![error]))
+    (trace, outcome.err().map(|error| game.problems(vec![error])))
 }
 
 fn report(

@@ -1,7 +1,8 @@
-//! Machine code for turns, and for a random choice among the moves on offer.
+//! Machine code for turns, for chance, and for a random choice among the moves on offer.
 
 use super::calls;
 use super::offers::Parts;
+use super::writer::{RAX, with_word};
 use super::writer::{Writer, at, emit, field};
 use crate::bytecode::address::Reg;
 use crate::bytecode::layout::{FIRST_PLAYER, MOVES_MADE, MOVES_OFFERED, built_in};
@@ -17,6 +18,19 @@ impl Writer<'_> {
     pub fn decision(&mut self, op: &Op) -> bool {
         match *op {
             Op::BeginTurn { player, next } => self.begin_turn(player.index() as i32, next.index() as i32),
+            Op::Roll { to, least, most, .. } => {
+                with_word!(self, most; mov rax,);
+                with_word!(self, least; sub rax,);
+                emit!(self; inc rax);
+                self.draw_by_chance();
+                emit!(self; add rax, [words + at(least)]; mov [words + at(to)], rax);
+            }
+            Op::Pick { to, set, width, .. } => {
+                self.count(RAX, set, set, width.into());
+                self.draw_by_chance();
+                emit!(self; mov rsi, words);
+                self.member(at(set), width.into(), to);
+            }
             Op::Ask { player, offers: [first, end], sifts: false, .. } => {
                 let offers = &self.program.offers[first as usize..end as usize];
                 self.draw_move(player.index() as i32);
@@ -25,6 +39,13 @@ impl Writer<'_> {
             _ => return false,
         }
         true
+    }
+
+    /// Replaces `rax` with a number below it.
+    fn draw_by_chance(&mut self) {
+        let exit = self.exit();
+        emit!(self; mov rcx, [context + field!(chance)]; test rcx, rcx; jz =>exit; mov rdi, rcx; mov rsi, rax);
+        self.call(calls::below as *const ());
     }
 
     fn begin_turn(&mut self, player: i32, next: i32) {
@@ -115,7 +136,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Puts member number `rax` of one of the group's sets in `to`.
+    /// Puts member number `rax` of the set that is so many bytes from `rsi` in `to`.
     fn member(&mut self, set: i32, width: i32, to: Reg) {
         let found = self.label();
         for word in 0..width {

@@ -38,6 +38,8 @@ struct Context<'a> {
     journal: Option<&'a mut Journal>,
     bots: *mut Rng,
     bot_count: usize,
+    chance: Option<&'a mut Rng>,
+    counters: *mut u64,
     most_turns: u64,
     most_moves: u64,
     /// The buffer of the offers, and the end of the part in use.
@@ -55,6 +57,10 @@ pub struct Borrowed<'a> {
     pub offers: &'a mut MoveList,
     pub journal: Option<&'a mut Journal>,
     pub bots: &'a mut [Rng],
+    /// Without one, chance is left to the interpreter.
+    pub chance: Option<&'a mut Rng>,
+    /// As many as the program has.
+    pub counters: &'a mut [u64],
     pub limits: Limits,
     pub fuel: &'a mut i64,
 }
@@ -86,7 +92,7 @@ fn translate(program: &Program, bytecode: &Code) -> Option<MachineCode> {
 /// Runs from the instruction at `offset`, and gives the offset of the one that it leaves to the interpreter.
 #[inline(always)]
 pub fn run(native: &MachineCode, offset: Offset, borrowed: Borrowed) -> Offset {
-    let Borrowed { program, words, offers, journal, bots, limits, fuel } = borrowed;
+    let Borrowed { program, words, offers, journal, bots, chance, counters, limits, fuel } = borrowed;
     let Some(byte) = native.entries[offset.index()] else { return offset };
     let groups = offers.words.as_mut_ptr_range();
     let mut context = Context {
@@ -95,6 +101,8 @@ pub fn run(native: &MachineCode, offset: Offset, borrowed: Borrowed) -> Offset {
         journal,
         bots: bots.as_mut_ptr(),
         bot_count: bots.len(),
+        chance,
+        counters: counters.as_mut_ptr(),
         most_turns: limits.turns,
         most_moves: limits.moves,
         first_group: groups.start,

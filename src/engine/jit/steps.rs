@@ -1,10 +1,12 @@
 //! Machine code for the instructions that only work out numbers, or look things up.
 
 use super::writer::RAX;
+use super::writer::field;
 use super::writer::{Writer, at, emit, with_word};
 use crate::bytecode::address::Reg;
-use crate::bytecode::layout::{NODE_WORDS, PLACE, field};
+use crate::bytecode::layout::{self, MOVES_MADE, NODE_WORDS, PLACE};
 use crate::bytecode::op::Op;
+use crate::limits::SET_SIZE;
 use crate::model::{Area, CardId, NONE, Prim};
 
 impl Writer<'_> {
@@ -13,6 +15,19 @@ impl Writer<'_> {
         match *op {
             Op::Mark { site } if let Some(probe) = &self.program.probe => {
                 emit!(self; mov rax, QWORD probe.as_ptr() as i64; mov DWORD [rax], site as i32)
+            }
+            Op::Tally { first, index } => {
+                let onward = self.onward();
+                with_word!(self, index; mov rax,);
+                emit!(self
+                  ; cmp QWORD [context + field!(journal)], 0; jne =>onward
+                  ; and eax, if first == 0 { SET_SIZE as i32 - 1 } else { 0 }
+                  ; mov rcx, [context + field!(counters)]; inc QWORD [rcx + rax * 8 + 8 * first as i32]
+                );
+            }
+            Op::Note { note } if self.program.notes[note as usize].0.is_counted() => {
+                let exit = self.exit();
+                emit!(self; cmp QWORD [words + at(MOVES_MADE)], 0; je =>exit);
             }
             Op::Store { base, index, from } => self.store_entry(base, index, from, 1),
             Op::StoreSet { base, index, from, width } => self.store_entry(base, index, from, width.into()),
@@ -83,7 +98,7 @@ impl Writer<'_> {
                 emit!(self; cmp Rq(out), layout.cards as i32; jae =>target);
             }
             Op::PlaceOf { card, area, .. } => {
-                self.load(out, field(CardId::new(0), PLACE), card, NODE_WORDS);
+                self.load(out, layout::field(CardId::new(0), PLACE), card, NODE_WORDS);
                 emit!(self; mov rax, QWORD NONE);
                 match area {
                     Area::Cell => emit!(self; cmp Rq(out), layout.cells as i32; cmovae Rq(out), rax),

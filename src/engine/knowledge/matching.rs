@@ -34,10 +34,11 @@ struct Class {
 impl Matching {
     /// There must be one, and every card that a position could hold must be at some position in it.
     pub fn new(could: &[Bits], rng: &mut Rng) -> Self {
-        let mut holders = vec![None; could.iter().flat_map(|cards| cards.iter()).max().map_or(0, |last| last + 1)];
+        let mut free = could.iter().fold(Bits::EMPTY, |all, &cards| all | cards);
+        let mut holders = vec![None; free.iter().last().map_or(0, |last| last + 1)];
         let mut matching = Self { cards: vec![CardId::default(); could.len()], ..Self::default() };
         for (position, cards) in could.iter().enumerate() {
-            make_room(position, could, &mut holders, &mut Bits::default());
+            make_room(position, could, &mut holders, &mut free, &mut Bits::default());
             let classes = &mut matching.classes;
             let class = classes.iter().position(|class| could[usize::from(class.positions[0])] == *cards);
             let class = class.unwrap_or_else(|| {
@@ -96,13 +97,18 @@ impl Matching {
 }
 
 /// Finds a card for `position`, moving others on to cards that they could hold as well.
-fn make_room(position: usize, could: &[Bits], holders: &mut [Option<usize>], tried: &mut Bits) -> bool {
-    let free = could[position].iter().find(|&card| holders[card].is_none());
-    let found = free.or_else(|| {
+fn make_room(
+    position: usize,
+    could: &[Bits],
+    holders: &mut [Option<usize>],
+    free: &mut Bits,
+    tried: &mut Bits,
+) -> bool {
+    let found = (could[position] & *free).first().inspect(|&card| free.remove(card)).or_else(|| {
         could[position].iter().find(|&card| {
             let is_new = !tried.contains(card);
             tried.insert(card);
-            is_new && holders[card].is_some_and(|other| make_room(other, could, holders, tried))
+            is_new && holders[card].is_some_and(|other| make_room(other, could, holders, free, tried))
         })
     });
     found.inspect(|&card| holders[card] = Some(position)).is_some()

@@ -8,6 +8,8 @@ mod matching;
 pub use exchange::Mentions;
 pub use matching::Matching;
 
+use std::collections::HashMap;
+
 use typed_index_collections::{TiSlice, TiVec};
 
 use crate::bits::Bits;
@@ -128,7 +130,12 @@ impl Belief {
 
     /// Becomes the belief of a game in which the exchanged cards have always lain so.
     pub fn rename(&mut self, replacement: &TiSlice<CardId, CardId>) {
-        self.could.iter_mut().for_each(|could| *could = renamed(*could, replacement));
+        // Most positions could hold the same cards as many others.
+        let mut known = HashMap::new();
+        for could in &mut self.could {
+            let rename = |cards: &Bits| renamed(*cards, replacement);
+            *could = if could.len() <= 8 { rename(could) } else { *known.entry(*could).or_insert_with_key(rename) };
+        }
         self.keep_through(replacement);
         let everything = Bits::below(self.could.len());
         self.told

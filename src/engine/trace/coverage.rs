@@ -1,16 +1,17 @@
-//! Counts what happens in games, from the notes of the traced code. It is much cheaper than tracking knowledge.
+//! Counts what happens in games, from the counters and the early notes of the counted code. It is much cheaper than tracking knowledge.
 
 use typed_index_collections::TiVec;
 
-use crate::bytecode::layout::{MOVES_MADE, built_in};
+use crate::bytecode::layout::MOVES_MADE;
+use crate::bytecode::program::EFFECT_COUNTERS;
 use crate::bytecode::program::{Note, Program};
 use crate::engine::state::Memory;
-use crate::model::world::TURN_NUMBER;
 use crate::model::{CardId, PlayerId};
 
 /// For each card, the player in whose zone it lies.
 pub type Holders = TiVec<CardId, Option<PlayerId>>;
 
+#[derive(Default)]
 pub struct Coverage {
     /// How often each effect has run.
     pub fired: Vec<u64>,
@@ -20,8 +21,7 @@ pub struct Coverage {
     pub holders_at_first_turn: Option<Holders>,
     /// Just before a card was first taken from a player's zone, if that was before the first move.
     pub holders_at_first_take: Option<Holders>,
-    /// One of the cards about to be moved.
-    taken: Option<CardId>,
+    has_begun: bool,
 }
 
 fn holder(program: &Program, memory: &Memory, card: CardId) -> Option<PlayerId> {
@@ -33,14 +33,22 @@ pub fn holders(program: &Program, memory: &Memory) -> Holders {
 }
 
 impl Coverage {
-    pub fn new(program: &Program) -> Self {
-        let (fired, arrivals) = (vec![0; program.model.effects.len()], vec![0; program.layout.cells]);
-        Self { fired, arrivals, holders_at_first_turn: None, holders_at_first_take: None, taken: None }
+    /// The counters have counted the set-up's cards too, until this is first called.
+    pub(in crate::engine) fn begin_play(&mut self, counters: &mut [u64]) {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            counters[..EFFECT_COUNTERS].fill(0);
+        }
     }
 
-    pub(in crate::engine) fn note(&mut self, program: &Program, memory: &Memory, number: u32) {
-        let (layout, has_moved) = (&program.layout, memory[MOVES_MADE] > 0);
+    pub(in crate::engine) fn finish(&mut self, program: &Program, counters: &mut [u64]) {
+        self.begin_play(counters);
+        (self.arrivals, self.fired) = (counters[..program.layout.cells].to_vec(), counters[EFFECT_COUNTERS..].to_vec());
+    }
+
+    pub(in crate::engine) fn note(&mut self, program: &Program, memory: &Memory, counters: &mut [u64], number: u32) {
+        let layout = &program.layout;
         match &program.notes[number as usize].0 {
+            _ if memory[MOVES_MADE] > 0 => {}
             Note::Taking { cards, .. } => {
                 self.take(program, memory, memory.read(layout, *cards).members().cards().next())
             }
@@ -48,23 +56,19 @@ impl Coverage {
                 let top = memory.top(layout, program.model.world.zone_place(memory.id(*from)));
                 self.take(program, memory, top.filter(|_| memory[*count] as i64 > 0));
             }
-            Note::Moved if has_moved || memory[built_in(TURN_NUMBER)] > 0 => {
-                let cell = self.taken.take().and_then(|card| self.arrivals.get_mut(memory.place_of(card).index()));
-                cell.into_iter().for_each(|arrivals| *arrivals += 1);
+            Note::Turn => {
+                self.begin_play(counters);
+                if self.holders_at_first_turn.is_none() {
+                    self.holders_at_first_turn =
+                        Some(holders(program, memory)).filter(|all| all.iter().any(Option::is_some));
+                }
             }
-            Note::Turn if !has_moved && self.holders_at_first_turn.is_none() => {
-                self.holders_at_first_turn =
-                    Some(holders(program, memory)).filter(|all| all.iter().any(Option::is_some));
-            }
-            Note::Effect { effect, .. } => self.fired[*effect] += 1,
             _ => {}
         }
     }
 
     fn take(&mut self, program: &Program, memory: &Memory, card: Option<CardId>) {
-        self.taken = card;
-        let is_wanted = memory[MOVES_MADE] == 0 && self.holders_at_first_take.is_none();
-        if is_wanted && card.is_some_and(|card| holder(program, memory, card).is_some()) {
+        if self.holders_at_first_take.is_none() && card.is_some_and(|card| holder(program, memory, card).is_some()) {
             self.holders_at_first_take = Some(holders(program, memory));
         }
     }

@@ -1,6 +1,7 @@
 //! Follows the notes of the traced code, to keep knowledge and history.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use typed_index_collections::TiVec;
 
@@ -31,7 +32,9 @@ pub struct Tracer {
 
 /// For each card, those that nobody could tell from it.
 pub fn all_twins(world: &World) -> TiVec<CardId, Bits> {
-    world.cards.keys().map(|card| world.twins(card)).collect()
+    let mut alike = BTreeMap::<_, Bits>::new();
+    world.cards.iter_enumerated().for_each(|(id, card)| alike.entry((card.face, card.owner)).or_default().insert(id));
+    world.cards.iter().map(|card| alike[&(card.face, card.owner)]).collect()
 }
 
 impl Tracer {

@@ -13,6 +13,7 @@ use crate::bytecode::address::{Label, Offset};
 use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::{self, built_in};
 use crate::bytecode::op::Op;
+use crate::bytecode::program::EFFECT_COUNTERS;
 use crate::bytecode::program::IDLE;
 use crate::bytecode::program::Program;
 #[cfg(target_arch = "x86_64")]
@@ -61,6 +62,8 @@ pub struct Vm {
     /// How the next chance event is to come out.
     pub given: Option<ChanceOutcome>,
     pub limits: Limits,
+    /// For [`Op::Tally`].
+    pub counters: Vec<u64>,
     /// The code that it runs, which stops at each note.
     pub version: Version,
     /// Whether it pauses at decisions even for random players, having tested only enough moves to draw one.
@@ -85,6 +88,7 @@ impl Vm {
             rng: None,
             given: None,
             limits,
+            counters: vec![0; EFFECT_COUNTERS + program.model.effects.len()],
             version,
             is_watched: false,
             is_busy: false,
@@ -236,11 +240,22 @@ impl Vm {
             #[cfg(target_arch = "x86_64")]
             if let Some(native) = native {
                 let (offers, journal, limits) = (&mut self.moves, self.trials.journal(), self.limits);
+                let chance = self.rng.as_mut().filter(|_| self.given.is_none());
                 let bots = if self.is_watched { &mut [] } else { &mut *bots };
                 at.jump(jit::run(
                     native,
                     at.offset(),
-                    jit::Borrowed { program, words: m.words, offers, journal, bots, limits, fuel: &mut fuel },
+                    jit::Borrowed {
+                        program,
+                        words: m.words,
+                        offers,
+                        journal,
+                        bots,
+                        chance,
+                        counters: &mut self.counters,
+                        limits,
+                        fuel: &mut fuel,
+                    },
                 ));
             }
             match *run_small_steps(&mut m, &mut at, &mut self.moves, &mut fuel) {
@@ -414,7 +429,12 @@ impl Vm {
                 Op::Add { .. } => fail!(Cause::Formula(Fault::Overflow)),
                 Op::Next { .. } | Op::Again { .. } | Op::Spend => fail!(Cause::Formula(Fault::OutOfSteps)),
                 Op::Mark { site } => program.probe.iter().for_each(|probe| probe.store(site, Ordering::Relaxed)),
-                Op::Note { .. } if self.trials.depth() > 0 => {}
+                Op::Note { .. } | Op::Tally { .. } if self.trials.depth() > 0 => {}
+                Op::Tally { first, index } => self.counters[first as usize + m.index(index)] += 1,
+                Op::Note { note }
+                    if self.version == Version::Counted
+                        && m.get(layout::MOVES_MADE) > 0
+                        && program.notes[note as usize].0.is_counted() => {}
                 Op::Note { note } => return Stop::Note(note, Start::Offset(at.offset(), fuel)),
                 ref op => {
                     let target = match self.trials.journal() {

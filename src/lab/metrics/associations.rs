@@ -109,11 +109,8 @@ impl Share {
 }
 
 impl Associations {
-    pub fn update(&mut self, name: &str, change: impl FnOnce(&mut Share)) {
-        match self.by_name.get_mut(name) {
-            Some(share) => change(share),
-            None => change(self.by_name.entry(name.to_string()).or_default()),
-        }
+    pub fn share_of(&mut self, name: &str) -> &mut Share {
+        self.by_name.entry(name.to_string()).or_default()
     }
 
     pub fn add_baseline(&mut self, stratum: Stratum, cases: u64, has_won: bool) {

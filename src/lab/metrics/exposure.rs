@@ -1,9 +1,13 @@
 //! The cards that each player had and played in one game, and its opening.
 
+use std::collections::BTreeMap;
+
+use super::associations::Share;
 use super::associations::{Associations, Stratum};
 use super::details::Details;
 use crate::diagnostic::counted;
 use crate::engine::{Coverage, GameInstance, Holders, Move};
+use crate::lab::stats::Merge;
 use crate::model::{CardId, Model, Type};
 
 /// An action and one of its choices.
@@ -37,6 +41,34 @@ struct Opening {
     moves: usize,
 }
 
+/// The shares of many games by face, since to look each up by its name would take longer than the game did.
+#[derive(Default)]
+pub struct Ledger {
+    dealt: Vec<Share>,
+    played: Vec<Share>,
+    by_role: BTreeMap<Role, Vec<Share>>,
+}
+
+fn share_of(shares: &mut Vec<Share>, face: usize) -> &mut Share {
+    shares.resize_with(shares.len().max(face + 1), Share::default);
+    &mut shares[face]
+}
+
+impl Ledger {
+    pub fn add_to(self, model: &Model, details: &mut Details) {
+        let add = |shares: Vec<Share>, list: &mut Associations| {
+            for (face, share) in model.world.faces.iter().zip(shares).filter(|(_, share)| share.games > 0) {
+                list.share_of(&face.spellings[0]).merge(&share);
+            }
+        };
+        add(self.dealt, &mut details.dealt);
+        add(self.played, &mut details.played);
+        self.by_role.into_iter().for_each(|(role, shares)| {
+            add(shares, details.played_by_action.entry(role_name(model, role)).or_default())
+        });
+    }
+}
+
 /// How a game came out.
 struct Fate {
     number: u64,
@@ -51,15 +83,13 @@ impl Fate {
     }
 
     /// Counts the players who had or did one thing, and gives their bits.
-    fn add(&self, list: &mut Associations, name: &str, cases: impl IntoIterator<Item = (usize, Stratum)>) -> u16 {
+    fn add(&self, share: &mut Share, cases: impl IntoIterator<Item = (usize, Stratum)>) -> u16 {
         let mut players = 0;
-        list.update(name, |share| {
-            for (player, stratum) in cases {
-                players |= 1 << player;
-                share.add_stratum(stratum);
-            }
-            share.add(self.number, players, self.winners);
-        });
+        for (player, stratum) in cases {
+            players |= 1 << player;
+            share.add_stratum(stratum);
+        }
+        share.add(self.number, players, self.winners);
         players
     }
 }
@@ -129,25 +159,26 @@ impl<'a> Exposure<'a> {
         instance: &GameInstance,
         coverage: &Coverage,
         details: &mut Details,
+        ledger: &mut Ledger,
     ) {
         let seat = |player: usize| Stratum::of_seat(self.seating, player, instance.tally().first_player.index());
         let fate = Fate { number, winners, seats: (0..self.model.world.players.len()).map(seat).collect() };
         // A game can run a long way before its first decision, and cards that were won by then were not dealt.
         let moments = [&coverage.holders_at_first_turn, &self.holders, &coverage.holders_at_first_take];
         match moments.into_iter().flatten().next() {
-            Some(holders) => self.count_dealt(&fate, holders, &mut details.dealt),
-            None => self.count_dealt(&fate, &instance.holders(), &mut details.dealt),
+            Some(holders) => self.count_dealt(&fate, holders, &mut details.dealt, &mut ledger.dealt),
+            None => self.count_dealt(&fate, &instance.holders(), &mut details.dealt, &mut ledger.dealt),
         }
-        self.count_played(&fate, details);
+        self.count_played(&fate, details, ledger);
         if let Some(Opening { name, player, moves }) = &self.opening {
             let (list, stratum) = (&mut details.openings, fate.seats[*player].with(*moves, 0));
             list.add_baseline(stratum, 1, fate.has_won(*player));
-            let players = fate.add(list, name, [(*player, stratum)]);
+            let players = fate.add(list.share_of(name), [(*player, stratum)]);
             list.usual.add(number, players, winners);
         }
     }
 
-    fn count_dealt(&self, fate: &Fate, holders: &Holders, list: &mut Associations) {
+    fn count_dealt(&self, fate: &Fate, holders: &Holders, list: &mut Associations, shares: &mut Vec<Share>) {
         let (mut sizes, mut faces) = (vec![0; fate.seats.len()], vec![0u16; self.model.world.faces.len()]);
         for (card, &holder) in holders.iter().enumerate() {
             if let Some((face, player)) = face_of(self.model, card.into()).zip(holder) {
@@ -159,15 +190,16 @@ impl<'a> Exposure<'a> {
         everyone().for_each(|(player, stratum)| list.add_baseline(stratum, 1, fate.has_won(player)));
         list.usual.add(fate.number, ((1u32 << sizes.len()) - 1) as u16, fate.winners);
         for (face, players) in faces.into_iter().enumerate().filter(|&(_, players)| players != 0) {
-            fate.add(list, self.name_of(face), everyone().filter(|(player, _)| players >> player & 1 == 1));
+            fate.add(share_of(shares, face), everyone().filter(|(player, _)| players >> player & 1 == 1));
         }
     }
 
     /// Winners often play more cards than losers, so a player's third card is held against other third cards.
-    fn count_played(&self, fate: &Fate, details: &mut Details) {
+    fn count_played(&self, fate: &Fate, details: &mut Details, ledger: &mut Ledger) {
         let mut in_any_role = vec![0; self.model.world.faces.len()];
         for Plays { role, sizes, firsts, .. } in &self.plays {
-            let list = details.played_by_action.entry(self.role_name(*role)).or_default();
+            let list = details.played_by_action.entry(role_name(self.model, *role)).or_default();
+            let shares = ledger.by_role.entry(*role).or_default();
             let stratum =
                 |player: usize, ordinal: usize| fate.seats[player].with(sizes[player][ordinal], ordinal as u64);
             for (player, sizes) in sizes.iter().enumerate() {
@@ -180,28 +212,24 @@ impl<'a> Exposure<'a> {
             for of_face in firsts.chunk_by(|a, b| a.0 == b.0) {
                 let (face, cases) =
                     (of_face[0].0, of_face.iter().map(|&(_, player, at)| (player, stratum(player, at))));
-                let players = fate.add(list, self.name_of(face), cases);
+                let players = fate.add(share_of(shares, face), cases);
                 list.usual.add(fate.number, players, fate.winners);
                 in_any_role[face] |= players;
             }
         }
         for (face, players) in in_any_role.into_iter().enumerate().filter(|&(_, players)| players != 0) {
             details.played.usual.add(fate.number, players, fate.winners);
-            details.played.update(self.name_of(face), |share| share.add(fate.number, players, fate.winners));
+            share_of(&mut ledger.played, face).add(fate.number, players, fate.winners);
         }
     }
+}
 
-    fn name_of(&self, face: usize) -> &'a str {
-        &self.model.world.faces[face].spellings[0]
-    }
-
-    fn role_name(&self, (action, choice): Role) -> String {
-        let (model, action) = (self.model, &self.model.actions[action]);
-        let of_cards = action.choices.iter().filter(|one| matches!(model.type_of(one.local), Type::CARD | Type::CARDS));
-        match action.choices.get(choice).filter(|_| of_cards.count() > 1) {
-            Some(choice) => format!("{}.{}", action.name, model.locals[choice.local.0].name),
-            None => action.name.clone(),
-        }
+fn role_name(model: &Model, (action, choice): Role) -> String {
+    let action = &model.actions[action];
+    let of_cards = action.choices.iter().filter(|one| matches!(model.type_of(one.local), Type::CARD | Type::CARDS));
+    match action.choices.get(choice).filter(|_| of_cards.count() > 1) {
+        Some(choice) => format!("{}.{}", action.name, model.locals[choice.local.0].name),
+        None => action.name.clone(),
     }
 }
 

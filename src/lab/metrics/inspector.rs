@@ -3,6 +3,7 @@
 use super::details::Details;
 use super::details::Guesswork;
 use super::exposure::Exposure;
+use super::exposure::Ledger;
 use super::lead::{LeadStats, LeadTracker};
 use crate::bits::Bits;
 use crate::bots::{Decision, Spec};
@@ -113,7 +114,14 @@ impl<'a> Inspector<'a> {
     }
 
     /// Adds game `number`, which has ended.
-    pub fn count(&self, number: u64, instance: &GameInstance, coverage: &Coverage, details: &mut Details) {
+    pub fn count(
+        &self,
+        number: u64,
+        instance: &GameInstance,
+        coverage: &Coverage,
+        details: &mut Details,
+        ledger: &mut Ledger,
+    ) {
         details.games += 1;
         details.guesswork.merge(&self.guesswork);
         let tracks = self.actions.iter().enumerate().filter(|&(action, _)| self.namesakes[action] == action);
@@ -129,7 +137,7 @@ impl<'a> Inspector<'a> {
         }
         details.add_arrivals(self.model.world.board.cells.iter().map(|cell| coverage.arrivals[cell]));
         self.lead_stats(instance).is_comeback.then(|| details.comeback.offer(number));
-        self.exposure.count(number, winners_at(instance), instance, coverage, details);
+        self.exposure.count(number, winners_at(instance), instance, coverage, details, ledger);
     }
 }
 

@@ -12,6 +12,7 @@ mod totals;
 pub use associations::{Association, Associations, Ranking};
 pub use details::first_namesake;
 pub use details::{CellUse, Details, Guesswork};
+pub use exposure::Ledger;
 pub use inspector::Inspector;
 pub use lead::LeadStats;
 pub use measures::{Family, Measure, Unit};

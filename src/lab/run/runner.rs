@@ -7,6 +7,7 @@ use crate::bots::{Decision, Opinion};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{GameInstance, Outcome, Rng, Status, View};
 use crate::game::Game;
+use crate::lab::metrics::Ledger;
 use crate::lab::metrics::first_namesake;
 use crate::lab::metrics::{Details, Inspector, LeadStats, MetricReaders, Totals, Verdict, Witness};
 use crate::lab::plan::Plan;
@@ -61,6 +62,8 @@ pub struct Runner<'a> {
     /// The last game's other measures.
     values: Vec<i64>,
     totals: Totals,
+    /// More that is not yet in the totals.
+    ledger: Ledger,
 }
 
 /// Games with one verdict, and the values that it settles.
@@ -93,6 +96,7 @@ impl<'a> Runner<'a> {
             bucket: 0,
             values: vec![0; fixture.readers.measures.len() - fixture.readers.settled],
             totals: fixture.no_games(),
+            ledger: Ledger::default(),
         }
     }
 
@@ -146,6 +150,7 @@ impl<'a> Runner<'a> {
 
     pub fn into_totals(mut self) -> Totals {
         self.add_buckets();
+        self.ledger.add_to(self.fixture.game.model(), &mut self.totals.details);
         self.totals
     }
 
@@ -232,7 +237,7 @@ impl<'a> Runner<'a> {
         if let Some(inspector) = &self.inspector
             && let Some(coverage) = self.instance.end_coverage()
         {
-            inspector.count(number, &self.instance, &coverage, &mut self.totals.details);
+            inspector.count(number, &self.instance, &coverage, &mut self.totals.details, &mut self.ledger);
             self.inspector = None;
         }
     }

@@ -57,7 +57,7 @@ pub fn spelt_out(text: &str) -> String {
 
 /// Two cells hold the same value if they have the same identity. Case, spacing and the form of a number do not count.
 pub fn identity(text: &str) -> String {
-    let number = whole_number(text).ok().filter(|_| !text.starts_with('+'));
+    let number = read_number(text).filter(|_| !text.starts_with('+'));
     spelt_out(&number.map_or(text.to_string(), |number| number.to_string())).to_lowercase()
 }
 
@@ -77,7 +77,15 @@ pub fn is_spreadsheet_error(text: &str) -> bool {
     text == "#N/A" || text.strip_prefix('#').and_then(|rest| rest.strip_suffix(['!', '?'])).is_some_and(is_code)
 }
 
+/// [`whole_number`], without the work of saying what is wrong.
+pub fn read_number(text: &str) -> Option<i64> {
+    text.contains(char::is_numeric).then(|| whole_number(text).ok())?
+}
+
 pub fn whole_number(text: &str) -> Result<i64, String> {
+    if let Ok(number) = text.parse::<i32>() {
+        return Ok(number.into());
+    }
     let plain: String = text.chars().map(|c| if c == '−' { '-' } else { narrow(c) }).collect();
     let groups: Vec<&str> = plain.split([',', '.', ' ', '\'', '\u{a0}', '\u{202f}']).collect();
     let joined = groups.concat();

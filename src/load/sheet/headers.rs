@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::cells::{as_keyword, brief, identity, is_blank, quantity, spelt_out, whole_number};
+use super::cells::{as_keyword, brief, identity, is_blank, quantity, spelt_out};
 use super::records::Row;
 use super::{Copies, Sheet};
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::load::sheet::cells::read_number;
 use crate::source::Edition;
 use crate::syntax::ast::Name;
 
@@ -63,17 +64,27 @@ const QUANTITY_WORDS: [&str; 8] = ["qty", "quantity", "copies", "count", "amount
 const SERIALS: [&str; 7] = ["id", "no", "nr", "index", "card_id", "card_no", "card_hash"];
 const PROSE: [&str; 9] = ["text", "rules", "description", "flavor", "flavour", "note", "notes", "comment", "comments"];
 
+/// Whether it has about as many letters as one of the [`NAMES`]. It spares the work on numbers and sentences.
+fn is_short(text: &str) -> bool {
+    (2..=24).contains(&text.chars().filter(|c| c.is_alphabetic()).count())
+}
+
 /// The column of names, if this can be the row of headers.
 fn name_column(row: &Row, stated: Option<&Name>, edition: Edition) -> Option<usize> {
-    let find = |is_it: &dyn Fn(&str) -> bool| row.filled().find(|(_, text)| is_it(text)).map(|(column, _)| column);
+    let find = |is_it: &dyn Fn(&str) -> bool| {
+        row.filled().find(|(_, text)| is_short(text) && is_it(text)).map(|(column, _)| column)
+    };
     match (stated, edition) {
         (Some(stated), _) => stated_column(row, stated).ok(),
         (None, Edition::First) => find(&|text| as_keyword(text) == "name"),
         (None, Edition::Current) => find(&|text| as_keyword(text) == "name").or_else(|| {
             // `Card #` is no name.
-            let headers: Vec<_> =
-                row.fields.iter().map(|field| spelt_out(field.text.trim_end_matches([':', '*']))).collect();
-            NAMES.iter().find_map(|usual| headers.iter().position(|header| header.to_lowercase() == *usual))
+            let header = |text: &str| spelt_out(text.trim_end_matches([':', '*'])).to_lowercase();
+            let ranked = row.filled().filter(|(_, text)| is_short(text)).filter_map(|(column, text)| {
+                let header = header(text);
+                Some((NAMES.iter().position(|usual| header == *usual)?, column))
+            });
+            ranked.min().map(|(_, column)| column)
         }),
     }
 }
@@ -86,7 +97,7 @@ pub fn find(rows: &[Row], stated: Option<&Name>, edition: Edition) -> Option<(us
     }
     let width = |at: usize| rows[at].filled().count();
     let says_name = |(at, column): (usize, usize)| as_keyword(rows[at].text(column)) == "name";
-    let has_number = |at: usize| rows[at].filled().any(|(_, text)| whole_number(text).is_ok());
+    let has_number = |at: usize| rows[at].filled().any(|(_, text)| read_number(text).is_some());
     // A title can be `Cards` or `Title, My Game`, but is narrower than the headers or stands right over `name`.
     let first = candidates.next()?;
     let outdoes = |&later: &(usize, usize)| {
@@ -189,7 +200,7 @@ impl Sheet {
     /// Whether the column only numbers the rows: by its header, and by never giving two cards the same.
     pub fn is_serial(&self, column: usize) -> bool {
         let header = identity(self.header.text(column));
-        let mut numbers: Vec<i64> = self.column(column).filter_map(|(_, text)| whole_number(text).ok()).collect();
+        let mut numbers: Vec<i64> = self.column(column).filter_map(|(_, text)| read_number(text)).collect();
         let counts_up = numbers.len() > 1 && numbers.iter().zip(1..).all(|(&number, place)| number == place);
         numbers.sort_unstable();
         let all_differ = numbers.len() > 3 && numbers.is_sorted_by(|a, b| a < b);

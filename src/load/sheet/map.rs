@@ -6,6 +6,7 @@ use super::map_headers::{Headers, MapRole, is_no_route, no_column, no_headers};
 use super::records::{Origin, Row, refuse_open_quote};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::load::sheet::cells::read_number;
 use crate::source::Sources;
 use crate::syntax::ast::{Detail, MapContents, MapTable, Name, Place, Route, coordinate};
 use crate::syntax::route_length;
@@ -95,7 +96,7 @@ impl Reader<'_> {
         let is_total = matches!(as_keyword(first).as_str(), "total" | "totals");
         (repeats && row.filled().count() == self.header.filled().count())
             || (row.filled().count() == 1 && is_set_off && !is_spreadsheet_error(first))
-            || (is_total && row.filled().skip(1).all(|(_, text)| whole_number(text).is_ok()))
+            || (is_total && row.filled().skip(1).all(|(_, text)| read_number(text).is_some()))
     }
 
     /// What is in that column, if the table has it and the cell is not blank.

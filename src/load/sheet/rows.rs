@@ -6,6 +6,7 @@ use super::cells::{as_keyword, as_word, brief, is_blank, whole_number};
 use super::records::Row;
 use super::{Copies, Sheet};
 use crate::diagnostic::Diagnostic;
+use crate::load::sheet::cells::read_number;
 
 /// A row that is not a card.
 #[derive(Clone, Debug)]
@@ -92,7 +93,7 @@ impl<'a> Layout<'a> {
     fn of(sheet: &'a Sheet, named: &'a HashSet<String>) -> Self {
         let totalled = sheet.rows.iter().filter_map(|row| subject_of_total(row.text(sheet.names))).collect();
         let others = || sheet.header.filled().map(|(column, _)| column).filter(|&column| column != sheet.names);
-        let has_numbers = others().any(|column| sheet.column(column).any(|(_, text)| whole_number(text).is_ok()));
+        let has_numbers = others().any(|column| sheet.column(column).any(|(_, text)| read_number(text).is_some()));
         let mut layout =
             Self { sheet, named, totalled, has_sections: false, is_dense: has_numbers || others().count() > 2 };
         let headings = (0..sheet.rows.len()).filter(|&at| layout.could_be_heading(at)).count();
@@ -117,7 +118,7 @@ impl<'a> Layout<'a> {
     /// Whether the row is set apart, and has only words where the cards around it have numbers.
     fn starts_another_table(&self, at: usize) -> bool {
         let (rows, header, names) = (&self.sheet.rows, &self.sheet.header, self.sheet.names);
-        let (row, is_number) = (&rows[at], |text: &str| whole_number(text).is_ok());
+        let (row, is_number) = (&rows[at], |text: &str| read_number(text).is_some());
         let is_word = |text: &str| text.chars().count() > 2 && text.starts_with(char::is_alphabetic);
         let heads_numbers =
             |(column, _): (usize, &str)| rows.get(at + 1).is_some_and(|next| is_number(next.text(column)));
@@ -166,7 +167,7 @@ impl<'a> Layout<'a> {
     }
 
     fn unnamed(&self, row: &Row, sums: [&Sums; 2]) -> Verdict {
-        let mut words = row.filled().map(|(_, text)| text).filter(|text| whole_number(text).is_err());
+        let mut words = row.filled().map(|(_, text)| text).filter(|text| read_number(text).is_none());
         let is_total = match words.next() {
             Some(label) => subject_of_total(label).is_some(),
             None => sums.iter().any(|sums| sums.rows > 1 && sums.are_in(row)),

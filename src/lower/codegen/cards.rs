@@ -2,6 +2,7 @@
 
 use super::Codegen;
 use crate::bytecode::address::{Label, Reg};
+use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::{self};
 use crate::bytecode::op::{Facing, Op};
 use crate::bytecode::program::Taken;
@@ -50,6 +51,7 @@ impl Codegen<'_> {
             _ => Op::PutAll { cards: self.as_set(taken), place, area, facing, under },
         };
         self.out.emit(op);
+        (area == Area::Cell).then(|| self.out.tally(0, place));
         self.out.note(Note::Moved);
         if raises && self.is_one_card(cards) {
             if facing != Facing::Up {
@@ -154,6 +156,18 @@ impl Codegen<'_> {
         }
     }
 
+    /// Counts an arrival at the cell, if any card is about to be dealt.
+    fn tally_deal(&mut self, count: Reg, from: Reg, cell: Reg) {
+        let (start, target, one, to) =
+            (self.out.position(), self.out.label(), self.out.constant(1), self.out.temporary(Type::CARD));
+        let base = layout::field(self.layout.node(self.layout.place(Area::Zone, 0_usize)), layout::BELOW);
+        self.out.emit(Op::IfLess { a: count, b: one, when: true, target });
+        self.out.emit(Op::End { to, base, place: from, target });
+        self.out.tally(0, cell);
+        self.out.confine(start, Version::Counted..=Version::Observed);
+        self.out.place(target);
+    }
+
     pub fn deal(&mut self, count: &Expr, from: &Expr, to: &Expr, face_up: Option<bool>) {
         let (area, left) = (area_of(to), self.out.register(Type::NUMBER, Lifetime::Frame));
         let count = self.value_reg(count);
@@ -166,6 +180,7 @@ impl Codegen<'_> {
             self.out.emit(Op::LoadSet { to, base: contents, index: place, width: self.layout.widths.cards })
         });
         let deal = |this: &mut Self, count: Reg| {
+            (area == Area::Cell).then(|| this.tally_deal(count, from, place));
             this.out.note(Note::Dealing { count, from });
             this.out.emit(Op::Deal { count, left, from, place, area, facing, target: finished });
         };

@@ -211,7 +211,7 @@ impl<'a> Codegen<'a> {
             self.weigh(to, &set, source.ty, &weights, done);
             if !weights.unusual.is_empty() {
                 let (spare, all) =
-                    (self.scope.spare(), Expr::new(Node::Local(self.scope.spare()), source.ty, source.span));
+                    (self.scope.spares()[0], Expr::new(Node::Local(self.scope.spares()[0]), source.ty, source.span));
                 self.with(spare, Some(set), |this| this.accumulate(to, fold, local, &all, body, whole));
             }
             self.out.place(done);

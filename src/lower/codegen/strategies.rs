@@ -69,7 +69,7 @@ impl Codegen<'_> {
         let (Some(&last), width, span) = (case.choices.last(), self.width(options), case.condition.span) else {
             return;
         };
-        let (all, offered) = (self.scope.spare(), self.scope[last].take());
+        let (all, offered) = (self.scope.spares()[0], self.scope[last].take());
         self.scope[all] = offered;
         let condition = Expr::all(conjuncts(&case.condition.clone().guarded()), span);
         let matching = Expr::new(Node::Local(all), options, span).filtered(last, condition);

@@ -5,6 +5,7 @@ use super::dispatch::Item;
 use super::waiting::Queue;
 use crate::bytecode::address::Reg;
 use crate::bytecode::op::Op;
+use crate::bytecode::program::EFFECT_COUNTERS;
 use crate::bytecode::program::{Note, Rule, Site};
 use crate::lower::analysis::{can_trigger, raises_events};
 use crate::lower::scope::Operand;
@@ -32,6 +33,8 @@ impl<'a> Codegen<'a> {
         if can_trigger(self.model, &effect.body) {
             self.out.emit(Op::Spend);
         }
+        let zero = self.out.constant(0);
+        self.out.tally(EFFECT_COUNTERS + index, zero);
         self.out.note(Note::Effect { effect: index, values });
         self.block(&effect.body);
         self.out.note(Note::EffectDone);

@@ -140,6 +140,10 @@ impl Emitter {
         self.note_in(note, first..=Version::Observed);
     }
 
+    pub fn tally(&mut self, first: usize, index: Reg) {
+        self.emit_in(Op::Tally { first: first as u32, index }, Version::Counted..=Version::Observed);
+    }
+
     pub fn note_in(&mut self, note: Note, versions: RangeInclusive<Version>) {
         self.emit_in(Op::Note { note: self.pools.notes.len() as u32 }, versions);
         self.pools.notes.push((note, self.site.span));

@@ -135,7 +135,7 @@ impl<'a> Folder<'a> {
         });
         let (local, subject) = subject.filter(|(_, subject)| !has_several && !subject.optional)?;
         let Type::One(_) = subject.ty else { return None };
-        let Type::One(kind) = self.model.type_of(local) else { return None };
+        let Type::One(kind) = self.model.locals.get(local.0)?.ty else { return None };
         let values = self.for_every(scope, local, kind, expr)?;
         if expr.ty == Type::TRUTH {
             let set =

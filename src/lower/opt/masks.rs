@@ -126,6 +126,7 @@ impl Masker<'_, '_> {
                         Some(Expr::call(Prim::OwnedCards, [other.clone()], ty, span))
                     }
                     (Prim::Equal, _) if !mine.ty.is_set() => self.mask_by_key(subject, mine, other),
+                    (Prim::Less, _) if !other.fallible => self.mask_by_bound(subject, mine, other, own == 0),
                     _ => None,
                 }
             }
@@ -167,6 +168,33 @@ impl Masker<'_, '_> {
             span,
         );
         Some(Expr::choose(in_range, found, Expr::constant(Value::EMPTY, ty, span), span))
+    }
+
+    /// `fixed(member) < bound`, or unless `is_below` the other way round, as a table of sets by bound.
+    fn mask_by_bound(
+        &mut self,
+        Subject { local, kind }: Subject,
+        fixed: &Expr,
+        bound: &Expr,
+        is_below: bool,
+    ) -> Option<Expr> {
+        const MOST_BOUNDS: i64 = 64;
+        let (ty, span, values) = (Type::Set(kind), bound.span, self.folder.for_every(self.scope, local, kind, fixed)?);
+        let numbers = || values.iter().map(|(_, value)| value.one());
+        let (least, most) = (numbers().min()?, numbers().max()?);
+        let passing = |bound: i64| -> Value {
+            let passes = |value: i64| if is_below { value < bound } else { bound < value };
+            Value::Set(values.iter().filter(|(_, value)| passes(value.one())).map(|(member, _)| *member).collect())
+        };
+        if least < 0 || most >= MOST_BOUNDS {
+            return None;
+        }
+        let (number, set) = (|value| Expr::number(value, span), |bound| Expr::constant(passing(bound), ty, span));
+        let [_, name] = self.scope.spares();
+        let known = Expr::new(Node::Local(name), Type::NUMBER, span);
+        let found = Expr::lookup((0..=most).map(passing).collect::<Vec<_>>(), known.clone(), ty, span);
+        let unless_high = Expr::choose(number(most).less_than(known.clone()), set(most + 1), found, span);
+        Some(Expr::choose(known.less_than(number(0)), set(-1), unless_high, span).within(vec![(name, bound.clone())]))
     }
 
     /// A test of a cell's top card is a test of cards, lifted to the cells that they top.
