@@ -4,7 +4,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng as _, SeedableRng};
 
 use crate::bits::Bits;
-use crate::model::{CardId, PlayerId};
+use crate::model::PlayerId;
 
 #[derive(Clone, Debug)]
 pub struct Rng(Xoshiro256PlusPlus);
@@ -60,29 +60,21 @@ impl Rng {
         least + self.below((most - least + 1) as u64) as i64
     }
 
-    /// Fills `order` with these cards, shuffled. How they lay before makes no difference.
     #[inline(always)]
-    pub fn order(&mut self, cards: &[u64], order: &mut Vec<CardId>) {
-        order.clear();
-        for (index, mut word) in cards.iter().copied().enumerate() {
-            order.extend((0..word.count_ones()).map(
-                #[inline(always)]
-                |_| {
-                    let card = CardId::new(index * 64 + word.trailing_zeros() as usize);
-                    word &= word.wrapping_sub(1);
-                    card
-                },
-            ));
-        }
-        self.shuffle(order);
+    pub fn shuffle<T: Copy>(&mut self, items: &mut [T]) {
+        self.shuffle_into(items, |items, place, item| items[place] = item);
     }
 
+    /// Fisher and Yates's shuffle. It gives `settle` each item with its place, from the last to the first.
     #[inline(always)]
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+    pub fn shuffle_into<T: Copy>(&mut self, items: &mut [T], mut settle: impl FnMut(&mut [T], usize, T)) {
         // A copy stays in registers.
         let mut rng = self.clone();
-        for last in (1..items.len()).rev() {
-            items.swap(last, rng.below(last as u64 + 1) as usize);
+        for last in (0..items.len()).rev() {
+            let other = if last > 0 { rng.below(last as u64 + 1) as usize } else { 0 };
+            let (moved, item) = (items[last], items[other]);
+            items[other] = moved;
+            settle(items, last, item);
         }
         *self = rng;
     }

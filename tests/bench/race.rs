@@ -39,6 +39,8 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 /// Each runner's games a second, and the first's speed as a multiple of the second's.
 pub fn race(mut runners: [Runner; 2]) -> [f64; 3] {
     let sizes = runners.each_mut().map(|run| {
+        // The first game makes the machine code.
+        run(1);
         let trial = (2..)
             .map(|power| 1u64 << power)
             .find_map(|games| Some(games as f64 / Some(run(games)).filter(|seconds| *seconds > 0.02)?));

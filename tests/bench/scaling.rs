@@ -105,7 +105,7 @@ pub fn authoring() {
         format!("effect e{card} after cast(card) where card == c{card}: me.life += count(me.hand where cost > 1)")
     });
     let examples = lines(500, |card| {
-        format!("example \"x{card}\" {{\ngiven a.hand = [c{card}]\nplay cast c{card} pile1\nexpect a.life >= 0\n}}")
+        format!("example \"x{card}\" {{\ngiven a.hand = [c{card}]\nplay cast c{card} pile[1]\nexpect a.life >= 0\n}}")
     });
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("examples.rules");

@@ -1,5 +1,7 @@
 //! Modifiers and silences that statements give, and their ends.
 
+use std::collections::HashSet;
+
 use super::StmtChecker;
 use super::statements::assign;
 use crate::bits::Bits;
@@ -194,9 +196,11 @@ impl StmtChecker<'_, '_> {
     }
 
     fn cards_without_rules(&mut self) -> Bits {
-        let mut plain = self.expr.env.world.every(Kind::Card);
+        let (mut plain, mut seen) = (self.expr.env.world.every(Kind::Card), HashSet::new());
         let holders = self.expr.env.book.entries().filter_map(|entry| entry.holder());
-        for holder in holders.filter(|holder| holder.namespace != Namespace::Strategy) {
+        for holder in holders.filter(|holder| {
+            holder.namespace != Namespace::Strategy && seen.insert((holder.namespace, &holder.name.text))
+        }) {
             plain = match self.capturing(|checker| checker.expr.holder_cards(holder)).0.node {
                 Node::Const(cards) => plain - cards.set(),
                 _ => Bits::EMPTY,

@@ -21,6 +21,15 @@ pub extern "sysv64" fn first_card<const WIDE: bool>(context: &mut Context, cards
     m.nth_card(Reg::new(cards.into()), 0).map_or(0, usize::from)
 }
 
+#[target_feature(enable = "popcnt,lzcnt,bmi1,bmi2")]
+pub extern "sysv64" fn shuffle<const WIDE: bool>(context: &mut Context, zone: usize) {
+    let mut m =
+        Machine::<WIDE> { words: context.words, program: context.program, has_bit_deposit: true, journal: None };
+    if let Some(rng) = context.chance.as_deref_mut() {
+        m.shuffle(context.program.layout.place(Zone, zone), rng, context.scratch);
+    }
+}
+
 /// For the first pattern that an instruction fits, a function with all that the pattern rules out compiled away.
 macro_rules! specialised {
     ($op:expr, <$name:ident: $ty:ty> $run:expr, $($pattern:pat),* $(,)?) => {

@@ -18,6 +18,16 @@ impl Writer<'_> {
     pub fn decision(&mut self, op: &Op) -> bool {
         match *op {
             Op::BeginTurn { player, next } => self.begin_turn(player.index() as i32, next.index() as i32),
+            Op::Shuffle { zone, .. } => {
+                let exit = self.exit();
+                with_word!(self, zone; mov rax,);
+                emit!(self; cmp QWORD [context + field!(chance)], 0; je =>exit; mov rdi, context; mov rsi, rax);
+                self.call(if self.is_wide() {
+                    calls::shuffle::<true> as *const ()
+                } else {
+                    calls::shuffle::<false> as *const ()
+                });
+            }
             Op::Roll { to, least, most, .. } => {
                 with_word!(self, most; mov rax,);
                 with_word!(self, least; sub rax,);

@@ -28,6 +28,8 @@ use crate::engine::moves::MoveList;
 use crate::engine::rng::Rng;
 use crate::engine::state::Journal;
 use crate::engine::state::{Limits, Words};
+use crate::limits::SET_SIZE;
+use crate::model::CardId;
 use writer::Writer;
 
 /// What the machine code borrows for one run.
@@ -39,6 +41,7 @@ struct Context<'a> {
     bots: *mut Rng,
     bot_count: usize,
     chance: Option<&'a mut Rng>,
+    scratch: &'a mut [CardId; SET_SIZE],
     counters: *mut u64,
     most_turns: u64,
     most_moves: u64,
@@ -59,6 +62,7 @@ pub struct Borrowed<'a> {
     pub bots: &'a mut [Rng],
     /// Without one, chance is left to the interpreter.
     pub chance: Option<&'a mut Rng>,
+    pub scratch: &'a mut [CardId; SET_SIZE],
     /// As many as the program has.
     pub counters: &'a mut [u64],
     pub limits: Limits,
@@ -92,7 +96,7 @@ fn translate(program: &Program, bytecode: &Code) -> Option<MachineCode> {
 /// Runs from the instruction at `offset`, and gives the offset of the one that it leaves to the interpreter.
 #[inline(always)]
 pub fn run(native: &MachineCode, offset: Offset, borrowed: Borrowed) -> Offset {
-    let Borrowed { program, words, offers, journal, bots, chance, counters, limits, fuel } = borrowed;
+    let Borrowed { program, words, offers, journal, bots, chance, scratch, counters, limits, fuel } = borrowed;
     let Some(byte) = native.entries[offset.index()] else { return offset };
     let groups = offers.words.as_mut_ptr_range();
     let mut context = Context {
@@ -102,6 +106,7 @@ pub fn run(native: &MachineCode, offset: Offset, borrowed: Borrowed) -> Offset {
         bots: bots.as_mut_ptr(),
         bot_count: bots.len(),
         chance,
+        scratch,
         counters: counters.as_mut_ptr(),
         most_turns: limits.turns,
         most_moves: limits.moves,

@@ -7,7 +7,7 @@ use crate::bytecode::address::Reg;
 use crate::bytecode::layout::{self, ABOVE, BELOW, IS_SORTED, MOST_NODES, NODE_WORDS, OWNER, PLACE};
 use crate::bytecode::op::{Facing, Op};
 use crate::limits::SET_SIZE;
-use crate::model::{Area, CardId, PlaceId};
+use crate::model::{Area, PlaceId};
 
 const CARD: u8 = 6;
 /// The node that is under the card, where it was and then where it goes.
@@ -20,7 +20,11 @@ const BIT: u8 = 11;
 
 /// The place of a field in bytes, from that of a node.
 fn field(field: usize) -> i32 {
-    at(layout::field(CardId::new(0), field))
+    of(0, field)
+}
+
+fn of(node: usize, field: usize) -> i32 {
+    at(layout::field(node, field))
 }
 
 /// Writes an instruction on the word that has [`BIT`] in a set: at a fixed address, or `rax` words further.
@@ -58,7 +62,9 @@ impl Writer<'_> {
         match *op {
             _ if area == Area::Zone && facing == Facing::Usual => return false,
             Op::Deal { count, left, from, target, .. }
-                if let Some([from, to]) = self.two_zones(from, place).filter(|_| area == Area::Zone) =>
+                if let Some((from, to)) = self.zone_at(from).zip(self.zone_at(place))
+                    && area == Area::Zone
+                    && from != to =>
             {
                 self.divert_in_trial(op);
                 self.deal(count, [from, to], facing == Facing::Up);
@@ -83,6 +89,14 @@ impl Writer<'_> {
                 emit!(self; and esi, SET_SIZE as i32 - 1);
                 self.put(place, area, facing, layout.cells > 0);
             }
+            Op::PutAll { cards, .. }
+                if let Some((from, to)) = self.zone_of(cards).zip(self.zone_at(place))
+                    && area == Area::Zone
+                    && from != to =>
+            {
+                self.divert_in_trial(op);
+                self.stack(from, to, facing == Facing::Up);
+            }
             // What is taken off a board is most often one card.
             Op::PutAll { cards, .. } if layout.cells > 0 => {
                 let (several, set) = (self.label(), (cards, layout.card_words()));
@@ -103,24 +117,60 @@ impl Writer<'_> {
         true
     }
 
-    /// Their places, if they are known to differ.
-    fn two_zones(&self, a: Reg, b: Reg) -> Option<[PlaceId; 2]> {
-        let zones = self.program.model.world.zones.len();
-        let place = |zone: Reg| {
-            Some(
-                self.program
-                    .layout
-                    .place(Area::Zone, usize::try_from(self.constant(zone)?).ok().filter(|&zone| zone < zones)?),
-            )
-        };
-        Some([place(a)?, place(b)?]).filter(|[a, b]| a != b)
+    /// The zone whose number is there, if that is a constant.
+    fn zone_at(&self, number: Reg) -> Option<PlaceId> {
+        self.program.model.world.zone_places().nth(usize::try_from(self.constant(number)?).ok()?)
+    }
+
+    /// The zone whose own set this is.
+    fn zone_of(&self, cards: Reg) -> Option<PlaceId> {
+        self.program.model.world.zone_places().find(|&zone| self.program.layout.contents_of(zone) == cards)
+    }
+
+    /// Puts one zone's whole pile on another's.
+    fn stack(&mut self, from: PlaceId, to: PlaceId, up: bool) {
+        let (layout, onward) = (&self.program.layout, self.onward());
+        let [from_node, to_node] = [from, to].map(|place| layout.node(place));
+        self.forget_registers();
+        emit!(self
+          ; mov rsi, [words + of(from_node, ABOVE)]; cmp rsi, layout.cards as i32; jae =>onward
+          ; mov Rq(OVER), [words + of(from_node, BELOW)]
+          ; mov Rq(UNDER), [words + of(to_node, BELOW)]
+          ; mov QWORD [words + of(from_node, ABOVE)], from_node as i32
+          ; mov QWORD [words + of(from_node, BELOW)], from_node as i32
+          ; mov [words + of(to_node, BELOW)], Rq(OVER)
+          ; mov QWORD [words + of(to_node, IS_SORTED)], 0
+        );
+        [(RAX, UNDER), (RCX, CARD), (RDX, OVER)].into_iter().for_each(|(out, node)| self.node(out, node));
+        emit!(self
+          ; mov [words + rax + field(ABOVE)], rsi
+          ; mov [words + rcx + field(BELOW)], Rq(UNDER)
+          ; mov QWORD [words + rdx + field(ABOVE)], to_node as i32
+        );
+        for word in 0..layout.card_words() {
+            let ([from_set, to_set], again, done) =
+                ([from, to].map(|zone| at(layout.contents_of(zone) + word)), self.label(), self.label());
+            emit!(self
+              ; mov rdx, [words + from_set]; test rdx, rdx; jz =>done
+              ; mov QWORD [words + from_set], 0; or [words + to_set], rdx
+            );
+            match at(layout::FACE_UP + word) {
+                face_up if up => emit!(self; or [words + face_up], rdx),
+                face_up => emit!(self; andn rax, rdx, [words + face_up]; mov [words + face_up], rax),
+            }
+            emit!(self
+              ; =>again; tzcnt rax, rdx; imul eax, eax, 8 * NODE_WORDS as i32
+              ; mov QWORD [words + rax + of(64 * word, PLACE)], to.index() as i32
+              ; blsr rdx, rdx; jnz =>again; =>done
+            );
+        }
     }
 
     /// Leaves the number that are still owed in [`HERE`].
     fn deal(&mut self, count: Reg, [from, to]: [PlaceId; 2], up: bool) {
         let (layout, again, done) = (&self.program.layout, self.label(), self.label());
         let (is_wide, [from_node, to_node]) = (layout.card_words() > 1, [from, to].map(|place| layout.node(place)));
-        let of = |node: usize, which: usize| at(layout::field(node, which));
+
         with_word!(self, count; mov rax,);
         self.forget_registers();
         emit!(self

@@ -69,7 +69,9 @@ impl<const WIDE: bool> Machine<'_, WIDE> {
     pub fn nth_card(&self, cards: Reg, mut skip: usize) -> Option<CardId> {
         let mut later = Places::NONE;
         let mut place = self.first_place(cards, &mut later)?;
-        if skip == 0 && !self.is_sorted(place) {
+        if skip == 0 && later.in_use == 0 && self.is_sorted(place) {
+            return self.first(cards, self.card_words()).map(CardId::new);
+        } else if skip == 0 {
             let mut node = self.node(self.program.layout.node(place), ABOVE);
             // Most often it is at or near the bottom.
             for _ in 0..4 {

@@ -6,7 +6,8 @@ use crate::bits::Bits;
 use crate::bytecode::address::Reg;
 use crate::bytecode::layout::{self, ABOVE, BELOW, IS_SORTED, MOST_NODES, OWNER, PLACE};
 use crate::bytecode::op::Facing;
-use crate::limits::SET_WORDS;
+use crate::engine::rng::Rng;
+use crate::limits::{SET_SIZE, SET_WORDS};
 use crate::model::ids::to_index;
 use crate::model::{CardId, PlaceId, ZoneId};
 
@@ -184,6 +185,9 @@ impl<const WIDE: bool> Machine<'_, WIDE> {
         self.put_node(to_node, IS_SORTED, false);
         for index in 0..width {
             let mut moved = self.word(pile, index) & cards.0[index % SET_WORDS];
+            if WIDE && moved == 0 {
+                continue;
+            }
             self.transfer_word(index, moved, from, to, up);
             while moved != 0 {
                 self.put_node(index * 64 + moved.trailing_zeros() as usize, PLACE, to);
@@ -272,6 +276,30 @@ impl<const WIDE: bool> Machine<'_, WIDE> {
             node = self.node(node, ABOVE);
         }
         node
+    }
+
+    /// How the cards lay before makes no difference.
+    #[inline(always)]
+    pub fn shuffle(&mut self, zone: PlaceId, rng: &mut Rng, cards: &mut [CardId; SET_SIZE]) {
+        let (own_node, mut count) = (self.program.layout.node(zone), 0);
+        for index in 0..self.card_words() {
+            let mut rest = self.word(self.contents(zone), index);
+            while rest != 0 {
+                cards[count % SET_SIZE] = CardId::new(index * 64 + rest.trailing_zeros() as usize);
+                (count, rest) = (count + 1, rest & (rest - 1));
+            }
+        }
+        let mut above = own_node;
+        rng.shuffle_into(
+            &mut cards[..count],
+            #[inline(always)]
+            |_, _, card| {
+                self.link(card, above);
+                above = card.index();
+            },
+        );
+        self.link(own_node, above);
+        self.put_node(own_node, IS_SORTED, false);
     }
 
     /// Relinks a zone that holds just these cards.

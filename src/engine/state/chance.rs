@@ -82,8 +82,9 @@ impl Chance {
     pub(in crate::engine) fn draw(&self, program: &Program, memory: &Memory, rng: &mut Rng) -> ChanceOutcome {
         match *self {
             Chance::Shuffle { zone } => {
-                let (layout, mut order) = (&program.layout, Vec::new());
-                rng.order(&memory.cards_in(layout, program.model.world.zone_place(zone)).0, &mut order);
+                let mut order: Vec<CardId> =
+                    memory.cards_in(&program.layout, program.model.world.zone_place(zone)).cards().collect();
+                rng.shuffle(&mut order);
                 ChanceOutcome::Order(order)
             }
             Chance::Pick { options, .. } => ChanceOutcome::Value(rng.pick(options) as i64),

@@ -25,6 +25,7 @@ use crate::engine::state::Past;
 use crate::engine::state::{
     Cause, Chance, ChanceOutcome, Firings, Limits, Memory, Outcome, Status, Trials, WaitingList,
 };
+use crate::limits::SET_SIZE;
 use crate::limits::{LEGAL_MOVES, STEPS_PER_MOVE, WAITING_WORDS};
 use crate::model::eval::{Fault, arithmetic, next_subset};
 use crate::model::world::{ACTIVE, NEXT_PLAYER, TURN_NUMBER};
@@ -55,8 +56,8 @@ pub struct Vm {
     pub firings: Firings,
     pub trials: Trials,
     pub past: Past,
-    /// Scratch space for cards in order.
-    order: Vec<CardId>,
+    /// For the cards of a shuffle.
+    scratch: Box<[CardId; SET_SIZE]>,
     /// Without one, the game pauses at each chance event.
     pub rng: Option<Rng>,
     /// How the next chance event is to come out.
@@ -75,7 +76,7 @@ pub struct Vm {
 impl Vm {
     pub fn new(program: &Program, version: Version) -> Self {
         let (waiting, moves, sieve, firings, trials, past, limits) = Default::default();
-        let order = Vec::with_capacity(program.layout.cards);
+        let scratch = Box::new([CardId::default(); _]);
         Self {
             memory: Memory::new(program),
             waiting,
@@ -84,7 +85,7 @@ impl Vm {
             firings,
             trials,
             past,
-            order,
+            scratch,
             rng: None,
             given: None,
             limits,
@@ -252,6 +253,7 @@ impl Vm {
                         journal,
                         bots,
                         chance,
+                        scratch: &mut self.scratch,
                         counters: &mut self.counters,
                         limits,
                         fuel: &mut fuel,
@@ -313,14 +315,12 @@ impl Vm {
                 Op::CountRecords { to, record } => m.put(to, self.waiting.of_kind(program, record).count() as u64),
 
                 Op::Shuffle { zone, resume } => {
-                    let (zone, order): (ZoneId, _) = (m.id(zone), &mut self.order);
-                    let place = layout.place(Area::Zone, zone);
+                    let zone: ZoneId = m.id(zone);
                     match (&mut self.rng, self.given.take()) {
-                        (_, Some(ChanceOutcome::Order(given))) => *order = given,
-                        (Some(rng), _) => rng.order(&m.words[m.contents(place).index()..][..m.card_words()], order),
+                        (_, Some(ChanceOutcome::Order(given))) => m.restack(layout.place(Area::Zone, zone), &given),
+                        (Some(rng), _) => m.shuffle(layout.place(Area::Zone, zone), rng, &mut self.scratch),
                         _ => pause!(resume, Status::Chance(Chance::Shuffle { zone })),
                     }
-                    m.restack(place, order);
                 }
                 Op::Pick { to, set, kind, resume, width } => {
                     let (width, word) = (m.width(width), |index| m.word(set, index));

@@ -4,8 +4,16 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::source::{on_one_line, printable};
 
+/// Most cells are one plain word or number.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
 /// `Fire Drake` as `Fire_Drake`, so that rules and moves can name it.
 pub fn as_word(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_string();
+    }
     let is_typographic = |c: char| matches!(c, '\u{200b}' | '\u{2010}'..='\u{2027}' | '«' | '»' | '¡' | '¿');
     let words = text.split(|c: char| c.is_whitespace() || is_typographic(c) || (c.is_ascii_punctuation() && c != '_'));
     printable(&words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_"))
@@ -13,14 +21,21 @@ pub fn as_word(text: &str) -> String {
 
 /// A header or a property's value, in which neither case nor the width of letters matters.
 pub fn as_keyword(text: &str) -> String {
+    if text.is_ascii() {
+        return as_word(text).to_ascii_lowercase();
+    }
     as_word(&text.nfkc().collect::<String>()).to_lowercase()
 }
 
 /// Like [`as_word`], with each sign as a word: `Bolt+` is `Bolt_plus`. Texts that mean different things differ in this.
 pub fn spelt_out(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_string();
+    }
     let letters: Vec<char> = text.chars().map(narrow).collect();
     let is_letter = |at: Option<usize>| at.and_then(|at| letters.get(at)).is_some_and(|c| c.is_alphabetic());
-    let spell = |(at, &c): (usize, &char)| {
+    let mut spelt = String::new();
+    for (at, &c) in letters.iter().enumerate() {
         let sign = match c {
             '-' | '\u{2010}'..='\u{2015}' if is_letter(at.checked_sub(1)) && is_letter(Some(at + 1)) => "",
             '.' if !letters.get(at + 1).is_some_and(|next| next.is_numeric()) => "",
@@ -46,11 +61,14 @@ pub fn spelt_out(text: &str) -> String {
             '†' | '‡' => "dagger",
             '(' | '[' | '{' => "open",
             ')' | ']' | '}' => "close",
-            _ => return c.to_string(),
+            _ => {
+                spelt.push(c);
+                continue;
+            }
         };
-        format!(" {sign} ")
-    };
-    let spelt = as_word(&letters.iter().enumerate().map(spell).collect::<String>());
+        spelt.extend([" ", sign, " "]);
+    }
+    let spelt = as_word(&spelt);
     // What is left is all dots and quotation marks.
     if spelt.is_empty() { letters.iter().map(|&c| format!("u{:x}", c as u32)).collect() } else { spelt }
 }

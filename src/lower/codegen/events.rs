@@ -107,7 +107,8 @@ impl Codegen<'_> {
             let subjects = this.subjects(&guards, |this, item, subject| {
                 this.hearing(listeners[item], values, |this| this.value_reg(subject))
             });
-            let is_alone = matches!(&subjects[..], [only] if only.exclusive_run() == Some(0..listeners.len()));
+            let is_alone = listeners.len() == 1
+                || matches!(&subjects[..], [only] if only.exclusive_run() == Some(0..listeners.len()));
             this.dispatch(listeners.len(), &subjects, Lifetime::Temporary, &mut |this, item| {
                 let index = listeners[item];
                 this.if_triggered(index, values, |this, captured| then(this, Triggered { index, captured, is_alone }))

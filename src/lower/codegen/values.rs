@@ -41,7 +41,7 @@ impl Codegen<'_> {
             }
             Node::Otherwise(first, fallback) => self.first_or(first, fallback),
             Node::Lookup(table, index) => {
-                let (table, index) = (self.out.table(table, ty), self.value_reg(index));
+                let (table, index) = (self.out.shared_table(table, ty), self.value_reg(index));
                 self.out.produce(ty, |to| {
                     if ty.is_set() {
                         Op::TableSet { to, index, table, width: self.layout.widths.of(ty) }

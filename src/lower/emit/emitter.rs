@@ -1,6 +1,7 @@
 //! The code so far, with its labels, registers and pools. It alone holds a program to the limits on its size.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use super::cse::CseCache;
 use super::frames::{FrameAllocator, Lifetime};
@@ -305,6 +306,14 @@ impl Emitter {
         let words = values.iter().flat_map(|value| Self::words_of(value, self.widths.of(ty))).collect();
         let offset = self.pools.tables.intern(words);
         self.narrow(offset)
+    }
+
+    /// The same for a table that many formulas have, as that of a column is.
+    pub fn shared_table(&mut self, values: &Arc<[Value]>, ty: Type) -> u32 {
+        let key = (values.as_ptr(), self.widths.of(ty));
+        let offset = self.pools.shared_tables.get(&key).map(|known| known.1).unwrap_or_else(|| self.table(values, ty));
+        self.pools.shared_tables.insert(key, (values.clone(), offset));
+        offset
     }
 
     /// Emits an instruction whose result goes in a new temporary.

@@ -1,16 +1,20 @@
 //! The constants, tables and lists that instructions refer to by number.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use crate::bytecode::address::Label;
 use crate::bytecode::program::{Advice, Note, Offer, Record, Rehearsal, Site};
 use crate::model::Kind;
+use crate::model::Value;
 use crate::source::Span;
 
 #[derive(Default)]
 pub struct Pools {
     pub constants: WordPool,
     pub tables: WordPool,
+    /// Offsets by a table's address and width. Each table is kept, so that no other comes to have its address.
+    pub shared_tables: HashMap<(*const Value, u8), (Arc<[Value]>, u32)>,
     pub offers: Vec<Offer>,
     pub records: Vec<Record>,
     pub notes: Vec<(Note, Span)>,

@@ -55,7 +55,8 @@ impl Masker<'_, '_> {
                     })
                     .filter(|mask| may_reorder && !mask.fallible);
                 may_reorder &= mask.is_some() || is_harmless(test);
-                mask.map(|mask| set = self.sets.both(set.clone(), mask)).is_none()
+                mask.map(|mask| set = self.sets.both(std::mem::replace(&mut set, Expr::unknown(test.span)), mask))
+                    .is_none()
             });
         }
         (set, tests)
