@@ -83,8 +83,9 @@ pub struct Layout {
     pub variables: TiVec<VariableId, Reg>,
     /// Each player's score, if the game keeps one. One who is in no team has no team's score.
     pub scores: Option<TiVec<PlayerId, Option<Reg>>>,
-    /// The word after the last variable's, where the frames begin.
+    /// Where the position ends, and where the effects' queues do. The frames after them are written before they are read.
     pub position_end: usize,
+    pub queues_end: usize,
     /// Words in use. Frames are added as routines are lowered.
     pub size: usize,
 }
@@ -152,17 +153,17 @@ impl Layout {
         let journaled = NODES.index()..take(0).index();
         let hashes = row.map(|row| CellHashes { row, sum: take(1), stale: take(cell_words) });
         let [owned_cards, owned_cells] = [card_words, cell_words].map(|words| take(words * (players + 1)));
-        let faces: BTreeSet<usize> = world.cards.iter().map(|card| card.face).collect();
-        let has_few_faces = cells > 0 && faces.len() <= MOST_KEPT_FACES;
-        let cells_by_face = has_few_faces.then(|| take(cell_words * (faces.len() + 1)));
-        let slots =
-            world.cards.iter().map(|card| faces.range(..card.face).count()).chain(repeat_n(faces.len(), places));
-        let face_slots = slots.take_while(|_| has_few_faces).map(|slot| slot as u8).collect();
         let variables = world.variables.iter_enumerated().map(|(id, variable)| match id.index() < BUILT_IN_VARIABLES {
             true => built_in(id),
             false => take(variable.start.len() * usize::from(widths.of(variable.ty))),
         });
         let variables: TiVec<VariableId, Reg> = variables.collect();
+        let faces: BTreeSet<usize> = world.cards.iter().map(|card| card.face).collect();
+        let has_room = cells > 0 && faces.len() <= MOST_KEPT_FACES && take(0).index() < TEMPORARIES / 2;
+        let cells_by_face = has_room.then(|| take(cell_words * (faces.len() + 1)));
+        let slots =
+            world.cards.iter().map(|card| faces.range(..card.face).count()).chain(repeat_n(faces.len(), places));
+        let face_slots = slots.take_while(|_| has_room).map(|slot| slot as u8).collect();
         let score = |player| world.score_slot(player).map(|(score, index)| index.map(|index| variables[score] + index));
         let scores = world.players.keys().map(score).collect();
         Self {
@@ -183,6 +184,7 @@ impl Layout {
             variables,
             scores,
             position_end: size,
+            queues_end: size,
             size,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::inference::Imagined;
 use super::inference::{Inference, Input, Observer, Origin, Transcript};
 use super::knowledge::Knowledge;
 use super::moves::Draw;
@@ -58,7 +59,7 @@ impl GameInstance {
     pub fn untraced(program: &Arc<Program>) -> Self {
         let mut vm = Vm::new(program, Version::Untraced);
         vm.memory.arrange(program, &Position::start(&program.model.world));
-        let (opening, status) = (vm.memory.0[..program.layout.size].to_vec(), Status::Over(Outcome::Unfinished));
+        let (opening, status) = (vm.memory.0[..program.layout.queues_end].to_vec(), Status::Over(Outcome::Unfinished));
         let (lent, tracer, transcript, observers, coverage) = Default::default();
         Self { program: program.clone(), lent, vm, tracer, transcript, observers, coverage, status, opening }
     }
@@ -109,6 +110,12 @@ impl GameInstance {
     }
 
     fn reset(&mut self, chance: Option<Rng>) {
+        self.vm.memory.0[self.opening.len()..self.program.layout.size].fill(0);
+        self.reset_position(chance);
+    }
+
+    /// It leaves the last game's words in the frames, where no rule reads them but a state would have them.
+    fn reset_position(&mut self, chance: Option<Rng>) {
         self.vm.memory.0[..self.opening.len()].copy_from_slice(&self.opening);
         self.vm.waiting.0.clear();
         self.vm.moves.clear();
@@ -130,7 +137,7 @@ impl GameInstance {
     /// Plays a whole new game in which each player picks at random from their own generator.
     /// A game without chance needs no generator for it.
     pub fn play_new(&mut self, chance: Option<Rng>, bots: &mut [Rng]) {
-        self.reset(chance);
+        self.reset_position(chance);
         self.advance(Start::Label(self.program.setup), bots);
     }
 
@@ -146,19 +153,19 @@ impl GameInstance {
     }
 
     /// Takes up a state as the beginning of a game, with what its players know already in place.
-    pub(super) fn begin_at_pause(&mut self, state: &State, inference: Option<(Arc<Inference>, bool)>) {
+    pub(super) fn begin_at_pause(&mut self, state: &State, imagined: Option<Imagined>) {
         self.vm.load(&self.program, state);
         self.status = state.over.map_or(Status::Decision(PlayerId::default()), Status::Over);
-        self.begin_transcript(None, inference);
+        self.begin_transcript(None, imagined);
         self.go_on_from(state);
     }
 
     /// Begins it at the game as it stands, which is about to go on from `start` or from its pause.
-    fn begin_transcript(&mut self, start: Option<Label>, inference: Option<(Arc<Inference>, bool)>) {
+    fn begin_transcript(&mut self, start: Option<Label>, imagined: Option<Imagined>) {
         if let Some(tracer) = self.tracer.as_ref().filter(|_| self.program.has_secrets) {
             let (state, knowledge) = (self.state(), tracer.knowledge.save(self.program.layout.card_words()));
             let state = State { over: state.over.filter(|_| start.is_none()), ..state };
-            self.transcript = Some(Transcript::new(Origin { state, start, knowledge, inference }));
+            self.transcript = Some(Transcript::new(Origin { state, start, knowledge, imagined }));
             self.transcribe(Input::GoOn);
         }
     }

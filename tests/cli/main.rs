@@ -8,6 +8,7 @@ mod examples;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod lab;
+mod large;
 mod limits;
 mod limits_of_tools;
 mod narration;

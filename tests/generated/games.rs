@@ -1,5 +1,6 @@
 //! Writes whole rule files.
 
+use super::dice::Dice;
 use super::formulas::{Scope, Writer};
 
 pub fn game(seed: u64) -> String {
@@ -40,6 +41,57 @@ pub fn game(seed: u64) -> String {
         text += &writer.card_rules();
     }
     text
+}
+
+/// A [`game`] with so many rules about single cards that they are dispatched, and moves whose tests are put off.
+pub fn crowded(seed: u64) -> String {
+    let (mut text, mut dice) = (game(seed), Dice::new(!seed));
+    let card = |number: i32| format!("{}{}", number / 4 % 5 + 1, ["C", "O", "S", "W"][number as usize % 4]);
+    let (is_exclusive, timings) = (dice.percent(40), ["", "", "", " at early", " once at late"]);
+    for number in 0..if is_exclusive { dice.pick(&[7, 20]) } else { dice.pick(&[8, 20, 70]) } {
+        let (own, rank) = (card(number), dice.roll(1..=5));
+        let tests =
+            [format!("ed == {own}"), format!("ed.rank == {rank}"), format!("{own} in p1.hand"), "en > 1".into()];
+        let test = if is_exclusive { &tests[0] } else { &tests[dice.roll(0..=3) as usize] };
+        let (more, timing) = (dice.pick(&["", " and n1 >= 0", " and hash mod 2 == 0"]), dice.pick(&timings));
+        let sequel = dice.pick(&["", "", "if en < 2 and any(bin): announce bang(bin.top, en + 1)\n"]);
+        text += &format!(
+            "effect many{number} when bang(ed, en) where {test}{more}{timing} {{\nmix({number})\n{sequel}}}\n"
+        );
+    }
+    let branches: Vec<String> =
+        (0..9).map(|number| format!("if c == {}: mix({number})", card(dice.roll(0..=19)))).collect();
+    text += &format!(
+        "event bang(card, amount: number)\nstat might = 1\n\
+         effect drum after main: for c in me.hand {{\nannounce bang(c, 1)\nmix(c.might)\n{}\nmix(0)\n{}\nelse: mix(99)\n}}\n",
+        branches.join("\n"),
+        branches.join("\nelse ")
+    );
+    for number in 0..20 {
+        let rules = [
+            "while in hand: after main: mix(this.rank)",
+            "while in hand: when bang(other) where other != this at late: mix(this.rank + 7)",
+            "when bang(this): mix(this.rank + 3)",
+            "while in hand: me.hand.might += this.rank",
+            "while in play: p1.hand.might = this.rank",
+        ];
+        let chosen: Vec<&str> = rules.into_iter().filter(|_| dice.percent(45)).collect();
+        if !chosen.is_empty() {
+            text += &format!("card {} {{\n{}\n}}\n", card(number), chosen.join("\n"));
+        }
+    }
+    let costly = [
+        "any(overlap(connected(spot, (board where empty) + spot), board where any(it)))",
+        "any(overlap(adjacent(connected(spot, board where empty)), p1.cells))",
+        "count(slide(spot, hop, board where empty)) < count(board where it.top == pawn)",
+        "any(other.row > spot.row and other.top == pawn for other in board)",
+    ];
+    text + &format!(
+        "action flood(spot in board where empty(spot) and {}) is main: mix(spot.row)\n\
+         action wade(c in me.hand, spot in board where {}) is main: put c on spot\n",
+        dice.pick(&costly),
+        dice.pick(&costly)
+    )
 }
 
 /// A game with one move under two names. `dare` needs a condition to hold afterwards, and `go` records whether it does.

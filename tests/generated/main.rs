@@ -107,6 +107,13 @@ proptest! {
 proptest! {
     #![proptest_config(cases(16))]
 
+#[test]
+fn the_optimiser_changes_no_crowded_game(seed: u64) {
+ on_trial(seed, games::crowded(seed), move |text| {
+   trials::optimiser_changes_nothing(&generated(text), &Options::default(), seed, 6);
+ });
+}
+
     #[test]
     fn trying_a_move_finds_what_making_it_does(seed: u64) {
         on_trial(seed, games::lookahead(seed), move |text| {

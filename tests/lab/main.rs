@@ -1,5 +1,6 @@
 //! Bots that play well and cannot cheat, and statistics that hold.
 
+mod drawing;
 mod fairness;
 mod findings;
 mod measures;

@@ -109,6 +109,11 @@ fn generated_games_agree() {
 }
 
 #[test]
+fn crowded_games_agree() {
+    written_games_agree("crowded games", 12, games::crowded);
+}
+
+#[test]
 fn generated_trials_agree() {
     written_games_agree("generated trials", 10, games::lookahead);
 }

@@ -19,4 +19,4 @@ pub use labels::Labels;
 pub use observer::Observer;
 pub use player::{Inference, Method};
 pub use sampler::Sampler;
-pub use transcript::{Input, Origin, Transcript};
+pub use transcript::{Imagined, Input, Origin, Transcript};

@@ -60,8 +60,8 @@ impl Observer {
         let origin = &transcript.origin;
         self.status = None;
         self.vm.load(program, &origin.state);
-        if let Some((inference, _)) = origin.inference.as_ref().filter(|(inference, _)| inference.viewer() == viewer) {
-            return inference.clone();
+        if let Some(own) = origin.imagined.as_ref().filter(|by| by.inference.viewer() == viewer) {
+            return own.inference.clone();
         }
         let belief = Knowledge::load(&program.layout, &origin.knowledge).beliefs.swap_remove(viewer);
         let scrubbed = (origin.start == Some(program.play)).then(|| self.without_secrets(program, viewer)).flatten();
@@ -103,9 +103,12 @@ impl Observer {
         entry: &Entry,
     ) -> Option<()> {
         let (origin, mut rng, mut given) = (&transcript.origin, entry.rng.clone(), None);
-        // One who has imagined the game knows of its first pause already.
+
         let mut is_known = self.status.is_none()
-            && origin.inference.as_ref().is_some_and(|(own, is_new)| own.viewer() == inference.viewer() && !is_new);
+            && origin
+                .imagined
+                .as_ref()
+                .is_some_and(|by| by.inference.viewer() == inference.viewer() && by.knows_the_pause);
         let mut start = match (&entry.input, self.status.take()) {
             (Input::GoOn, None) if let Some(over) = origin.state.over => {
                 self.status = Some(Status::Over(over));

@@ -20,8 +20,14 @@ pub struct Origin {
     pub start: Option<Label>,
     /// What each player knows, as saved words.
     pub knowledge: Vec<u64>,
-    /// In an imagined game, that of the player who imagined it, and whether it has yet to hear of the pause.
-    pub inference: Option<(Arc<Inference>, bool)>,
+    pub imagined: Option<Imagined>,
+}
+
+/// What an imagined game has from the player who imagined it.
+pub struct Imagined {
+    pub inference: Arc<Inference>,
+    /// Whether they have heard of the game's first pause already.
+    pub knows_the_pause: bool,
 }
 
 pub enum Input {

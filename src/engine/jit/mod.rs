@@ -17,6 +17,7 @@ mod piles;
 mod sets;
 mod steps;
 mod writer;
+mod zones;
 
 use dynasmrt::mmap::MutableBuffer;
 

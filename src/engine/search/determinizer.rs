@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
+use super::imaginer::Making;
 use super::imaginer::{Determinization, Fidelity, Imaginer, permutation, unseal};
 use super::keys::Key;
 use super::seat::{Seat, seat_order};
 use crate::bits::Bits;
 use crate::bytecode::program::Program;
-use crate::engine::inference::{Inference, Method};
+use crate::engine::inference::Inference;
 use crate::engine::instance::GameInstance;
 use crate::engine::knowledge::{Matching, Mentions, renamed};
 use crate::engine::rng::Rng;
@@ -61,7 +62,7 @@ impl Determinizer {
     pub fn sit(&mut self, seat: &Seat, rng: &mut Rng) -> Option<(Vec<Key>, Fidelity)> {
         let (program, player) = (&seat.instance.program, seat.player());
         self.source = Source::Matching(Matching::default());
-        let Determinization { mut state, replacement, fidelity, method, inference } =
+        let Determinization { mut state, replacement, fidelity, making, inference } =
             self.imaginer.determinize(seat.instance, player, rng)?;
         unseal(&mut state, player);
         self.instance.vm.load(program, &state);
@@ -73,8 +74,8 @@ impl Determinizer {
             None => Bits::below(lying.len()),
         };
         self.unknown = lying.iter().copied().filter(|&card| !known.contains(card)).collect();
-        self.source = match (inference, method) {
-            (Some(inference), Method::ReplayForSecrets) => {
+        self.source = match (inference, making) {
+            (Some(inference), Making::Replayed) => {
                 let (memory, secret) = (&self.instance.vm.memory, program.model.world.secret_pieces);
                 let (in_sight, untouched) = (memory.in_sight(program, player), inference.untouched() - secret);
                 let spot = |&card: &CardId| {
@@ -91,7 +92,7 @@ impl Determinizer {
                 let in_sight = lying.into_iter().filter(|&card| in_sight.contains(card)).collect();
                 Source::Replays(Replays { inference, in_sight, untouched, matching: None })
             }
-            (Some(inference), Method::Labels) => {
+            (Some(inference), Making::Labelled) => {
                 let tokens = self.unknown.iter().map(|&card| (card, inference.token_of[original[card]])).collect();
                 Source::Labels(inference, tokens)
             }

@@ -9,6 +9,7 @@ use typed_index_collections::{TiSlice, TiVec};
 use crate::bits::Bits;
 use crate::bytecode::layout::{SEALED, UNSEALED};
 use crate::bytecode::program::Program;
+use crate::engine::inference::Imagined;
 use crate::engine::inference::{Inference, Labels, Method, Sampler};
 use crate::engine::instance::GameInstance;
 use crate::engine::knowledge::{Belief, Matching, Mentions};
@@ -33,13 +34,20 @@ pub enum Fidelity {
     Lacking,
 }
 
+/// How a determinization came about, which may not be by the [`Method`] that was tried first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Making {
+    Matched,
+    Labelled,
+    Replayed,
+}
+
 pub(super) struct Determinization {
     pub state: State,
     /// The card that now lies where each card of the true game does.
     pub replacement: TiVec<CardId, CardId>,
     pub fidelity: Fidelity,
-    /// The one that it was made by, which is never [`Method::ReplayForClues`].
-    pub method: Method,
+    pub making: Making,
     pub inference: Option<Arc<Inference>>,
 }
 
@@ -124,21 +132,21 @@ impl Imaginer {
         rng: &mut Rng,
     ) -> Option<Determinization> {
         let (program, tracer) = (&truth.program, truth.tracer.as_ref()?);
-        let exchange = |replacement: TiVec<_, _>, fidelity, method, inference| {
-            Some(Determinization { state: exchanged(truth, &replacement), replacement, fidelity, method, inference })
+        let exchange = |replacement: TiVec<_, _>, fidelity, making, inference| {
+            Some(Determinization { state: exchanged(truth, &replacement), replacement, fidelity, making, inference })
         };
         if !program.has_secrets {
             return exchange(
                 matched(truth, &tracer.knowledge.beliefs[player], rng),
                 Fidelity::Whole,
-                Method::Matching,
+                Making::Matched,
                 None,
             );
         }
         let inference = truth.inference(player)?;
         let method = inference.method(truth.is_awaiting_secret_choices());
         if method == Method::Matching {
-            return exchange(matched(truth, &inference.belief, rng), Fidelity::Whole, method, Some(inference));
+            return exchange(matched(truth, &inference.belief, rng), Fidelity::Whole, Making::Matched, Some(inference));
         }
         if method != Method::Labels
             && let sampler = self.sampler.get_or_insert_with(|| Box::new(Sampler::new(program)))
@@ -159,8 +167,8 @@ impl Imaginer {
                     .filter(is_comparable)
                     .flat_map(|place| seen[place].iter().copied().zip(made_up[place].iter().copied()));
                 let (replacement, state) = (permutation(&inference.twins, pairs), sampler.found().clone());
-                let (fidelity, method) = (Fidelity::Whole, Method::ReplayForSecrets);
-                return Some(Determinization { state, replacement, fidelity, method, inference: Some(inference) });
+                let (fidelity, making) = (Fidelity::Whole, Making::Replayed);
+                return Some(Determinization { state, replacement, fidelity, making, inference: Some(inference) });
             }
         }
         if method == Method::ReplayForSecrets {
@@ -168,9 +176,9 @@ impl Imaginer {
         } else if self.labels.fit(&inference.evidence.tokens, rng) {
             let replacement = inference.token_of.iter().map(|&token| self.labels.cards[token]).collect();
             let fidelity = if method == Method::Labels { Fidelity::Whole } else { Fidelity::Loose };
-            exchange(replacement, fidelity, Method::Labels, Some(inference))
+            exchange(replacement, fidelity, Making::Labelled, Some(inference))
         } else {
-            exchange(matched(truth, &inference.belief, rng), Fidelity::Loose, Method::Matching, Some(inference))
+            exchange(matched(truth, &inference.belief, rng), Fidelity::Loose, Making::Matched, Some(inference))
         }
     }
 
@@ -201,8 +209,8 @@ impl Imaginer {
     pub fn redeal(truth: &GameInstance, player: PlayerId, rng: &mut Rng, into: &mut GameInstance) {
         if let Some(tracer) = &truth.tracer {
             let replacement = matched(truth, &tracer.knowledge.beliefs[player], rng);
-            let (state, fidelity, method) = (exchanged(truth, &replacement), Fidelity::Loose, Method::Matching);
-            take_up(truth, player, Determinization { state, replacement, fidelity, method, inference: None }, into);
+            let (state, fidelity, making) = (exchanged(truth, &replacement), Fidelity::Loose, Making::Matched);
+            take_up(truth, player, Determinization { state, replacement, fidelity, making, inference: None }, into);
         }
     }
 
@@ -223,9 +231,9 @@ impl Imaginer {
 }
 
 fn take_up(truth: &GameInstance, player: PlayerId, made_up: Determinization, into: &mut GameInstance) {
-    let Determinization { mut state, mut replacement, method, inference, .. } = made_up;
+    let Determinization { mut state, mut replacement, making, inference, .. } = made_up;
     let (program, sealed) = (&truth.program, state.words[usize::from(SEALED)]);
-    if let Some(inference) = inference.as_ref().filter(|_| method == Method::ReplayForSecrets) {
+    if let Some(inference) = inference.as_ref().filter(|_| making == Making::Replayed) {
         // Beliefs go by the true game's copies, and nothing can show which copy is which.
         let is_another_copy = |&(card, &other): &(CardId, &CardId)| {
             inference.twins[card].contains(other) && !inference.belief.could[card].contains(other)
@@ -257,7 +265,7 @@ fn take_up(truth: &GameInstance, player: PlayerId, made_up: Determinization, int
     }
     into.vm.limits = truth.vm.limits;
     into.vm.load(program, &state);
-    if let Some(tracer) = into.tracer.as_mut().filter(|_| method == Method::ReplayForSecrets) {
+    if let Some(tracer) = into.tracer.as_mut().filter(|_| making == Making::Replayed) {
         // In a game that was played again, the others may have other cards in view.
         for (other, belief) in tracer.knowledge.beliefs.iter_mut_enumerated() {
             belief.see(&tracer.twins, into.vm.memory.in_sight(program, other));
@@ -272,7 +280,7 @@ fn take_up(truth: &GameInstance, player: PlayerId, made_up: Determinization, int
         if is_unsealed {
             own.restart(program, &into.vm.memory, state.clone());
         }
-        (inference, is_unsealed)
+        Imagined { inference, knows_the_pause: !is_unsealed }
     });
     into.begin_at_pause(&state, inference);
 }

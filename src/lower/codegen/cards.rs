@@ -1,6 +1,7 @@
 //! Lowers the statements that move and turn cards, and the events that those raise.
 
 use super::Codegen;
+use crate::bits::Bits;
 use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::{self};
@@ -13,6 +14,7 @@ use crate::lower::scope::Operand;
 use crate::model::rules::{PLACED, TURNED};
 use crate::model::world::Sight;
 use crate::model::{Area, Expr, Type, Value, ZoneId};
+use crate::model::{Node, Prim};
 
 fn area_of(place: &Expr) -> Area {
     if place.ty == Type::CELL { Area::Cell } else { Area::Zone }
@@ -38,6 +40,9 @@ impl Codegen<'_> {
         let raises = self.raises_placed(area, face_up);
         let lifetime = if raises { Lifetime::Frame } else { Lifetime::Temporary };
         let (taken, place) = (self.hold(cards, lifetime), self.hold(place, lifetime));
+        let piles = self.whole_zones(cards).filter(|zones| {
+            area == Area::Zone && !under && matches!(&place, Operand::Const(to) if !zones.contains(to.index()))
+        });
         let (facing, taken, place) =
             (self.facing(face_up, area, &place), self.out.slot(&taken, cards.ty), self.out.reg(&place));
         let done = self.out.label();
@@ -50,7 +55,13 @@ impl Codegen<'_> {
             (Type::CARD, Area::Zone) if !under => Op::PutInZone { card: taken.reg, zone: place, facing },
             _ => Op::PutAll { cards: self.as_set(taken), place, area, facing, under },
         };
-        self.out.emit(op);
+        match piles {
+            Some(zones) => zones
+                .iter()
+                .map(|zone| self.layout.contents_of(self.layout.place(area, zone)))
+                .for_each(|cards| self.out.emit(Op::PutAll { cards, place, area, facing, under })),
+            None => self.out.emit(op),
+        }
         (area == Area::Cell).then(|| self.out.tally(0, place));
         self.out.note(Note::Moved);
         if raises && self.is_one_card(cards) {
@@ -68,6 +79,19 @@ impl Codegen<'_> {
             self.raise_for_cards(PLACED, taken);
         }
         self.out.place(done);
+    }
+
+    /// The few zones that these are all the cards of. A whole pile is quicker to move than a set of cards.
+    fn whole_zones(&mut self, cards: &Expr) -> Option<Bits> {
+        const MOST: usize = 4;
+        let zones = match &cards.node {
+            Node::Call(Prim::CardsIn(Area::Zone) | Prim::CardsInAll(Area::Zone), zones) => {
+                self.known(&zones[0])?.members()
+            }
+            Node::Call(Prim::Union, parts) => self.whole_zones(&parts[0])? | self.whole_zones(&parts[1])?,
+            _ => return None,
+        };
+        Some(zones).filter(|zones| self.passes.unroll && zones.len() <= MOST)
     }
 
     /// Whether its event can be raised without a loop.

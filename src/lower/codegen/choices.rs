@@ -1,15 +1,13 @@
 //! Lowers `ask`: the code that offers the legal moves, and what follows the choice.
 
-use std::ops::Range;
-
 use typed_index_collections::TiVec;
 
 use super::Codegen;
+use super::sifting::Tested;
 use crate::bits::Bits;
 use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::layout::{CONSTANTS, SEALED, TEMPORARIES, UNSEALED};
 use crate::bytecode::op::Op;
-use crate::bytecode::program::Test;
 use crate::bytecode::program::{Note, Offer, Rule, Site, Slot};
 use crate::limits::LEGAL_MOVES;
 use crate::lower::analysis::{is_harmless, may_repeat};
@@ -21,23 +19,15 @@ use crate::model::rules::{Action, Ask, Choice, Choose};
 use crate::model::{Expr, Fold, Local, Node, PlayerId, Prim, Type, Value};
 
 /// One action as one `ask` offers it.
-struct Offering<'c> {
+pub struct Offering<'c> {
     action: usize,
     /// The action's, or those of the `choose` that it stands for.
-    me: Local,
-    choices: &'c [Choice],
+    pub me: Local,
+    pub choices: &'c [Choice],
     /// Where its choices go.
-    targets: Vec<Slot>,
+    pub targets: Vec<Slot>,
     landing: Label,
     sealed: bool,
-}
-
-/// An action whose moves are offered before they are tested.
-struct Tested<'o> {
-    offering: &'o Offering<'o>,
-    test: Expr,
-    offers: Range<usize>,
-    site: Site,
 }
 
 impl Codegen<'_> {
@@ -213,35 +203,6 @@ impl Codegen<'_> {
         if self.secrets.is_some() {
             self.out.aside(Note::Unable);
         }
-    }
-
-    /// Asks, with the tests that the asking jumps to. To those, the candidates are the rounds of a loop.
-    fn sift(&mut self, ask: Op<Label>, player: PlayerId, tested: &[Tested]) {
-        let (site, declined, hoisting) = (self.out.site.clone(), self.out.label(), self.begin_loop());
-        let (verdict, again) = (self.out.temporary(Type::TRUTH), self.out.here());
-        self.out.emit(ask);
-        self.out.jump(declined);
-        self.in_rounds(&hoisting, |this| {
-            tested.iter().for_each(|one| this.briefly(|this| this.test(one, player, verdict, again)))
-        });
-        self.out.site = site;
-        self.out.place(declined);
-    }
-
-    fn test(&mut self, Tested { offering, test, offers, site }: &Tested, player: PlayerId, verdict: Reg, again: Label) {
-        self.out.site = site.clone();
-        let (entry, choices) = (self.out.here(), self.out.address(self.out.frames.next_temporary));
-        for (choice, target) in offering.choices.iter().zip(&offering.targets) {
-            self.scope[choice.local] = Some(Operand::Reg(self.out.temporary(target.ty)));
-        }
-        // Where every choice is fixed, the one member of the offer's set goes here.
-        self.out.temporary(Type::NUMBER);
-        self.with(offering.me, Some(Operand::Const(player.into())), |this| this.value_into(verdict, test));
-        self.out.jump(again);
-        offering.choices.iter().for_each(|choice| self.scope[choice.local] = None);
-        self.out.pools.offers[offers.clone()]
-            .iter_mut()
-            .for_each(|offer| offer.test = Some(Test { entry, choices, verdict }));
     }
 
     /// Only [`Op::OfferAfter`] checks the number of moves. Where pairs alone could be too many, an empty one follows.

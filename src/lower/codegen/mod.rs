@@ -1,14 +1,18 @@
 //! Walks the model and chooses instructions. Each file lowers one family of constructs.
 
+mod branches;
 mod cards;
+mod chance;
 mod choices;
 mod conditions;
 mod dispatch;
 mod events;
+mod folds;
 mod invariants;
 mod loops;
 mod routines;
 mod secrets;
+mod sifting;
 mod snapshots;
 mod statements;
 mod strategies;
@@ -62,7 +66,7 @@ struct Exits {
 
 /// Gives the game's code, its layout with the frames, and the labels of the set-up and of play.
 pub fn generate(model: &Model, passes: Passes, is_profiled: bool) -> (Emitter, Layout, [Label; 2]) {
-    let layout = Layout::new(model);
+    let mut layout = Layout::new(model);
     let mut out = Emitter::new(&layout, Site { span: model.turn.span, rule: Rule::Setup });
     out.is_profiled = is_profiled;
     for (variable, &base) in model.world.variables.iter().zip(&layout.variables) {
@@ -70,6 +74,7 @@ pub fn generate(model: &Model, passes: Passes, is_profiled: bool) -> (Emitter, L
         (0..variable.start.len()).for_each(|index| out.frames.note_cards(base.entry(index, words), variable.ty));
     }
     let waiting = EffectQueues::plan(model, passes, &mut out);
+    layout.queues_end = out.frames.size;
     let (scope, folder) = (Scope::new(model.locals.len()), Folder::new(model, passes));
     let (routines, exits, grids) = Default::default();
     let secrets = secrets::Secrets::of(model);

@@ -1,19 +1,17 @@
-//! Lowers control flow, variables and chance.
+//! Lowers control flow and variables.
 
 use super::Codegen;
-use super::dispatch::Subject;
 use super::loops::Body;
-use crate::bytecode::address::{Label, Reg};
+use crate::bytecode::address::Label;
 use crate::bytecode::layout::built_in;
 use crate::bytecode::op::Op;
 use crate::bytecode::program::{Note, Slot};
 use crate::lower::analysis::{is_disturbed, is_harmless};
 use crate::lower::emit::{Lifetime, RoutineKey};
 use crate::lower::scope::Operand;
-use crate::model::rules::LocalInfo;
 use crate::model::rules::Trigger;
 use crate::model::world::{BUILT_IN_VARIABLES, NEXT_PLAYER, Role};
-use crate::model::{Block, Expr, Local, Node, PlayerId, Prim, Stmt, StmtKind, Type, Value, VariableId};
+use crate::model::{Block, Expr, PlayerId, Stmt, StmtKind, Type, Value, VariableId};
 use crate::source::Edition;
 
 impl Codegen<'_> {
@@ -40,19 +38,6 @@ impl Codegen<'_> {
         }
     }
 
-    /// For `if`s in a row. The body of one could change anything but a local before the next is tested.
-    fn subjects_of_run(&mut self, run: &[Stmt]) -> Vec<Subject> {
-        let considered = if self.may_dispatch(run.len()) { run } else { &[] };
-        let guard = |statement: &Stmt| match &statement.kind {
-            StmtKind::If(condition, _, otherwise) if otherwise.is_empty() => {
-                self.guards().of_condition(condition).filter(|guard| matches!(guard.subject.node, Node::Local(_)))
-            }
-            _ => None,
-        };
-        let guards: Vec<_> = considered.iter().map(guard).collect();
-        self.subjects(&guards, |this, _, subject| this.value_reg(subject))
-    }
-
     /// Frees the statement's registers after it, but for those of the names that it leaves for later statements.
     fn scoped(&mut self, statement: &Stmt) {
         use StmtKind::{Let, Pick, Step, Throw, Version};
@@ -61,37 +46,6 @@ impl Codegen<'_> {
         if !matches!(statement.kind, Let(..) | Pick(..) | Throw(..) | Step(..) | Version(..)) {
             self.out.frames.release(mark);
         }
-    }
-
-    /// Lowers an `if` with all its `else if`s, if those are many and each is about a few cards.
-    fn chain(&mut self, first: &Stmt) -> bool {
-        let (mut links, mut rest) = (Vec::new(), std::slice::from_ref(first));
-        while let [statement @ Stmt { kind: StmtKind::If(condition, then, otherwise), .. }] = rest {
-            links.push((statement, condition, then));
-            rest = otherwise;
-        }
-        let considered = if self.may_dispatch(links.len()) { &links[..] } else { &[] };
-        let guards: Vec<_> = considered.iter().map(|(_, condition, _)| self.guards().of_condition(condition)).collect();
-        let subjects = self.subjects(&guards, |this, _, subject| this.value_reg(subject));
-        if subjects.is_empty() {
-            return false;
-        }
-        let done = self.out.label();
-        self.dispatch(links.len(), &subjects, Lifetime::Temporary, &mut |this, number| {
-            let ((statement, condition, then), other, mark) = (links[number], this.out.label(), this.out.frames.mark());
-            this.out.site.span = statement.span;
-            if number > 0 {
-                this.note_reads(statement, &[]);
-            }
-            this.branch(condition, false, other);
-            this.block(then);
-            this.out.frames.release(mark);
-            this.out.jump(done);
-            this.out.place(other);
-        });
-        self.block(rest);
-        self.out.place(done);
-        true
     }
 
     fn statement(&mut self, statement: &Stmt) {
@@ -269,90 +223,6 @@ impl Codegen<'_> {
             let index = self.out.reg(&index);
             self.out.note(Note::Assigned { variable, index });
         }
-    }
-
-    pub fn shuffle(&mut self, zone: Reg) {
-        let resume = self.out.here();
-        self.out.emit(Op::Shuffle { zone, resume });
-        self.out.note(Note::Shuffled { zone });
-    }
-
-    fn pick(&mut self, local: Local, things: &Expr) {
-        let ty = self.model.type_of(local);
-        let (to, target) = (self.out.register(ty, Lifetime::Frame), self.missing(things.span));
-        let resume = match &things.node {
-            _ if let Type::Set(kind) = things.ty => {
-                let set = self.hold(things, Lifetime::Frame);
-                let set = self.out.reg(&set);
-                self.out.emit(Op::IfEmpty { set, when: true, target, width: self.width(things.ty) });
-                let resume = self.out.here();
-                self.out.emit(Op::Pick {
-                    to,
-                    set,
-                    kind: self.out.narrow(self.out.pools.picked.len()),
-                    resume,
-                    width: self.width(things.ty),
-                });
-                self.out.pools.picked.push(kind);
-                resume
-            }
-            Node::Call(Prim::Range, ends) => {
-                let [least, most] =
-                    [0, 1].map(|end| self.hold(&ends[end], Lifetime::Frame)).map(|end| self.out.reg(&end));
-                self.roll(to, least, most, target)
-            }
-            _ => self.pick_from_list(to, things, target),
-        };
-        self.picked(local, to, resume);
-    }
-
-    fn picked(&mut self, local: Local, reg: Reg, resume: Label) {
-        let LocalInfo { ty, is_secret, .. } = self.model.locals[local.0];
-        // The number of a set of cards in its list would give the cards away.
-        self.out.pools.secret_rolls.extend((is_secret || ty == Type::CARDS).then_some(resume));
-        self.out.note(Note::Picked { value: Slot { reg, ty }, is_secret });
-        self.scope[local] = Some(Operand::Reg(reg));
-        self.scope.chosen.insert(local);
-    }
-
-    fn throw(&mut self, local: Local, number: usize) {
-        let die = &self.model.world.dice[number];
-        let (to, least, most) =
-            (self.out.register(die.ty, Lifetime::Frame), self.out.constant(1), self.out.constant(die.faces.len()));
-        let (table, resume) = (self.out.table(&[&[Value::NONE], &die.faces[..]].concat(), die.ty), self.out.here());
-        self.out.pools.throws.push((resume, number));
-        self.out.emit(Op::Roll { to, least, most, resume });
-        self.out.emit(Op::Table { to, index: to, table });
-        self.picked(local, to, resume);
-    }
-
-    /// Gives the label at which it resumes.
-    fn roll(&mut self, to: Reg, least: Reg, most: Reg, if_empty: Label) -> Label {
-        self.out.emit(Op::IfLess { a: most, b: least, when: true, target: if_empty });
-        let resume = self.out.here();
-        self.out.emit(Op::Roll { to, least, most, resume });
-        resume
-    }
-
-    /// Counts the list, rolls a number, and goes through it again to that member.
-    fn pick_from_list(&mut self, to: Reg, list: &Expr, if_empty: Label) -> Label {
-        let ty = list.ty.member().unwrap_or(Type::Unknown);
-        let (count, zero, one, done) = (
-            self.out.register(Type::NUMBER, Lifetime::Frame),
-            self.out.constant(0),
-            self.out.constant(1),
-            self.out.label(),
-        );
-        self.out.emit(Op::Copy { to: count, from: zero });
-        self.each(list, Lifetime::Temporary, &mut |this, _| this.out.emit(Op::Add { to: count, a: count, b: one }));
-        let resume = self.roll(count, one, count, if_empty);
-        self.each(list, Lifetime::Temporary, &mut |this, member| {
-            this.out.copy(to, &member, ty);
-            this.out.emit(Op::Arithmetic { prim: Prim::Subtract, to: count, a: count, b: one });
-            this.out.emit(Op::IfEqual { a: count, b: zero, when: true, target: done });
-        });
-        self.out.place(done);
-        resume
     }
 }
 
