@@ -53,7 +53,7 @@ impl Writer<'_> {
                 emit!(self; bt rcx, Rq(member));
                 jump!(jc, jnc);
             }
-            Op::IfNoLine { cell, cells, length, table, .. } if self.program.layout.cell_words() == 1 => {
+            Op::IfNoLine { cell, cells, length: length @ ..=32, table, .. } => {
                 self.lines_through(cell, cells, length, table);
                 jump!(je, jne);
             }
@@ -119,17 +119,38 @@ impl Writer<'_> {
     /// Sets the zero flag if no axis has a line of that length.
     fn lines_through(&mut self, cell: Reg, cells: Reg, length: u8, table: u32) {
         let (found, run, cell) = (self.free_register(), self.free_register(), self.in_register(cell));
-        self.find_table(table, cell, AXES);
-        emit!(self; imul rax, Rq(cell), 8 * AXES as i32; add rcx, rax);
-        with_word!(self, cells; mov rdx,);
+        let width = self.program.layout.cell_words();
+        self.find_table(table, cell, AXES * width);
+        emit!(self; imul rax, Rq(cell), (8 * AXES * width) as i32; add rcx, rax);
+        if width == 1 {
+            with_word!(self, cells; mov rdx,);
+        }
         for (axis, &stride) in self.program.geometry.strides.iter().enumerate() {
-            let run = if axis == 0 { found } else { run };
-            emit!(self; mov Rq(run), [rcx + 8 * axis as i32]; and Rq(run), rdx);
+            let (run, stride) = (if axis == 0 { found } else { run }, if width == 1 { stride } else { 1 });
+            if width == 1 {
+                emit!(self; mov Rq(run), [rcx + 8 * axis as i32]; and Rq(run), rdx);
+            } else {
+                self.extract_bits(run, (cells, width), 8 * (axis * width) as i32);
+            }
             for steps in doubling(length) {
                 emit!(self; mov rax, Rq(run); shr rax, (steps * stride) as i8; and Rq(run), rax);
             }
             if axis > 0 {
                 emit!(self; or Rq(found), Rq(run));
+            }
+        }
+    }
+
+    /// Packs the members of a wide set that the mask at `rcx + mask` picks out into one word.
+    fn extract_bits(&mut self, out: u8, (set, width): Set, mask: i32) {
+        for word in (0..width).rev() {
+            let mask = mask + 8 * word as i32;
+            with_word!(self, set + word; mov rdx,);
+            if word + 1 == width {
+                emit!(self; pext Rq(out), rdx, [rcx + mask]);
+            } else {
+                emit!(self; popcnt rax, [rcx + mask]; shlx Rq(out), Rq(out), rax);
+                emit!(self; pext rdx, rdx, [rcx + mask]; or Rq(out), rdx);
             }
         }
     }

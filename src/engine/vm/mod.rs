@@ -279,18 +279,15 @@ impl Vm {
                     }
                 }
                 Op::NextSubset { subset, cards, sizes, target } => {
-                    let ([cards, last], [least, most]) = (
-                        [cards, subset].map(|set| m.set(set, m.card_words())),
-                        [sizes, sizes + 1].map(|size| m.number(size)),
-                    );
-                    let narrow = || {
-                        next_subset::<1>(cards.narrowed(), last.narrowed(), least, most)
-                            .map(|next| Bits::from_words(&next.0))
+                    let (least, most) = (m.number(sizes), m.number(sizes + 1));
+                    let next = if m.card_words() == 1 {
+                        next_subset(Bits([m.get(cards)]), Bits([m.get(subset)]), least, most)
+                            .map(|next| m.put(subset, next.0[0]))
+                    } else {
+                        next_subset(m.set(cards, m.card_words()), m.set(subset, m.card_words()), least, most)
+                            .map(|next| m.put_set(subset, m.card_words(), &next))
                     };
-                    if let Some(next) =
-                        if m.card_words() == 1 { narrow() } else { next_subset(cards, last, least, most) }
-                    {
-                        m.put_set(subset, m.card_words(), &next);
+                    if next.is_some() {
                         again!(target);
                     }
                 }

@@ -76,6 +76,7 @@ pub fn arithmetic(prim: Prim, a: i64, b: i64) -> Result<i64, Fault> {
 }
 
 /// The subset of `cards` that follows `current`, by size and then by order, up to size `most`.
+#[inline]
 pub fn next_subset<const W: usize>(cards: Bits<W>, current: Bits<W>, least: i64, most: i64) -> Option<Bits<W>> {
     let lowest = |count: usize| cards.iter().take(count).collect::<Bits<W>>();
     // Move the top of the lowest block of chosen cards up by one, and drop the rest of it to the bottom.
