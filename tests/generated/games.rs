@@ -55,6 +55,8 @@ pub fn crowded(seed: u64) -> String {
         let test = if is_exclusive { &tests[0] } else { &tests[dice.roll(0..=3) as usize] };
         let (more, timing) = (dice.pick(&["", " and n1 >= 0", " and hash mod 2 == 0"]), dice.pick(&timings));
         let sequel = dice.pick(&["", "", "if en < 2 and any(bin): announce bang(bin.top, en + 1)\n"]);
+        // See `tests/reference/faults/once-in-its-own-round.rules`.
+        let sequel = if timing.contains("once") { "" } else { sequel };
         text += &format!(
             "effect many{number} when bang(ed, en) where {test}{more}{timing} {{\nmix({number})\n{sequel}}}\n"
         );
