@@ -33,7 +33,7 @@ pub fn rules(bytes: &[u8]) {
         let game = rules.build(&options)?;
         let mut session = Session::start(&game, &options, SHORT, 1, 1)?;
         if session.to_move().is_some() && session.instance().move_count() < 1_000 {
-            Seated::new(&Spec::Ismcts(Budget::Iterations(2)), &game, Rng::for_chance(1, 1))?
+            Seated::new(&Spec::Ismcts(Budget::Iterations(2), None), &game, Rng::for_chance(1, 1))?
                 .decide(session.instance(), &AtomicBool::new(false))?;
         }
         play_on(&mut session);
@@ -71,7 +71,7 @@ pub fn experiment(bytes: &[u8]) {
     refusable(|| {
         let mut study = experiment::read(&SHIPPED, &Document::new("study.toml", bytes)?, &RunOptions::default())?;
         if study.arms.iter().flat_map(|arm| &arm.variant.bots).all(|bot| !bot.has_estimates()) {
-            study.plan = Plan { games: Some(2), skill: None, limits: SHORT, ..study.plan };
+            study.plan = Plan { games: Some(2), skill: None, yardstick: None, limits: SHORT, ..study.plan };
             report(&study.run(&Progress::default(), &AtomicBool::new(false))?);
         }
         Ok(())

@@ -47,6 +47,7 @@ pub struct Game {
     pub sources: Arc<Sources>,
     /// What its bots have learnt from a few random games, once one has been made.
     pub calibration: Arc<OnceLock<Calibration>>,
+    meaning: Arc<OnceLock<[u8; 32]>>,
 }
 
 /// What a rule file does not say but a few random games do.
@@ -56,6 +57,8 @@ pub struct Calibration {
     pub shortest: Option<u64>,
     /// The standard deviation of a lead, negated if winners have had lower scores than others.
     pub typical_lead: f64,
+    /// Whether the scores always ended with the total that they began with.
+    pub is_for_stakes: bool,
 }
 
 impl Options {
@@ -235,11 +238,24 @@ impl Rules {
     fn lowered(&self, model: Model, options: &Options) -> Result<Game, Problems> {
         let program =
             lower::lower(model, options.passes, options.is_profiled).map_err(|error| self.problems(vec![error]))?;
-        Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone(), calibration: Arc::default() })
+        Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone(), calibration: Arc::default(), meaning: Arc::default() })
     }
 }
 
 impl Game {
+    /// A hash that two games share only if they play alike. Comments, layout, examples and strategies have no part in it.
+    pub fn meaning(&self) -> [u8; 32] {
+        let hash = || crate::model::meaning::hash(self.model());
+        *self.meaning.get_or_init(|| stack::for_compiling(hash).unwrap_or_else(|_| hash()))
+    }
+
+    /// A failure in a strategy, with its place in the message, since no game's story leads up to it.
+    pub fn explain_strategy(&self, failure: crate::engine::Failure) -> Diagnostic {
+        let error = failure.explain(&self.program, &self.sources);
+        let place = self.sources.place(error.span().unwrap_or_default());
+        Diagnostic { message: format!("{place}: {}", error.message), labels: Vec::new(), ..error }
+    }
+
     /// Changes its example for one that was checked along with it. Nothing else may be using the game.
     pub fn switch_example(&mut self, example: example::Example) {
         Arc::get_mut(&mut self.program).expect("the game is not shared").model.example = Some(example);

@@ -75,6 +75,16 @@ pub const BOT_MOVES_PER_ITERATION: u64 = 100_000;
 pub const BOT_RUNAWAY_ITERATIONS: u64 = 50;
 /// Moves that one search remembers. Past that it goes on without growing.
 pub const BOT_TREE: usize = 900_000;
+/// The legal moves that `expert` weighs at one decision. Of more, it takes this many by lot.
+pub const BOT_MOVES_WEIGHED: usize = 400;
+/// The most games that `expert` may be told to learn from.
+pub const LEARNING_GAMES: u64 = 10_000_000_000;
+/// How many times the learning can be done apart, for one study.
+pub const LEARNERS: u8 = 16;
+/// For `cfr`: the information sets of a game, the decisions in one pass through it, and those in one play.
+pub const CFR_SETS: usize = 60_000;
+pub const CFR_PASS: u64 = 50_000;
+pub const CFR_DEPTH: usize = 200;
 /// Parts of one formula that are worked out to see what it tells a player. Past that it is taken to turn on every card.
 pub const INFERENCE_PARTS: i64 = 200_000;
 /// Moves that are replayed in search of one game that fits what a player has seen.
@@ -107,6 +117,8 @@ pub const CHOSEN_SEEDS: u64 = 1 << 53;
 
 pub const DEFAULT_GAMES: u64 = 10_000;
 pub const DEFAULT_BOT_GAMES: u64 = 200;
+/// In a comparison.
+pub const DEFAULT_LEARNERS: u8 = 4;
 pub const DEFAULT_SAMPLE: u64 = 2_000;
 pub const DEFAULT_MAX_TURNS: u64 = 1_000;
 pub const DEFAULT_MAX_MOVES: u64 = 100_000;

@@ -25,9 +25,10 @@ impl Span {
     }
 }
 
+/// With the flag `-` it writes nothing, so that rules can be compared whatever their layout.
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}..{}", self.start, self.end)
+        if f.sign_minus() { Ok(()) } else { write!(f, "{}..{}", self.start, self.end) }
     }
 }
 

@@ -92,13 +92,13 @@ impl<B: Bot> bots::Bot for Adapter<B> {
         Ok(Some(Choice::Text(text)))
     }
 
-    fn begin(&mut self) {
+    fn begin(&mut self, _: u64) {
         self.bot = None;
     }
 }
 
 impl Game {
-    /// A built-in bot for this game: `random`, `flat:N` or `ismcts:N`.
+    /// A built-in bot for this game: `random`, `flat:N`, `ismcts:N`, `expert:N`, `cfr` or `strategy:NAME`.
     ///
     /// One seed gives one sequence of choices, unless `N` is a time such as `50ms`.
     pub fn bot(&self, name: &str, seed: u64) -> Result<Box<dyn Bot>, Problems> {

@@ -56,6 +56,12 @@ impl Simulation {
         self
     }
 
+    /// How many games to set more thinking, and each strategy, against the players for. With 0, there are none.
+    pub fn yardstick(mut self, games: u64) -> Self {
+        self.plan.yardstick = Some(games);
+        self
+    }
+
     /// How many random games to follow move by move for the findings, which is several times slower. It is 2,000 by default.
     pub fn sample(mut self, games: u64) -> Self {
         self.plan.sample = games;

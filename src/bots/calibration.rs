@@ -16,6 +16,9 @@ pub fn calibrate(game: &Game, lead: impl Fn(&GameInstance, PlayerId) -> f64) -> 
     let (mut instance, players) = (GameInstance::untraced(&game.program).busy(), &game.model().world.players);
     instance.set_limits(Limits { turns: LONGEST, moves: LONGEST });
     let (mut shortest, mut leads, mut moves, mut offered) = (None::<u64>, Vec::new(), 0, 0);
+    let total = |instance: &GameInstance| players.keys().filter_map(|player| instance.score(player)).sum::<i64>();
+    let opening = total(&instance);
+    let mut is_for_stakes = game.model().world.sides() > 1;
     for number in 0..MOST_GAMES {
         let mut rngs: Vec<Rng> = players.keys().map(|player| Rng::for_player(0, number, player)).collect();
         instance.begin(Some(Rng::for_chance(0, number)));
@@ -30,6 +33,7 @@ pub fn calibrate(game: &Game, lead: impl Fn(&GameInstance, PlayerId) -> f64) -> 
             (instance.outcome().unwrap_or(Outcome::Unfinished), instance.tally().moves.max(instance.tally().turns));
         leads.extend(players.keys().map(|player| (lead(&instance, player), outcome.winners().contains(player))));
         moves += length;
+        is_for_stakes &= total(&instance) == opening;
         match outcome {
             Outcome::Ended { .. } => shortest = Some(shortest.map_or(length, |least| least.min(length))),
             // An endless rule is slow to fail.
@@ -40,7 +44,8 @@ pub fn calibrate(game: &Game, lead: impl Fn(&GameInstance, PlayerId) -> f64) -> 
             break;
         }
     }
-    Calibration { shortest, typical_lead: typical_lead(&leads) }
+    is_for_stakes &= leads.iter().any(|&(lead, _)| lead != 0.0);
+    Calibration { shortest, typical_lead: typical_lead(&leads), is_for_stakes }
 }
 
 /// Given each player's lead at the end of each game, and whether they won it.

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use super::Opinion;
+use super::bot::{Bot, Choice, Opinion};
+use super::budget::Budget;
 use super::process::{Process, Silence};
-use super::{Bot, Budget, Choice};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{EventKind, GameInstance, Rng, Seat, TraceEvent, move_as_seen};
 use crate::game::Game;
@@ -112,7 +112,7 @@ impl Outside {
 }
 
 impl Bot for Outside {
-    fn begin(&mut self) {
+    fn begin(&mut self, _: u64) {
         (self.narrator, self.events) = (None, Vec::new());
     }
 

@@ -4,28 +4,30 @@ use std::sync::atomic::AtomicBool;
 
 use typed_index_collections::TiSlice;
 
-use super::search::{Policy, Search};
-use super::{Bot, Budget, Choice};
+use super::bot::{Bot, Choice};
+use super::budget::Budget;
+use super::playout::Playout;
+use super::search::{Policy, Purpose, Search};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{GameInstance, Key, Rng, Seat, Status};
+use crate::engine::{Failure, GameInstance, Key, Rng, Seat, Status};
 use crate::game::Game;
 use crate::model::PlayerId;
 
 pub struct Flat(Search);
 
 impl Flat {
-    pub fn new(game: &Game, budget: Budget) -> Self {
-        Self(Search::new(game, budget))
+    pub fn new(game: &Game, budget: Budget, strategy: Option<usize>) -> Self {
+        Self(Search::new(game, budget, strategy))
     }
 }
 
 impl Bot for Flat {
-    fn begin(&mut self) {
+    fn begin(&mut self, _: u64) {
         self.0.begin();
     }
 
     fn choose(&mut self, seat: &Seat, rng: &mut Rng, stop: &AtomicBool) -> Result<Option<Choice>, Diagnostic> {
-        Ok(self.0.choose(seat, &mut InTurn::default(), rng, stop))
+        self.0.choose(seat, &mut InTurn::default(), rng, stop)
     }
 }
 
@@ -37,18 +39,20 @@ struct InTurn {
 }
 
 impl Policy for InTurn {
-    fn lead(&mut self, instance: &mut GameInstance, player: PlayerId, rng: &mut Rng) -> Option<Key> {
-        while instance.outcome().is_none() && *instance.status() != Status::Decision(player) {
-            instance.play(rng.below(instance.move_count() as u64) as usize);
+    const MODELS_OTHERS: bool = false;
+
+    fn lead(&mut self, instance: &mut GameInstance, purpose: Purpose, playout: &mut Playout, rng: &mut Rng) -> Result<Option<Key>, Failure> {
+        while instance.outcome().is_none() && *instance.status() != Status::Decision(purpose.searcher) {
+            let index = playout.advice(instance, rng)?.unwrap_or_else(|| rng.below(instance.move_count() as u64) as usize);
+            instance.play(index);
         }
         Key::of_legal_moves(instance, &mut self.keys);
         if self.untried.is_empty() {
             self.untried.clone_from(&self.keys);
             rng.shuffle(&mut self.untried);
         }
-        let key = self.untried.pop()?;
-        instance.play(self.keys.iter().position(|&legal| legal == key)?);
-        Some(key)
+        let index = self.untried.pop().and_then(|key| self.keys.iter().position(|&legal| legal == key));
+        Ok(index.inspect(|&index| instance.play(index)).map(|index| self.keys[index]))
     }
 
     fn learn(&mut self, _: &TiSlice<PlayerId, f64>) {}

@@ -1,17 +1,19 @@
 //! Information-set Monte Carlo tree search, with a tree for each player (Cowling, Powley and Whitehouse, 2012).
 //!
-//! A player's tree branches on moves as that player saw them, so nobody in an imagined game answers a secret.
+//! A *coarse* node is the moves so far, as the mover saw them. A *fine* one adds all else that they have seen, such as
+//! their cards and the rolls. Fine nodes come up seldom, so each starts from what its coarse one has learnt.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::atomic::AtomicBool;
 
-use typed_index_collections::{TiSlice, TiVec};
+use typed_index_collections::TiSlice;
 
-use super::search::{Policy, Search};
-use super::{Bot, Budget, Choice};
+use super::bot::{Bot, Choice};
+use super::budget::Budget;
+use super::playout::Playout;
+use super::search::{Policy, Purpose, Search};
+use super::spread::Spread;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{GameInstance, Glimpse, Key, Rng, Seat, Status};
+use crate::engine::{Failure, GameInstance, Key, KeyMap, Rng, Seat};
 use crate::game::Game;
 use crate::limits::BOT_TREE;
 use crate::model::PlayerId;
@@ -27,26 +29,25 @@ pub struct Ismcts {
 }
 
 impl Ismcts {
-    pub fn new(game: &Game, budget: Budget) -> Self {
-        let players = vec![Key::default(); game.program.layout.players];
-        let trees = Trees { trails: players.into(), ..Trees::default() };
-        Self { search: Search::new(game, budget), trees }
+    pub fn new(game: &Game, budget: Budget, strategy: Option<usize>) -> Self {
+        let has_news = game.program.has_secrets || game.program.chance_site().is_some();
+        Self { search: Search::new(game, budget, strategy), trees: Trees { has_news, ..Trees::default() } }
     }
 }
 
 impl Bot for Ismcts {
-    fn begin(&mut self) {
+    fn begin(&mut self, _: u64) {
         self.search.begin();
     }
 
     fn choose(&mut self, seat: &Seat, rng: &mut Rng, stop: &AtomicBool) -> Result<Option<Choice>, Diagnostic> {
         self.trees.edges.clear();
         self.trees.spread = Spread::default();
-        Ok(self.search.choose(seat, &mut self.trees, rng, stop))
+        self.search.choose(seat, &mut self.trees, rng, stop)
     }
 }
 
-/// One move at one point in a player's tree.
+/// One move at one node. A fine node counts its own visits in one too.
 #[derive(Default)]
 struct Edge {
     visits: u32,
@@ -57,58 +58,62 @@ struct Edge {
 
 #[derive(Default)]
 struct Trees {
-    /// By the mover's trail and then the move.
-    edges: HashMap<Key, Edge, BuildHasherDefault<AlreadyHashed>>,
-    /// What each player has seen so far in this imagined game.
-    trails: TiVec<PlayerId, Key>,
-    /// The edges that it has taken, each with its mover.
+    /// Whether the game has anything to see but moves.
+    has_news: bool,
+    /// By the node and then the move.
+    edges: KeyMap<Edge>,
+    /// The edges that are to learn from this imagined game, each with its mover.
     path: Vec<(Key, PlayerId)>,
     spread: Spread,
     searcher: PlayerId,
     logarithms: Vec<f64>,
     keys: Vec<Key>,
-    glimpse: Glimpse,
+}
+
+/// Where a mover stands in their tree.
+#[derive(Clone, Copy)]
+struct Node {
+    coarse: Key,
+    fine: Option<Key>,
+    /// Whether the coarse one learns from this game.
+    learns: bool,
+    is_root: bool,
 }
 
 impl Policy for Trees {
-    fn lead(&mut self, instance: &mut GameInstance, searcher: PlayerId, rng: &mut Rng) -> Option<Key> {
-        self.trails.iter_mut_enumerated().for_each(|(player, trail)| *trail = Key::for_player(player));
+    const MODELS_OTHERS: bool = true;
+
+    fn lead(&mut self, instance: &mut GameInstance, purpose: Purpose, playout: &mut Playout, rng: &mut Rng) -> Result<Option<Key>, Failure> {
         self.path.clear();
-        self.searcher = searcher;
+        self.searcher = purpose.searcher;
         let exploration = EXPLORATION * self.spread.sd().max(LEAST_SPREAD);
-        let (mut first, mut secrets, mut has_grown) = (None, None::<Key>, false);
-        while let Status::Decision(mover) = *instance.status() {
-            if !instance.is_awaiting_secret_choices() {
-                if has_grown && first.is_some() {
-                    break;
-                }
-                secrets
-                    .take()
-                    .into_iter()
-                    .for_each(|all| self.trails.iter_mut().for_each(|trail| *trail = trail.then(all)));
+        let (mut first, mut has_grown) = (None, false);
+        while let Some(mover) = instance.to_move() {
+            if has_grown && first.is_some() && !instance.is_awaiting_secret_choices() {
+                break;
             }
             Key::of_legal_moves(instance, &mut self.keys);
-            let mut index = 0;
+            let (is_searcher, mut index) = (mover == purpose.searcher, 0);
             if self.keys.len() > 1 {
-                let is_new;
-                (index, is_new) = self.select(self.trails[mover], exploration, rng);
-                self.path.push((self.trails[mover].then(self.keys[index]), mover));
-                has_grown |= is_new;
+                let ([coarse, fine], is_root) = (instance.information_set(mover), is_searcher && first.is_none() && !purpose.is_decoy);
+                let learns = if is_searcher { !purpose.is_decoy } else { purpose.teaches_others };
+                let node = Node { coarse, fine: Some(fine).filter(|_| self.has_news && !is_root), learns, is_root };
+                index = match self.select(node, exploration, rng) {
+                    Ok(tried) => tried,
+                    Err(untried) => {
+                        has_grown |= learns;
+                        let is_open = |&index: &usize| !learns || !self.edges.contains_key(&coarse.then(self.keys[index]));
+                        playout.advice(instance, rng)?.filter(is_open).unwrap_or(untried)
+                    }
+                };
+                let fine = node.fine.filter(|_| learns || is_searcher).map(|fine| [fine, fine.then(self.keys[index])]);
+                let edges = learns.then(|| coarse.then(self.keys[index])).into_iter().chain(fine.into_iter().flatten());
+                self.path.extend(edges.map(|edge| (edge, mover)));
             }
-            let key = self.keys[index];
-            first = first.or((mover == searcher).then_some(key));
-            self.glimpse.play(instance, index);
-            let Glimpse { sealed, .. } = self.glimpse;
-            secrets = if sealed { Some(secrets.unwrap_or_default().then(key)) } else { secrets };
-            for (viewer, trail) in self.trails.iter_mut_enumerated() {
-                if viewer == mover || !(sealed || self.glimpse.is_partly_hidden()) {
-                    *trail = trail.then(key);
-                } else if !sealed {
-                    *trail = trail.then(self.glimpse.key_as_seen(instance, viewer));
-                }
-            }
+            first = first.or(is_searcher.then_some(self.keys[index]));
+            instance.play(index);
         }
-        first
+        Ok(first)
     }
 
     fn learn(&mut self, value: &TiSlice<PlayerId, f64>) {
@@ -128,25 +133,42 @@ impl Policy for Trees {
 }
 
 impl Trees {
-    /// A move not yet tried here if there is one, and then `true`. Otherwise the one with the highest upper bound.
-    fn select(&mut self, trail: Key, exploration: f64, rng: &mut Rng) -> (usize, bool) {
+    /// The move with the highest upper bound, or else one that has not been tried here.
+    fn select(&mut self, node: Node, exploration: f64, rng: &mut Rng) -> Result<usize, usize> {
+        let visits_of = |fine: Key| self.edges.get(&fine).map(|node| (fine, node.visits));
+        let fine = node.fine.and_then(visits_of).filter(|&(_, visits)| visits as usize >= self.keys.len());
         let (mut untried, mut fresh) = (0, 0);
         let (mut best, mut highest) = (0, f64::MIN);
         for (index, &key) in self.keys.iter().enumerate() {
-            let Some(edge) = self.edges.get_mut(&trail.then(key)) else {
-                untried += 1;
-                fresh = if rng.below(untried) == 0 { index } else { fresh };
-                continue;
+            let coarse = self.edges.get_mut(&node.coarse.then(key)).map(|edge| {
+                edge.offered = edge.offered.saturating_add(node.learns.into());
+                (edge.value / f64::from(edge.visits), edge.visits, edge.offered)
+            });
+            let own = fine.map(|(fine, chances)| (self.edges.get(&fine.then(key)), chances));
+            let (mean, visits, offered) = match (coarse, own) {
+                // The coarse mean counts as one visit.
+                (Some((mean, ..)), Some((Some(edge), chances))) => ((edge.value + mean) / f64::from(edge.visits + 1), edge.visits + 1, chances),
+                (Some((mean, ..)), Some((None, chances))) => (mean, 1, chances),
+                (None, Some((Some(edge), chances))) if !node.learns => (edge.value / f64::from(edge.visits), edge.visits, chances),
+                (Some(coarse), None) => coarse,
+                (None, _) => {
+                    untried += 1;
+                    fresh = if rng.below(untried) == 0 { index } else { fresh };
+                    continue;
+                }
             };
-            edge.offered = edge.offered.saturating_add(1);
-            let per_visit = 1.0 / f64::from(edge.visits);
-            let doubt = (logarithm(&mut self.logarithms, edge.offered) * per_visit).sqrt();
-            let bound = edge.value * per_visit + exploration * doubt;
+            // A move that leads to luck looks poor until each way that it can fall has been learnt. The root only
+            // has to find the best move, so it can explore more (Tolpin and Shimony, 2012).
+            let reach = match node.is_root && self.has_news {
+                true => f64::from(offered).sqrt(),
+                false => logarithm(&mut self.logarithms, offered),
+            };
+            let bound = mean + exploration * (reach / f64::from(visits)).sqrt();
             if bound > highest {
                 (best, highest) = (index, bound);
             }
         }
-        if untried > 0 { (fresh, true) } else { (best, false) }
+        if untried > 0 { Err(fresh) } else { Ok(best) }
     }
 }
 
@@ -158,40 +180,4 @@ fn logarithm(table: &mut Vec<f64>, number: u32) -> f64 {
     }
     table.extend((table.len() as u32..number + 1).map(|missing| libm::log(missing.into())));
     table[number as usize]
-}
-
-/// How much the value of imagined games varies, which sets the scale for exploring.
-#[derive(Default)]
-struct Spread {
-    count: f64,
-    sum: f64,
-    squares: f64,
-}
-
-impl Spread {
-    fn add(&mut self, value: f64) {
-        *self = Self { count: self.count + 1.0, sum: self.sum + value, squares: self.squares + value * value };
-    }
-
-    fn sd(&self) -> f64 {
-        let count = self.count.max(1.0);
-        ((self.squares - self.sum * self.sum / count).max(0.0) / count).sqrt()
-    }
-}
-
-#[derive(Default)]
-struct AlreadyHashed(u64);
-
-impl Hasher for AlreadyHashed {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash << 8 | u64::from(byte));
-    }
-
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
 }

@@ -1,55 +1,38 @@
 //! Players for any rule file. A bot is given a [`Seat`], never the instance, so it cannot cheat.
 
+mod bot;
+mod budget;
 mod calibration;
+mod cfr;
 mod command;
+mod expert;
 mod flat;
 mod ismcts;
+mod playout;
+mod preparation;
 mod process;
 mod reward;
 mod search;
 mod seating;
 mod spec;
+mod spread;
 
+pub use bot::{Bot, Choice, Opinion};
+pub use budget::Budget;
+pub use expert::{Progress as Learning, Schooling};
+pub use preparation::Prepared;
 pub use process::end_outside_programs;
 pub use seating::{Bots, Decision, Seated};
-pub use spec::{Budget, Guest, Spec};
-
-use std::sync::atomic::AtomicBool;
+pub use spec::{Guest, Spec};
 
 use crate::diagnostic::Diagnostic;
-use crate::engine::Fidelity;
-use crate::engine::{Rng, Seat};
 use crate::game::Game;
-
-pub trait Bot: Send {
-    /// The seat must be to move. Gives nothing if `stop` cuts it short.
-    fn choose(&mut self, seat: &Seat, rng: &mut Rng, stop: &AtomicBool) -> Result<Option<Choice>, Diagnostic>;
-
-    /// Readies it for another game.
-    fn begin(&mut self) {}
-}
-
-pub enum Choice {
-    /// A place in [`Seat::move_texts`].
-    Number(usize, Opinion),
-    /// A move as a person might type it. It need not be legal.
-    Text(String),
-}
-
-/// What a bot has to say of its move.
-#[derive(Default)]
-pub struct Opinion {
-    /// Each player's chance of winning after it.
-    pub chances: Option<Vec<f64>>,
-    /// That of the games that it imagined.
-    pub fidelity: Fidelity,
-}
 
 /// The bot for each player, from a list with one for each or one for all.
 pub fn for_each_player(specs: &[Spec], game: &Game) -> Result<Vec<Spec>, Diagnostic> {
     let players = game.program.layout.players;
-    for spec in specs {
-        if let Spec::Strategy(name, _) = spec {
+    for spec in specs.iter().flat_map(|spec| [spec, spec.last_resort()]) {
+        if let Spec::Strategy(name, _) | Spec::Flat(_, Some(name)) | Spec::Ismcts(_, Some(name)) = spec {
             seating::find_strategy(game, name)?;
         }
     }

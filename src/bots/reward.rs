@@ -21,7 +21,11 @@ pub struct Reward {
     /// For each player, those not on their side.
     opponents: TiVec<PlayerId, Vec<PlayerId>>,
     /// What a draw is worth: an even share, or nothing where all play against the game.
-    even: f64,
+    pub even: f64,
+    /// Whether points only ever change hands, like chips. Players then want nothing else.
+    pub is_for_stakes: bool,
+    /// The size of a usual lead.
+    pub typical_lead: f64,
     /// What a point of lead is worth. It is negative where low scores win, and 0 without a score.
     per_point: f64,
 }
@@ -43,6 +47,8 @@ impl Reward {
             opponents: opponents.collect(),
             even: if sides > 1 { 1.0 / sides as f64 } else { 0.0 },
             per_point: 0.0,
+is_for_stakes: false,
+typical_lead: 0.0,
         };
         let calibration =
             *game.calibration.get_or_init(|| calibrate(game, |instance, player| reward.lead(instance, player)));
@@ -50,13 +56,28 @@ impl Reward {
         let to_an_end = calibration.shortest.filter(|_| world.score_variable().is_none()).unwrap_or(0);
         reward.horizon = to_an_end.max(2 * world.board.cells.len() as u64).clamp(HORIZON.0, HORIZON.1);
         reward.per_point = world.score_variable().map_or(0.0, |_| 0.25 / calibration.typical_lead);
+        (reward.is_for_stakes, reward.typical_lead) = (calibration.is_for_stakes, calibration.typical_lead.abs());
         reward
     }
 
-    /// The player's score, less their opponents' mean.
-    fn lead(&self, instance: &GameInstance, player: PlayerId) -> f64 {
-        let (score, opponents) = (|player| instance.score(player).unwrap_or(0) as f64, &self.opponents[player]);
-        score(player) - opponents.iter().map(|&other| score(other)).sum::<f64>() / opponents.len().max(1) as f64
+    /// 1 if high scores win, -1 if low ones do, and 0 without a score.
+    pub fn score_sign(&self) -> f64 {
+        if self.per_point == 0.0 { 0.0 } else { self.per_point.signum() }
+    }
+
+    pub fn lead(&self, instance: &GameInstance, player: PlayerId) -> f64 {
+        self.lead_by(player, |player| instance.score(player).unwrap_or(0) as f64)
+    }
+
+    /// The player's number, less their opponents' mean.
+    pub fn lead_by(&self, player: PlayerId, number: impl Fn(PlayerId) -> f64) -> f64 {
+        let opponents = &self.opponents[player];
+        number(player) - opponents.iter().map(|&other| number(other)).sum::<f64>() / opponents.len().max(1) as f64
+    }
+
+    /// What an equilibrium is about: the stakes if there are any, and else the result.
+    pub fn payoff(&self, instance: &GameInstance, player: PlayerId) -> f64 {
+        if self.is_for_stakes { self.per_point * self.lead(instance, player) } else { self.result(instance, player) }
     }
 
     pub fn outset(&self, instance: &GameInstance) -> Outset {
@@ -83,7 +104,7 @@ impl Reward {
         if self.per_point == 0.0 {
             return result;
         }
-        let gain = (0.5 + self.per_point * (self.lead(instance, player) - outset.leads[player])).clamp(0.0, 1.0);
-        (1.0 - SCORE_WEIGHT) * result + SCORE_WEIGHT * gain
+        let gain = 0.5 + self.per_point * (self.lead(instance, player) - outset.leads[player]);
+        if self.is_for_stakes { gain } else { (1.0 - SCORE_WEIGHT) * result + SCORE_WEIGHT * gain.clamp(0.0, 1.0) }
     }
 }

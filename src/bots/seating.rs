@@ -4,16 +4,21 @@ use std::sync::atomic::AtomicBool;
 
 use typed_index_collections::TiVec;
 
-use super::Opinion;
+use super::bot::{Bot, Choice, Opinion};
+use super::budget::Budget;
+use super::cfr::Cfr;
+use super::expert::Expert;
 use super::command::Outside;
 use super::flat::Flat;
 use super::ismcts::Ismcts;
-use super::{Bot, Choice, Spec};
+use super::spec::Spec;
 use crate::diagnostic::Diagnostic;
 use crate::engine::Fidelity;
 use crate::engine::{Advisor, Failure, GameInstance, Rng, Seat, TraceEvent};
 use crate::game::Game;
 use crate::model::PlayerId;
+
+const LEGAL: &str = "a bot takes its keys from the legal moves";
 
 /// A [`Choice`], with the move numbered for [`GameInstance::play`].
 pub struct Decision {
@@ -41,14 +46,17 @@ enum Kind {
 
 impl Seated {
     pub fn new(spec: &Spec, game: &Game, rng: Rng) -> Result<Self, Diagnostic> {
+        let playouts = |name: &Option<String>| name.as_ref().map(|name| find_strategy(game, name)).transpose();
         let kind = match spec {
             Spec::Strategy(name, fallback) => {
                 let strategy = Some(Box::new(Advisor::new(&game.program, find_strategy(game, name)?)));
                 return Ok(Self { strategy, name: spec.to_string(), ..Self::new(fallback, game, rng)? });
             }
             Spec::Random => Kind::Random,
-            Spec::Flat(budget) => Kind::Inside(Box::new(Flat::new(game, *budget))),
-            Spec::Ismcts(budget) => Kind::Inside(Box::new(Ismcts::new(game, *budget))),
+            Spec::Flat(budget, name) => Kind::Inside(Box::new(Flat::new(game, *budget, playouts(name)?))),
+            Spec::Ismcts(budget, name) => Kind::Inside(Box::new(Ismcts::new(game, *budget, playouts(name)?))),
+            Spec::Expert(budget, schooling) => Kind::Inside(Box::new(Expert::new(game, budget.unwrap_or(Budget::USUAL), *schooling))),
+            Spec::Cfr => Kind::Inside(Box::new(Cfr::new(game))),
             Spec::Guest(guest) => Kind::Inside((guest.make)(game)),
             Spec::Command(line) => Kind::Outside(Box::new(Outside::start(line, game)?)),
         };
@@ -100,6 +108,8 @@ impl Seated {
         let seat = seat.ok_or_else(|| Diagnostic::unplaced("there is no move to choose"))?;
         let Some(choice) = bot.choose(&seat, &mut self.rng, stop)? else { return Ok(None) };
         Ok(Some(match choice {
+            Choice::Number(0, opinion) if instance.move_count() == 1 => Decision { index: 0, opinion },
+            Choice::Like(key, opinion) => Decision { index: Seat::move_like(instance, key).expect(LEGAL), opinion },
             Choice::Number(number, opinion) => Decision { index: Seat::move_number(instance, number), opinion },
             Choice::Text(text) => {
                 let (player, name) = (&self.game.model().world.players[seat.player()].name, &self.name);
@@ -117,11 +127,7 @@ impl Seated {
         best: impl FnOnce(&mut Advisor, &mut Rng) -> Result<Option<usize>, Failure>,
     ) -> Result<Option<usize>, Diagnostic> {
         let Some(strategy) = &mut self.strategy else { return Ok(None) };
-        best(strategy, &mut self.rng).map_err(|failure| {
-            let error = failure.explain(&self.game.program, &self.game.sources);
-            let place = self.game.sources.place(error.span().unwrap_or_default());
-            Diagnostic { message: format!("{place}: {}", error.message), labels: Vec::new(), ..error }
-        })
+        best(strategy, &mut self.rng).map_err(|failure| self.game.explain_strategy(failure))
     }
 
     /// Its move as text, for a caller that has only the seat.
@@ -138,6 +144,7 @@ impl Seated {
         };
         Ok(match bot.choose(seat, &mut self.rng, &AtomicBool::new(false))?.expect("nothing can set that flag") {
             Choice::Number(number, _) => seat.move_texts().swap_remove(number),
+            Choice::Like(key, _) => seat.text_like(key).expect(LEGAL),
             Choice::Text(text) => text,
         })
     }
@@ -187,7 +194,7 @@ impl Bots {
     pub fn begin(&mut self, seed: u64, number: u64) {
         for (player, seated) in self.each() {
             seated.rng = Rng::for_player(seed, number, player);
-            seated.kind.bot().into_iter().for_each(Bot::begin);
+            seated.kind.bot().into_iter().for_each(|bot| bot.begin(number));
             seated.strategy.iter_mut().for_each(|strategy| strategy.imaginer.forget());
         }
     }

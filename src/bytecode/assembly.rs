@@ -20,6 +20,8 @@ pub enum Version {
     Untraced,
     /// For coverage.
     Counted,
+    /// For what bots recall of the games that they imagine and learn from.
+    Glimpsed,
     /// For knowledge and history.
     Traced,
     /// For what a player can infer.
@@ -29,7 +31,7 @@ pub enum Version {
 impl Version {
     pub const NONE: RangeInclusive<Self> = Self::Observed..=Self::Untraced;
     /// Those that keep no history, and so may skip what only a trace would tell of.
-    pub const PLAIN: RangeInclusive<Self> = Self::Untraced..=Self::Counted;
+    pub const PLAIN: RangeInclusive<Self> = Self::Untraced..=Self::Glimpsed;
     pub const ALL: RangeInclusive<Self> = Self::Untraced..=Self::Observed;
 }
 
@@ -44,7 +46,7 @@ pub enum Line {
 pub struct Assembly {
     lines: Vec<Line>,
     labels: usize,
-    assembled: [OnceLock<Code>; 4],
+    assembled: [OnceLock<Code>; 5],
 }
 
 /// Instructions in a row, and for each label the instruction that it stands before.

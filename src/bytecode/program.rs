@@ -47,6 +47,8 @@ pub struct Program {
     pub has_hints: bool,
     /// For each strategy, the code that judges a move of each action that it speaks of.
     pub advice: Vec<Vec<Advice>>,
+    /// For each strategy, the code for its estimate of a position.
+    pub estimates: Vec<Option<Advice>>,
     /// Ways in to the actions that formulas try.
     pub rehearsals: Vec<Rehearsal>,
     pub sites: Vec<Site>,
@@ -70,7 +72,7 @@ impl Program {
 
     /// Where a run can begin, other than at a pause.
     pub fn entries(&self) -> impl Iterator<Item = Label> {
-        let advice = self.advice.iter().flatten().map(|advice| advice.entry);
+        let advice = self.advice.iter().flatten().chain(self.estimates.iter().flatten()).map(|advice| advice.entry);
         [self.setup, self.play].into_iter().chain(advice).chain(self.rehearsals.iter().map(|rehearsal| rehearsal.entry))
     }
 
@@ -210,9 +212,7 @@ pub enum Note {
         value: Slot,
         is_secret: bool,
     },
-    Show {
-        to: Reg,
-    },
+    Show { cards: Slot, to: Reg },
     Reveal {
         cards: Reg,
         matching: Reg,
@@ -340,6 +340,16 @@ impl Note {
     #[inline]
     pub fn is_counted(&self) -> bool {
         matches!(self, Note::Taking { .. } | Note::Dealing { .. } | Note::Turn)
+    }
+
+    /// The first version of the code that has it.
+    pub fn version(&self) -> Version {
+        match self {
+            _ if self.is_counted() => Version::Counted,
+            Note::Shuffled { .. } | Note::Picked { .. } | Note::Say { .. } => Version::Glimpsed,
+            Note::Show { .. } | Note::Reveal { .. } | Note::Hint { .. } => Version::Glimpsed,
+            _ => Version::Traced,
+        }
     }
 
     /// Whether it comes once each time that cards are moved, turned, shown or shuffled.

@@ -85,10 +85,13 @@ pub struct PlayFlags {
     /// One seed always gives the same games [default: chosen at random]
     #[arg(long)]
     pub seed: Option<u64>,
-    /// One bot for each player, or one for all: random, flat:N, ismcts:N (iterations, or a time like 50ms),
-    /// strategy:NAME or cmd:PROGRAM
+    /// One bot for each player, or one for all: random, flat:N, ismcts:N, expert:N (iterations, or a time like 50ms),
+    /// cfr, strategy:NAME or cmd:PROGRAM
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     pub bots: Vec<Spec>,
+    /// Share the learning of `expert` among N learners, which take turns to play [default: 4 in a comparison, else 1]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=i64::from(limits::LEARNERS)))]
+    pub learners: Option<u8>,
     #[command(flatten)]
     limits: LimitFlags,
     /// Write JSON, and nothing else, to standard output
@@ -118,7 +121,7 @@ impl PlayFlags {
     /// The command that plays game `number` of this run again.
     pub fn replay_command(&self, seed: u64, number: u64) -> String {
         let bots: Vec<String> = self.bots.iter().map(Spec::to_string).collect();
-        Replay::new(&self.name, &self.options(), self.limits(), seed).command(&bots, number)
+        Replay::new(&self.name, &self.options(), self.limits(), seed).with_learners(self.learners.unwrap_or(1)).command(&bots, number)
     }
 
     pub fn variant(&self) -> Variant {

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::Output;
+use super::{Output, learning};
 use super::authoring::{check, list, new, perft, profile, show, test};
 use super::playing::{engine, play, replay, run};
 use super::studies::{compare, experiment, merge, sim};
@@ -69,6 +69,9 @@ pub enum Command {
     /// Join the shards of a run
     #[command(after_help = examples!("merge shard-1.json shard-2.json --csv figures.csv"))]
     Merge(merge::MergeArgs),
+    /// Have the bot `expert` learn a game ahead of time
+    #[command(after_help = examples!("learn breach --with aces", "learn realm --games 1000000"))]
+    Learn(learning::LearnArgs),
     /// Count the move sequences of a given length
     #[command(after_help = examples!("perft connect-four 6"))]
     Perft(perft::PerftArgs),
@@ -102,6 +105,7 @@ impl Command {
             Self::Experiment(args) => experiment::experiment(&args, out),
             Self::Merge(args) => merge::merge(&args, out),
             Self::Test(args) => test::test(&args, out),
+            Self::Learn(args) => learning::learn(&args, out),
             Self::Perft(args) => perft::perft(&args, out),
             Self::Profile(args) => profile::profile(&args, out),
             Self::Completions { shell } => completions(shell, out),

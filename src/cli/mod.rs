@@ -4,8 +4,10 @@ mod args;
 mod authoring;
 mod commands;
 mod interrupt;
+mod learning;
 mod output;
 mod playing;
+mod progress;
 mod studies;
 
 use std::io::ErrorKind::{BrokenPipe, FileTooLarge, QuotaExceeded, StorageFull};

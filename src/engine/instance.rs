@@ -1,5 +1,7 @@
 //! A game in progress.
 
+use super::recall::Recall;
+use super::key::Key;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::inference::Imagined;
@@ -29,6 +31,8 @@ pub struct GameInstance {
     pub(super) vm: Vm,
     /// Keeps knowledge and history. Without it or coverage, the untraced code runs.
     pub(super) tracer: Option<Box<Tracer>>,
+    /// A traced game has one, and so has a game that a bot imagines or learns from.
+    pub(super) recall: Option<Box<Recall>>,
     /// A traced game has one if it has secrets.
     transcript: Option<Transcript>,
     /// For each player who has had to think.
@@ -43,6 +47,7 @@ pub struct GameInstance {
 #[derive(Clone)]
 pub struct Snapshot {
     pub(super) state: State,
+    recall: Option<Box<Recall>>,
     recollection: Option<Recollection>,
 }
 
@@ -60,13 +65,25 @@ impl GameInstance {
         let mut vm = Vm::new(program, Version::Untraced);
         vm.memory.arrange(program, &Position::start(&program.model.world));
         let (opening, status) = (vm.memory.0[..program.layout.queues_end].to_vec(), Status::Over(Outcome::Unfinished));
-        let (lent, tracer, transcript, observers, coverage) = Default::default();
-        Self { program: program.clone(), lent, vm, tracer, transcript, observers, coverage, status, opening }
+        let (lent, tracer, recall, transcript, observers, coverage) = Default::default();
+        Self { program: program.clone(), lent, vm, tracer, recall, transcript, observers, coverage, status, opening }
     }
 
     pub fn traced(program: &Arc<Program>) -> Self {
+        Self { tracer: Some(Box::new(Tracer::new(program))), ..Self::with_perfect_recall(program) }
+    }
+
+    /// An untraced instance whose players have a rough memory of what they see.
+    pub fn with_recall(program: &Arc<Program>) -> Self {
+        let mut instance = Self::untraced(program).busy();
+        (instance.recall, instance.vm.version) = (Some(Box::new(Recall::new(false))), Version::Glimpsed);
+        instance
+    }
+
+    /// An untraced instance with the same [`Self::information_set`] as a traced one.
+    pub fn with_perfect_recall(program: &Arc<Program>) -> Self {
         let mut instance = Self::untraced(program);
-        (instance.tracer, instance.vm.version) = (Some(Box::new(Tracer::new(program))), Version::Traced);
+        (instance.recall, instance.vm.version) = (Some(Box::new(Recall::new(true))), Version::Traced);
         instance
     }
 
@@ -130,6 +147,7 @@ impl GameInstance {
     /// Sets a new game up and plays on to its first decision.
     pub fn begin(&mut self, chance: Option<Rng>) {
         self.reset(chance);
+        self.begin_recall();
         self.begin_transcript(Some(self.program.setup), None);
         self.advance(Start::Label(self.program.setup), &mut []);
     }
@@ -148,7 +166,8 @@ impl GameInstance {
         if let Some(tracer) = &mut self.tracer {
             tracer.start_from(&self.program, &self.vm.memory, remembered);
         }
-        self.begin_transcript(Some(self.program.play), None);
+        self.begin_recall();
+self.begin_transcript(Some(self.program.play), None);
         self.advance(Start::Label(self.program.play), &mut []);
     }
 
@@ -156,8 +175,26 @@ impl GameInstance {
     pub(super) fn begin_at_pause(&mut self, state: &State, imagined: Option<Imagined>) {
         self.vm.load(&self.program, state);
         self.status = state.over.map_or(Status::Decision(PlayerId::default()), Status::Over);
-        self.begin_transcript(None, imagined);
+        self.begin_recall();
+self.begin_transcript(None, imagined);
         self.go_on_from(state);
+    }
+
+    pub(super) fn begin_recall(&mut self) {
+        self.recall.iter_mut().for_each(|recall| recall.begin(&self.program, &self.vm.memory));
+    }
+
+    /// Two hashes of what the player has seen: of the moves alone, and of everything. They are 0 without recall.
+    pub fn information_set(&self, player: PlayerId) -> [Key; 2] {
+        let both = |recall: &Recall| {
+            [recall.minds[player].moves, recall.information_set(&self.program, &self.vm.memory, player)]
+        };
+        self.recall.as_deref().map_or([Key::default(); 2], both)
+    }
+
+    /// The rounds of loops and the effects that it has run between decisions, in all its games.
+    pub fn steps(&self) -> i64 {
+        self.vm.steps
     }
 
     /// Begins it at the game as it stands, which is about to go on from `start` or from its pause.
@@ -191,6 +228,10 @@ impl GameInstance {
             Stop::Status(status) => status,
             Stop::Note(note, onward) => self.follow(&program, note, onward, bots),
         };
+        if self.recall.is_some() && !matches!(self.status, Status::Chance(_)) {
+            let is_sealing = self.is_awaiting_secret_choices();
+            self.recall.iter_mut().for_each(|recall| recall.pause(&program, &self.vm.memory, is_sealing));
+        }
         self.lent = Some(program);
     }
 
@@ -200,6 +241,8 @@ impl GameInstance {
         let status = loop {
             let tracer = self.tracer.iter_mut().filter(|tracer| !tracer.is_left_behind());
             tracer.for_each(|tracer| tracer.note(program, &self.vm.memory, note));
+let recall = self.recall.iter_mut().filter(|_| self.tracer.as_ref().is_none_or(|tracer| !tracer.is_left_behind()));
+recall.for_each(|recall| recall.note(program, &self.vm.memory, &program.notes[note as usize].0));
             self.coverage
                 .iter_mut()
                 .for_each(|coverage| coverage.note(program, &self.vm.memory, &mut self.vm.counters, note));
@@ -267,6 +310,9 @@ impl GameInstance {
                 tracer.decided(&self.program, &self.vm.memory, player, chosen, words, sealed);
             }
         }
+        if let (Some(recall), &Status::Decision(player)) = (&mut self.recall, &self.status) {
+            recall.before_move(&self.program, &self.vm, player, index);
+        }
         self.coverage.iter_mut().for_each(|coverage| coverage.begin_play(&mut self.vm.counters));
         self.transcribe(Input::Move(index));
         let start = self.vm.make_drawn(draw);
@@ -278,10 +324,19 @@ impl GameInstance {
         while let Status::Decision(player) = self.status {
             if self.tracer.is_none() {
                 let start = self.vm.resumption();
-                return self.advance(start, bots);
+return self.without_recall(|instance| instance.advance(start, bots));
             }
             self.make(self.random_move(&mut bots[player.index()]), &mut []);
         }
+    }
+
+    /// Plays more quickly, in a way that leaves the players' recall behind.
+    pub fn without_recall<T>(&mut self, play: impl FnOnce(&mut Self) -> T) -> T {
+        let (recall, version) = (self.recall.take(), self.vm.version);
+        self.vm.version = if version == Version::Glimpsed { Version::Untraced } else { version };
+        let result = play(self);
+        (self.recall, self.vm.version) = (recall, version);
+        result
     }
 
     /// Goes on from the last pause. At a decision, that offers the moves afresh.
@@ -331,11 +386,11 @@ impl GameInstance {
             handling: tracer.handling.clone(),
             transcript: self.transcript.clone(),
         });
-        Snapshot { state: self.state(), recollection }
+        Snapshot { state: self.state(), recall: self.recall.clone(), recollection }
     }
 
     /// Takes up a snapshot of the same game, which is traced if this one is. A chance event that it waits at goes on waiting.
-    pub fn restore(&mut self, Snapshot { state, recollection }: &Snapshot) {
+    pub fn restore(&mut self, Snapshot { state, recall, recollection }: &Snapshot) {
         if let Some((tracer, recollection)) = self.tracer.as_mut().zip(recollection.clone()) {
             tracer.knowledge = Knowledge::load(&self.program.layout, &recollection.knowledge);
             (tracer.confided, tracer.handling, self.transcript) =
@@ -343,8 +398,16 @@ impl GameInstance {
             tracer.history.clear();
         }
         let rng = self.vm.rng.take();
+        // Offering the moves again is no new pause to recall.
+        let has_recall = self.recall.take().is_some();
         self.go_on_from(state);
-        self.vm.rng = rng;
+        (self.recall, self.vm.rng) = (recall.clone().filter(|_| has_recall), rng);
+    }
+
+    /// Becomes the other game at its decision, without offering the moves afresh. This one must be untraced.
+    pub(super) fn take_up_decision(&mut self, other: &Self) {
+        self.vm.copy_pause(&self.program, &other.vm);
+        self.status = other.status.clone();
     }
 
     /// Takes up a state, and leaves what the players know as it is.
@@ -371,6 +434,21 @@ impl GameInstance {
             (None, _) => Bits::below(self.program.layout.cards),
             (Some(player), Some(tracer)) => tracer.known_to(&self.program, &self.vm.memory, player),
             (Some(player), None) => self.vm.memory.in_sight(&self.program, player),
+        }
+    }
+
+    /// Whether `viewer` could list the cards that `owner` has, wherever they lie.
+    pub(super) fn knows_holdings(&self, viewer: PlayerId, owner: PlayerId) -> bool {
+        let layout = &self.program.layout;
+        let owned = self.vm.memory.cards(layout, layout.owned_cards.entry(owner, layout.card_words()));
+        match (&self.tracer, &self.recall) {
+            (Some(tracer), _) => {
+                let (belief, concealed) = (&tracer.knowledge.beliefs[viewer], self.concealed_from(Some(viewer)));
+                let unknown = owned - belief.known;
+                let could = unknown.cards().fold(Bits::EMPTY, |all, card| all | belief.could[card]) - belief.known;
+                could == unknown && (owned & concealed).is_empty()
+            }
+            (None, recall) => recall.as_ref().is_some_and(|recall| (owned - recall.minds[viewer].met).is_empty()),
         }
     }
 

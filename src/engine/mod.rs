@@ -1,15 +1,18 @@
 //! Plays a lowered game.
 //!
-//! Each part imports only from those before it: `rng`, `state`, `machine`, `moves`, `jit`, `vm`, `rehearser`, `knowledge`,
-//! `trace`, `inference`, `instance`, `view` and `search`.
+//! Each part imports only from those before it: `rng`, `key`, `state`, `machine`, `moves`, `jit`, `vm`, `rehearser`, `recall`,
+//! `knowledge`, `trace`, `inference`, `instance`, `view`, `features` and `search`.
 
+mod features;
 mod inference;
 mod instance;
 #[cfg(target_arch = "x86_64")]
 mod jit;
+mod key;
 mod knowledge;
 mod machine;
 mod moves;
+mod recall;
 mod rehearser;
 mod rng;
 mod search;
@@ -18,11 +21,13 @@ mod trace;
 mod view;
 mod vm;
 
+pub use features::{Description, Encoder, Feature};
+pub use key::{Key, KeyMap};
 pub use instance::{GameInstance, Snapshot};
 pub use moves::Move;
 pub use rehearser::Rehearser;
 pub use rng::Rng;
-pub use search::{Advisor, Determinizer, Fidelity, Glimpse, Imaginer, Key, Seat};
+pub use search::{Advisor, Determinizer, Fidelity, Imaginer, Seat, Privacy};
 pub use state::{Chance, ChanceOutcome, Failure, Limits, Outcome, Status};
 pub use trace::{Audience, Coverage, EventKind, Holders, TraceEvent, Values};
 #[cfg(feature = "web")]

@@ -7,6 +7,7 @@ pub mod example;
 mod expr;
 pub mod fingerprint;
 pub mod ids;
+pub mod meaning;
 pub mod network;
 mod onlooker;
 mod position;

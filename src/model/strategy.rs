@@ -10,6 +10,8 @@ pub struct Strategy {
     pub span: Span,
     /// The first that some legal move meets decides.
     pub lines: Vec<Line>,
+    /// How good a position is for `me`. The first that applies gives it.
+    pub estimate: Vec<Case>,
 }
 
 #[derive(Debug)]

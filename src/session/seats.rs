@@ -10,7 +10,7 @@ use crate::render::find_player;
 use crate::session::Session;
 
 /// The opponent that nobody chose, and the giver of hints.
-pub const USUAL_BOT: Spec = Spec::Ismcts(Budget::Iterations(1000));
+pub const USUAL_BOT: Spec = Spec::Ismcts(Budget::USUAL, None);
 
 #[derive(Clone, PartialEq)]
 pub enum Occupant {
@@ -42,6 +42,13 @@ impl fmt::Display for Occupant {
             Occupant::Bot(spec) => spec.fmt(f),
         }
     }
+}
+
+/// Who gives hints at a table: `usual`, unless an expert sits there and so has learnt the game.
+pub fn adviser(seats: &[Occupant], usual: Spec) -> Spec {
+    let learnt = |spec: &Spec| if let Spec::Expert(_, schooling) = spec.last_resort() { Some(*schooling) } else { None };
+    let expert = seats.iter().filter_map(Occupant::bot).find_map(learnt);
+    expert.map_or(usual, |schooling| Spec::Expert(schooling.games.map(|_| Budget::USUAL), schooling))
 }
 
 /// One occupant for each player, from `--bots`, `--as` and the seats of a saved game.

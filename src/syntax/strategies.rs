@@ -31,10 +31,11 @@ impl Reader<'_> {
 
     fn advice(&mut self, pair: Pair) -> Parsed<Advice> {
         let (span, mut parts) = (self.span(&pair), Parts::of(pair));
-        let (mut conditions, mut score) = (Vec::new(), None);
+        let (mut conditions, mut score, mut is_estimate) = (Vec::new(), None, false);
         let wanted = match parts.optional(Rule::preference).map(Parts::of) {
             Some(mut words) => {
-                let action = self.name(words.required(Rule::name));
+                is_estimate = !words.has(Rule::k_prefer);
+let action = self.name(words.required(Rule::name));
                 let parameters = self.optional_names(words.optional(Rule::parameters));
                 let (has_test, formula) = (words.has(Rule::k_where), self.next_formula(&mut words)?);
                 let (test, key) = if has_test { split_at_by(formula)? } else { (None, formula) };
@@ -51,7 +52,7 @@ impl Reader<'_> {
             let is_after = words.has(Rule::k_after);
             self.wanted(words.required(Rule::wanted)).map(|line| (is_after, line))
         });
-        Ok(Advice { span, wanted, conditions, score, position: position.transpose()? })
+        Ok(Advice { span, wanted, conditions, score, is_estimate, position: position.transpose()? })
     }
 
     fn wanted(&mut self, pair: Pair) -> Parsed<Wanted> {

@@ -39,12 +39,12 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 /// Each runner's games a second, and the first's speed as a multiple of the second's.
 pub fn race(mut runners: [Runner; 2]) -> [f64; 3] {
     let sizes = runners.each_mut().map(|run| {
-        // The first game makes the machine code.
+        // The first game makes the machine code. The second shows what a run costs whatever its length.
         run(1);
-        let trial = (2..)
-            .map(|power| 1u64 << power)
-            .find_map(|games| Some(games as f64 / Some(run(games)).filter(|seconds| *seconds > 0.02)?));
-        (trial.unwrap() * ROUND.as_secs_f64()).ceil() as u64
+        let fixed = run(1);
+        let net = |games: u64| Some((games - 1) as f64 / Some(run(games) - fixed).filter(|seconds| *seconds > 0.02 + fixed)?);
+        let trial = (2..).map(|power| 1u64 << power).find_map(net);
+        (trial.unwrap() * ROUND.as_secs_f64().max(30.0 * fixed)).ceil() as u64
     });
     let rounds: Vec<[f64; 2]> =
         (0..ROUNDS).map(|_| [0, 1].map(|side| sizes[side] as f64 / runners[side](sizes[side]))).collect();

@@ -60,7 +60,7 @@ impl Desk {
         for variable in ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(variable);
         }
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env("HOUSERULE_CACHE", self.0.path().join("cache"));
         command
     }
 

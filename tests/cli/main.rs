@@ -9,6 +9,7 @@ mod examples;
 mod full_disk;
 mod lab;
 mod large;
+mod learning;
 mod limits;
 mod limits_of_tools;
 mod narration;

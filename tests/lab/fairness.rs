@@ -20,8 +20,9 @@ fn games_that_look_the_same_get_the_same_move() {
             let game = build(name, &options);
             let (mut play, mut random) = (game.start(seed), game.bot("random", seed).unwrap());
             // Each pair of bots has had the same past, so they stay in step only while every choice agrees.
-            let mut pairs =
-                ["ismcts:12", "flat:12", "random"].map(|bot| [(); 2].map(|()| game.bot(bot, seed).unwrap()));
+            let bots = ["ismcts:12", "flat:12", "random", "expert:0:1", "expert:6:1"];
+let bots = bots.iter().take(if seed == 0 { bots.len() } else { 3 });
+let mut pairs: Vec<_> = bots.map(|bot| [(); 2].map(|()| game.bot(bot, seed).unwrap())).collect();
             for step in 0..if seed == 0 { 100 } else { 30 } {
                 let Some(seat) = play.seat() else { break };
                 let mut other = seat.imagine(step);
@@ -65,7 +66,7 @@ fn other_deals_of_the_hidden_cards_get_the_same_move() {
 fn pure_guessing_scores_a_half() {
     // The hider's choice is a card put face down, a choice made at once, or the luck of a shuffle.
     for name in ["guess-the-card", "matching-pennies", "pick-the-red"] {
-        for bot in ["ismcts:100", "flat:100"] {
+        for bot in ["ismcts:100", "flat:100", "expert:0:20000", "expert:20:20000", "cfr"] {
             let wins = number(&simulate(name, &["random", bot], 2_000)["wins"]["guesser"]);
             // Three and a half standard errors.
             assert!((wins - 1_000.0).abs() < 78.0, "{bot} won {wins} of 2,000 games of {name}");

@@ -1,9 +1,12 @@
 //! Bots that play well and cannot cheat, and statistics that hold.
 
 mod drawing;
+mod equilibrium;
+mod expert;
 mod fairness;
 mod findings;
 mod measures;
+mod search;
 mod secrets;
 mod statistics;
 mod strength;

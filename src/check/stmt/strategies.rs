@@ -31,7 +31,7 @@ impl<'a> StmtChecker<'_, 'a> {
     fn strategy(&mut self, entry: &'a Entry<'a>, actions: &[Action]) -> Strategy {
         self.expr.env.index.refer_to_entry(entry.name.span, entry);
         let mut family = vec![entry.name];
-        let lines = self.lines(entry, &mut family);
+        let (estimates, lines): (Vec<_>, Vec<_>) = self.lines(entry, &mut family).into_iter().partition(|line| line.is_estimate);
         // Its own settings come last, so that they hold in the lines that it inherits too.
         let mut scope = Scope::default();
         for name in family.into_iter().rev() {
@@ -44,13 +44,15 @@ impl<'a> StmtChecker<'_, 'a> {
                 scope.bind(&setting.item.own_name(), Expr::constant(known.value.clone(), known.ty, setting.name.span));
             }
         }
+        let estimate = |advice| self.in_scope(scope.clone(), |checker| checker.case(advice, None, actions));
+        let estimate = estimates.into_iter().map(estimate).collect();
         let line = |advice: &Advice| Line { cases: self.cases(advice, &scope, actions) };
         let description = entry.versions().find_map(|version| declaration(version)?.description.as_ref());
         Strategy {
             name: entry.name.text.clone(),
             description: description.map(|text| text.text.clone()),
             span: entry.name.span,
-            lines: lines.into_iter().map(line).collect(),
+            lines: lines.into_iter().map(line).collect(),estimate,
         }
     }
 

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use super::showing::{ShowFlags, Showing, failure};
 use crate::bots::{self, Bots, Spec};
 use crate::cli::args::PlayFlags;
-use crate::cli::{Output, interrupt, remark};
+use crate::cli::{Output, interrupt, learning, remark};
 use crate::diagnostic::Problems;
 use crate::engine::Outcome;
 use crate::limits;
@@ -38,7 +38,9 @@ pub fn run(args: &RunArgs, out: Output) -> anyhow::Result<bool> {
     }
     let (game, seed) = (args.play.game()?, args.play.seed()?);
     let showing = Showing::new(&game, &args.show, args.play.json)?;
-    let specs = bots::for_each_player(&args.play.bots, &game).map_err(Problems::from)?;
+    let mut specs = bots::for_each_player(&args.play.bots, &game).map_err(Problems::from)?;
+specs.iter_mut().for_each(|spec| spec.share_learning(args.play.learners.unwrap_or(1)));
+let _learnt = learning::prepare(&game, &specs)?;
     // Ctrl-C is caught only where there is a game to save or a program to end.
     let is_caught = args.record.is_some() || specs.iter().any(Spec::is_outside);
     let stop = if is_caught { interrupt::catch() } else { &AtomicBool::new(false) };

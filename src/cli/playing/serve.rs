@@ -1,5 +1,6 @@
 //! `houserule serve`: a table in the browser.
 
+use crate::cli::learning;
 use std::net::{Ipv4Addr, TcpListener};
 
 use anyhow::Context;
@@ -10,7 +11,7 @@ use super::play::{PlayArgs, sit_down};
 use crate::cli::args::{heading, seed_or_any};
 use crate::cli::{Output, interrupt, remark};
 use crate::diagnostic::Problems;
-use crate::session::seats;
+use crate::session::seats::{self, Occupant};
 use crate::web::{self, Opening, Room};
 
 const USUAL_PORT: u16 = 7420;
@@ -29,6 +30,7 @@ pub fn serve(ServeArgs { table, port }: &ServeArgs, out: Output) -> anyhow::Resu
     let seed = seed_or_any(table.seed)?;
     let session = sit_down(table, seed)?;
     let occupants = seats::assign(&session, &table.bots, &table.people).map_err(Problems::from)?;
+    let _learnt = learning::prepare(session.game(), occupants.iter().filter_map(Occupant::bot))?;
     let (title, saves, stop) = (heading(session.game()), table.saves(&session)?, interrupt::catch());
     let opening = Opening { name: table.name.clone(), seed, stop };
     let mut room = Room::open(session, opening, saves, occupants, table.remember)?;

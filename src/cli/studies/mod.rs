@@ -3,7 +3,6 @@
 pub mod compare;
 pub mod experiment;
 pub mod merge;
-mod progress;
 mod reports;
 pub mod sim;
 mod study;

@@ -7,10 +7,9 @@ use std::time::Instant;
 use anyhow::Context;
 use clap::{Args, value_parser};
 
-use super::progress;
 use super::reports::{ReportFlags, with_timing};
 use crate::cli::args::PlayFlags;
-use crate::cli::{Output, interrupt, output, remark, warn_of_tables};
+use crate::cli::{Output, interrupt, output, progress, remark, warn_of_tables};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::lab::{Plan, Progress, Shard, Study};
 use crate::limits;
@@ -31,6 +30,9 @@ pub struct PlanFlags {
     /// Set skill against luck too, with N games between bots at each of three strengths
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=limits::GAMES))]
     skill: Option<u64>,
+    /// How many games to set more thinking, and each strategy, against the players for [default: an eighth of the games]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=limits::GAMES))]
+    yardstick: Option<u64>,
 }
 
 fn points(text: &str) -> Result<f64, String> {
@@ -43,12 +45,14 @@ impl PlanFlags {
             let error = Diagnostic::unplaced("`--shard` needs `--seed`").hint("every shard must be given the same one");
             return Err(Problems::from(error).into());
         }
-        let Self { games, precision, sample, skill } = *self;
+        let Self { games, precision, sample, skill, yardstick } = *self;
         Ok(Plan {
             games,
             precision,
             sample,
             skill,
+yardstick,
+learners: play.learners,
             limits: play.limits(),
             shard: running.shard,
             ..Plan::new(play.seed()?)

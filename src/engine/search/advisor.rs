@@ -97,13 +97,36 @@ impl Advisor {
     /// The same, without copying the game if that can be helped. It leaves the game as it is.
     #[inline]
     pub fn best_moves_in(&mut self, instance: &mut GameInstance, rng: &mut Rng) -> Result<&[usize], Failure> {
-        let (Some(player), false) = (instance.to_move(), self.must_guess) else {
+        if self.must_guess {
             return self.best_moves(instance, rng);
-        };
+        }
+        self.best_imagined_moves(instance)?;
+        Ok(self.in_seat_order(instance))
+    }
+
+    /// The same in a game that is already imagined, in any order. Whatever it reads there is its guess.
+    #[inline]
+    pub fn best_imagined_moves(&mut self, instance: &mut GameInstance) -> Result<&[usize], Failure> {
+        let Some(player) = instance.to_move() else { return Ok(&[]) };
         let moves = std::mem::take(&mut instance.vm.moves);
         let judged = Judge::new(&self.program, self.strategy, player, &mut instance.vm, &mut self.ranking).all(&moves);
         instance.vm.moves = moves;
-        judged.map(|()| self.in_seat_order(instance))
+        judged.map(|()| &self.ranking.tied[..])
+    }
+
+    pub fn has_lines(&self) -> bool {
+        !self.program.advice[self.strategy].is_empty()
+    }
+
+    pub fn has_estimate(&self) -> bool {
+        self.program.estimates[self.strategy].is_some()
+    }
+
+    /// How good it finds an imagined position for the player. With nothing to say, it gives 0.
+    pub fn estimate(&mut self, instance: &mut GameInstance, player: PlayerId) -> Result<i64, Failure> {
+        let Some(estimate) = &self.program.estimates[self.strategy] else { return Ok(0) };
+        let mut judge = Judge::new(&self.program, self.strategy, player, &mut instance.vm, &mut self.ranking);
+        Ok(judge.ask(estimate, std::iter::empty())?.map_or(0, |((_, score), _)| score))
     }
 
     #[inline]

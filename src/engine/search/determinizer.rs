@@ -6,7 +6,9 @@ use typed_index_collections::TiVec;
 
 use super::imaginer::Making;
 use super::imaginer::{Determinization, Fidelity, Imaginer, permutation, unseal};
-use super::keys::Key;
+use super::decoys::{Decoys, Privacy};
+use super::memories::Memories;
+use crate::engine::key::Key;
 use super::seat::{Seat, seat_order};
 use crate::bits::Bits;
 use crate::bytecode::program::Program;
@@ -32,6 +34,9 @@ pub struct Determinizer {
     unknown: Vec<CardId>,
     mentions: Mentions,
     replacement: TiVec<CardId, CardId>,
+    memories: Memories,
+    /// They are made when the first is wanted.
+    decoys: Option<Decoys>,
 }
 
 enum Source {
@@ -54,8 +59,8 @@ struct Replays {
 impl Determinizer {
     pub fn new(program: &Arc<Program>) -> Self {
         let (imaginer, player, pattern, dealt, unknown, mentions, replacement) = Default::default();
-        let (instance, source) = (GameInstance::untraced(program).busy(), Source::Matching(Matching::default()));
-        Self { imaginer, instance, player, pattern, dealt, source, unknown, mentions, replacement }
+        let (instance, source) = (GameInstance::with_recall(program), Source::Matching(Matching::default()));
+        Self { imaginer, instance, player, pattern, dealt, source, unknown, mentions, replacement, memories: Memories::default(), decoys: None }
     }
 
     /// Takes up a decision, and gives the key that each of the seat's moves has in every deal. It may find no deal.
@@ -105,6 +110,7 @@ impl Determinizer {
         self.replacement = replacement.keys().collect();
         self.dealt.clone_from(&state);
         (self.pattern, self.player) = (state, player);
+        (self.memories, self.decoys) = (Memories::of(seat), None);
         let moves = seat.instance.moves();
         let key = |index: usize| {
             Key::of_move(&self.instance, &moves[index].with_cards(&program.model, |card| replacement[card]), player)
@@ -136,7 +142,8 @@ impl Determinizer {
                 }
                 self.exchange();
             }
-            _ if self.unknown.is_empty() => {}
+            _ if self.unknown.is_empty() && self.decoys.is_none() => {}
+_ if self.unknown.is_empty() => self.dealt.clone_from(&self.pattern),
             (Source::Labels(inference, tokens), _) => {
                 self.imaginer.labels.stir(&inference.evidence.tokens, SWAPS_PER_DEAL, rng);
                 self.imaginer.labels.keep();
@@ -157,7 +164,30 @@ impl Determinizer {
             }
             (Source::Replays(_), None) => unreachable!("a sampler has made the pattern"),
         }
-        self.instance.go_on_from(&self.dealt);
+        self.take_up_deal()
+    }
+
+    /// What the seat knows that the others do not.
+    pub fn privacy(&self) -> Privacy {
+        self.memories.privacy
+    }
+
+    /// Like [`Self::deal`], but the seat's own cards are dealt afresh too, as the others must take them to be.
+    pub fn decoy(&mut self, horizon: u64, rng: &mut Rng) -> &mut GameInstance {
+        self.instance.vm.rng = Some(rng.fork());
+        self.instance.vm.limits = self.pattern.limits_after(horizon);
+        let decoys = self.decoys.get_or_insert_with(|| {
+            self.instance.vm.load(&self.instance.program, &self.pattern);
+            Decoys::new(&self.instance.program, &self.instance.vm.memory, &self.pattern)
+        });
+        decoys.deal(&self.instance.program, &mut self.dealt, rng);
+        self.take_up_deal()
+    }
+
+    fn take_up_deal(&mut self) -> &mut GameInstance {
+        self.instance.without_recall(|instance| instance.go_on_from(&self.dealt));
+        self.instance.begin_recall();
+        self.memories.restore(&mut self.instance);
         &mut self.instance
     }
 

@@ -283,4 +283,5 @@ fn take_up(truth: &GameInstance, player: PlayerId, made_up: Determinization, int
         Imagined { inference, knows_the_pause: !is_unsealed }
     });
     into.begin_at_pause(&state, inference);
+    into.recall.iter_mut().zip(&truth.recall).for_each(|(recall, truth)| recall.inherit(truth, player));
 }

@@ -2,6 +2,8 @@
 //!
 //! The fields are private and no method hands out the instance, so a bot cannot reach the true game.
 
+use crate::engine::features::{Description, Encoder};
+use crate::engine::key::Key;
 use std::sync::Arc;
 
 use typed_index_collections::TiVec;
@@ -20,9 +22,9 @@ pub struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    /// The game must be traced.
+    /// The game must be traced, unless it has no secrets and the bot imagines no games.
     pub fn of(instance: &'a GameInstance, player: PlayerId) -> Option<Self> {
-        instance.tracer.is_some().then_some(Self { instance, player })
+        (instance.tracer.is_some() || !instance.program.has_secrets).then_some(Self { instance, player })
     }
 
     /// The number for [`GameInstance::play`] of a bot's choice. A bot cannot learn it, since that takes the true game.
@@ -40,6 +42,32 @@ impl<'a> Seat<'a> {
 
     pub fn view(&self) -> View {
         View::of(self.instance, Some(self.player))
+    }
+
+    /// What the player knows of the position and of each legal move, in the order of `keys`. That order can turn on
+    /// hidden cards, so a choice must not go by it.
+    pub fn describe(&self, encoder: &mut Encoder, description: &mut Description, keys: &mut Vec<Key>) {
+        encoder.describe(self.instance, false, description, keys);
+    }
+
+    /// A hash of all that the player has seen, and the distinct keys of the legal moves in ascending order.
+    pub fn information_set(&self, keys: &mut Vec<Key>) -> Key {
+        Key::of_likenesses(self.instance, keys);
+        keys.sort_unstable();
+        keys.dedup();
+        self.instance.information_set(self.player)[1]
+    }
+
+    /// The number for [`GameInstance::play`] of a move with that one of [`Key::of_likenesses`].
+    pub fn move_like(instance: &GameInstance, key: Key) -> Option<usize> {
+        let mut keys = Vec::with_capacity(instance.move_count());
+        Key::of_likenesses(instance, &mut keys);
+        keys.iter().position(|&other| other == key)
+    }
+
+    /// The text of that move.
+    pub fn text_like(&self, key: Key) -> Option<String> {
+        Self::move_like(self.instance, key).map(|index| self.instance.notation().texts().swap_remove(index))
     }
 
     /// There are none unless the player is to move.

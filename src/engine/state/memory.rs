@@ -97,9 +97,11 @@ impl Memory {
     /// The cards that a player may look at right now.
     pub fn in_sight(&self, program: &Program, player: PlayerId) -> Bits {
         let (layout, world) = (&program.layout, &program.model.world);
-        let own = world.zones.keys().filter(|&zone| world.zones[zone].viewers.contains(player));
-        let cards = own
-            .fold(self.cards(layout, layout::FACE_UP), |all, zone| all | self.cards_in(layout, world.zone_place(zone)));
+        let mut cards = self.cards(layout, layout::FACE_UP);
+        for (zone, _) in world.zones.iter_enumerated().filter(|(_, zone)| zone.viewers.contains(player)) {
+            let contents = layout.contents_of(world.zone_place(zone));
+            (0..layout.card_words()).for_each(|word| cards.0[word] |= self[contents + word]);
+        }
         cards - self.concealed_from(program, player)
     }
 

@@ -156,7 +156,7 @@ impl Handling {
                 self.spots.retain(|spot| self.was_up.contains(spot.card) != memory.is_face_up(spot.card));
                 Deed::Turned
             }
-            Note::Show { to } => Deed::Shown { to: memory.players(to) },
+            Note::Show { to, .. } => Deed::Shown { to: memory.players(to) },
             Note::Reveal { cards, matching } => {
                 let (examined, matching) = (memory.cards(layout, cards), memory.cards(layout, matching));
                 self.take(program, memory, memory.as_they_lie(layout, examined & matching), Taken::ByWhatTheyAre);

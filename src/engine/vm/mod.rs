@@ -71,6 +71,8 @@ pub struct Vm {
     pub is_watched: bool,
     /// Whether it is to play enough for machine code to be worth making, even with no random players.
     pub is_busy: bool,
+    /// All that it has spent on the way to the decisions that it paused at.
+    pub steps: i64,
 }
 
 impl Vm {
@@ -92,7 +94,7 @@ impl Vm {
             counters: vec![0; EFFECT_COUNTERS + program.model.effects.len()],
             version,
             is_watched: false,
-            is_busy: false,
+            is_busy: false,steps: 0,
         }
     }
 
@@ -113,6 +115,16 @@ impl Vm {
         self.firings.clear();
         self.moves.clear();
         self.past.reset(&state.past);
+    }
+
+    /// Takes up another's state with the moves that it has on offer.
+    pub fn copy_pause(&mut self, program: &Program, other: &Self) {
+        self.memory.0[..program.layout.size].copy_from_slice(&other.memory.0[..program.layout.size]);
+        self.waiting.0.clone_from(&other.waiting.0);
+        self.firings.clear();
+        self.past.reset(other.past.visits());
+        self.moves.words.clone_from(&other.moves.words);
+        (self.moves.used, self.moves.total) = (other.moves.used, other.moves.total);
     }
 
     /// Where the last pause goes on. At a decision, that offers the moves afresh.
@@ -234,7 +246,7 @@ impl Vm {
             };
         }
         #[cfg(target_arch = "x86_64")]
-        let native = (has_bit_deposit && self.version <= Version::Counted)
+        let native = (has_bit_deposit && self.version <= Version::Glimpsed)
             .then(|| jit::machine_code(program, code, self.is_busy || !bots.is_empty()))
             .flatten();
         loop {
@@ -386,7 +398,10 @@ impl Vm {
                     if m.get(layout::FIRST_PLAYER) == 0 {
                         m.put_id(layout::FIRST_PLAYER, player + 1);
                     }
-                    let Some(bot) = bot.filter(|_| !self.is_watched) else { pause!(resume, Status::Decision(player)) };
+                    let Some(bot) = bot.filter(|_| !self.is_watched) else {
+self.steps += STEPS_PER_MOVE - fuel;
+pause!(resume, Status::Decision(player))
+};
                     let Draw { index, offered } = self.sieve.draw(&self.moves, program, bot);
                     m.put(layout::MOVES_MADE, made + 1);
                     m.put(layout::MOVES_OFFERED, m.get(layout::MOVES_OFFERED) + offered);
@@ -429,7 +444,7 @@ impl Vm {
                 Op::Note { .. } | Op::Tally { .. } if self.trials.depth() > 0 => {}
                 Op::Tally { first, index } => self.counters[first as usize + m.index(index)] += 1,
                 Op::Note { note }
-                    if self.version == Version::Counted
+                    if self.version <= Version::Glimpsed
                         && m.get(layout::MOVES_MADE) > 0
                         && program.notes[note as usize].0.is_counted() => {}
                 Op::Note { note } => return Stop::Note(note, Start::Offset(at.offset(), fuel)),

@@ -53,7 +53,7 @@ impl<'a> LeadTracker<'a> {
     /// Hears each player's chance of winning, as `player`'s bot put it after choosing among `moves`.
     pub fn note(&mut self, player: usize, moves: usize, chances: Vec<f64>) {
         let optimism = match self.bots[player] {
-            Spec::Flat(Budget::Iterations(budget)) | Spec::Ismcts(Budget::Iterations(budget)) => {
+            Spec::Flat(Budget::Iterations(budget), _) | Spec::Ismcts(Budget::Iterations(budget), _) => {
                 // The largest of `n` normal errors is about the root of 2 ln n.
                 (2.0 * libm::log(moves as f64) / (f64::from(budget) / moves as f64).max(1.0)).sqrt()
             }

@@ -37,6 +37,11 @@ impl Replay {
         Self { words }
     }
 
+    pub fn with_learners(mut self, learners: u8) -> Self {
+        self.words.extend((learners > 1).then(|| ["--learners".to_string(), learners.to_string()]).into_iter().flatten());
+        self
+    }
+
     /// `bots` has one for each player, or one for all.
     pub fn command(&self, bots: &[String], number: u64) -> String {
         let bots =

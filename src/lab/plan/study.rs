@@ -30,6 +30,10 @@ pub struct Plan {
     pub sample: u64,
     /// The games to play at each strength, to set skill against luck.
     pub skill: Option<u64>,
+    /// The games to set each rival against the players for, unless that goes by the study's size.
+    pub yardstick: Option<u64>,
+    /// How many share the learning of a bot that learns, unless that goes by whether it is a comparison.
+    pub learners: Option<u8>,
     /// Whether bots that differ move round the table from game to game.
     pub swap_seats: bool,
     pub shard: Option<Shard>,
@@ -93,13 +97,15 @@ impl Arm {
     }
 
     /// The ways that its bots sit, which games take in turn.
-    pub(in crate::lab) fn seatings(&self, swap_seats: bool) -> Vec<Vec<Spec>> {
+    pub(in crate::lab) fn seatings(&self, swap_seats: bool, learners: u8) -> Vec<Vec<Spec>> {
+let mut bots = self.bots.clone();
+bots.iter_mut().for_each(|bot| bot.share_learning(learners));
         let moved_on = |seating: &Vec<Spec>| {
             let mut next = seating.clone();
             next.rotate_right(1);
-            (swap_seats && next != self.bots).then_some(next)
+            (swap_seats && next != bots).then_some(next)
         };
-        std::iter::successors(Some(self.bots.clone()), moved_on).collect()
+        std::iter::successors(Some(bots.clone()), moved_on).collect()
     }
 }
 
@@ -167,6 +173,13 @@ impl Study {
         }
         self.factors = Some(Factors { names: names.to_vec(), arms });
         Ok(())
+    }
+
+    /// It is 1 if no bot learns.
+    pub fn learners(&self) -> u8 {
+        let learns = self.arms.iter().flat_map(|arm| &arm.bots).any(|bot| matches!(bot.last_resort(), Spec::Expert(..)));
+        let usual = if self.arms.len() > 1 { limits::DEFAULT_LEARNERS } else { 1 };
+        if learns { self.plan.learners.unwrap_or(usual) } else { 1 }
     }
 
     /// The most games that each arm will play.

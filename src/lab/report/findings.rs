@@ -26,6 +26,9 @@ pub struct Finding {
     /// The action that the cards were played with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
+    /// Why it may say more of the players than of the rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caution: Option<String>,
     pub command: String,
 }
 
@@ -40,6 +43,7 @@ pub enum Kind {
     NeverFires,
     NeverReached,
     Skill,
+    Strength,
     Comebacks,
     CardsDealt,
     CardsPlayed,
@@ -53,7 +57,7 @@ impl Kind {
         use Kind::*;
         match self {
             Failed | Stuck | Unfinished | NeverLegal | NeverChosen | NeverFires | NeverReached => true,
-            Skill | Comebacks | CardsDealt | CardsPlayed | Openings | Board => false,
+            Skill | Strength | Comebacks | CardsDealt | CardsPlayed | Openings | Board => false,
         }
     }
 }
@@ -68,6 +72,8 @@ impl ArmResult {
         }
         all.extend(self.idle_rules());
         all.extend(self.skill.iter().filter(|rung| rung.games > 0).map(|rung| self.skill_finding(rung)));
+let yardsticks = self.yardsticks.iter().filter(|rung| rung.games > 0);
+all.extend(yardsticks.map(|rung| self.rung_finding(Kind::Strength, self.strength_text(rung), rung)));
         all.extend(self.comebacks());
         all.extend(self.with_winning(Kind::CardsDealt, &details.dealt.ranking(), "Players who start with"));
         for (role, ranking) in details.rankings_by_action() {
@@ -84,7 +90,20 @@ impl ArmResult {
     }
 
     fn finding(&self, kind: Kind, text: String, number: u64) -> Finding {
-        Finding { kind, text, lines: Vec::new(), state: None, action: None, command: self.command_for(number) }
+        let (caution, command) = (self.caution(kind), self.command_for(number));
+        Finding { kind, text, lines: Vec::new(), state: None, action: None, caution, command }
+    }
+
+    /// What never happens, or never ends, turns on how well the games were played.
+    fn caution(&self, kind: Kind) -> Option<String> {
+        use Kind::*;
+        let why = match &self.betters()[..] {
+            _ if !matches!(kind, Unfinished | NeverLegal | NeverChosen | NeverFires | NeverReached) => return None,
+            [] if self.seatings.iter().flatten().all(|bot| bot == "random") => ": these games were random".to_string(),
+            [] => String::new(),
+            betters => format!(": {} did better than these players", listed(betters, "and")),
+        };
+        Some(format!("This may only reflect weak play{why}."))
     }
 
     fn troubles(&self) -> Vec<Finding> {
@@ -158,10 +177,14 @@ impl ArmResult {
         let mut text = format!("Skill: {} wins {share}{against}.", rung.stronger);
         text.extend(rung.even_share().map(|even| format!(" An even share is {}.", percent(even))));
         text.extend((rung.failed > 0).then(|| format!(" A rule failed in {}.", games_text(rung.failed))));
+        self.rung_finding(Kind::Skill, text, rung)
+    }
+
+    fn rung_finding(&self, kind: Kind, text: String, rung: &Rung) -> Finding {
         let number = rung.upset.0.unwrap_or(1);
         Finding {
             command: self.replay.command(seating_of(&rung.seatings, number), number),
-            ..self.finding(Kind::Skill, text, number)
+            ..self.finding(kind, text, number)
         }
     }
 

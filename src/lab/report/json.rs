@@ -68,6 +68,14 @@ impl Results {
         if totals.details.guesswork.loose > 0 || totals.details.guesswork.unsearched > 0 {
             report["guesswork"] = json!(totals.details.guesswork);
         }
+        if !arm.yardsticks.is_empty() {
+            let yardstick = |one: &Rung| {
+                let mut entry = rung(one);
+                entry["beats_the_players"] = arm.is_beaten_by(one).into();
+                entry
+            };
+            report["yardsticks"] = arm.yardsticks.iter().map(yardstick).collect();
+        }
         if !arm.skill.is_empty() {
             report["skill"] = arm.skill.iter().map(rung).collect();
         }

@@ -9,6 +9,7 @@ mod findings;
 mod html;
 mod json;
 mod notes;
+mod strength;
 mod summary;
 
 use crate::diagnostic::listed;
@@ -22,7 +23,7 @@ use findings::{Finding, Kind};
 /// Sentences are wrapped to this many columns.
 const TEXT_WIDTH: usize = 100;
 const NEXT_STEP: &str =
-    "These games were random. `--bots ismcts:200` plays them well, and `--skill 100` sets skill against luck.";
+    "These games were random. `--bots expert` plays them well, and `--skill 100` sets skill against luck.";
 
 impl Results {
     /// Whether it sets arms side by side, rather than reports on one.
@@ -89,7 +90,8 @@ fn finding_lines(finding: &Finding) -> Vec<String> {
     let is_absent = matches!(finding.kind, Kind::NeverLegal | Kind::NeverFires | Kind::NeverReached);
     let purpose = if is_absent { "a game without it" } else { "to see one" };
     let replay = format!("    {}", styled(DIM, format!("{purpose}: {}", finding.command)));
-    bullet(&finding.text).into_iter().chain(gap()).chain(drawn).chain(gap()).chain([replay]).collect()
+    let caution = finding.caution.iter().map(|caution| format!("    {}", printable(caution)));
+bullet(&finding.text).into_iter().chain(gap()).chain(drawn).chain(gap()).chain(caution).chain([replay]).collect()
 }
 
 fn section(title: &str, body: Vec<String>) -> Vec<String> {

@@ -79,6 +79,9 @@ impl Results {
                 |moves| moves.loose,
                 "no game that fitted every clue, and searched games that only had the cards where they could be",
             ),
+            all.iter().map(ArmResult::betters).find(|betters| !betters.is_empty()).map(|betters| {
+                format!("{} did better than the players, so better play may give other figures.", quoted(&betters, "and"))
+            }),
             self.is_migrated.then(|| MIGRATED.to_string()),
         ];
         notes.into_iter().flatten().filter(|_| self.games() > 0).collect()

@@ -2,6 +2,7 @@
 
 mod branching;
 mod contrast;
+mod learners;
 mod migration;
 pub mod shards;
 mod skill;
@@ -14,6 +15,7 @@ use crate::lab::plan::Replay;
 use crate::lab::stats::{Estimate, FALSE_ALARMS, Merge, holm, merge_fields};
 pub use branching::{Choices, Tested};
 pub use contrast::{Contrast, Question};
+pub use learners::Learner;
 pub use skill::Rung;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -56,6 +58,9 @@ pub struct ArmResult {
     pub replay: Replay,
     pub totals: Totals,
     pub skill: Vec<Rung>,
+    /// More thinking and the file's strategies, each against the players.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub yardsticks: Vec<Rung>,
 }
 
 pub struct Difference {
@@ -141,7 +146,7 @@ pub(super) fn seating_of(seatings: &[Vec<String>], number: u64) -> &[String] {
     seatings.get((number.saturating_sub(1) % seatings.len().max(1) as u64) as usize).map_or(&[], Vec::as_slice)
 }
 
-merge_fields!(ArmResult { totals, skill });
+merge_fields!(ArmResult { totals, skill, yardsticks });
 
 impl Merge for Results {
     fn merge(&mut self, other: &Self) {

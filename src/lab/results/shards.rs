@@ -77,7 +77,10 @@ impl Study {
             ("sample", plan.sample.to_string()),
             ("skill", plan.skill.unwrap_or(0).to_string()),
         ];
-        let facts = facts.into_iter().map(|(name, fact)| (name.replace(' ', "_"), fact)).collect();
+        // These are left out where they are as in earlier formats.
+        let learners = (self.learners() > 1).then(|| ("learners", self.learners().to_string()));
+        let yardstick = plan.yardstick.map(|games| ("yardstick", games.to_string()));
+        let facts = facts.into_iter().chain(learners).chain(yardstick).map(|(name, fact)| (name.replace(' ', "_"), fact)).collect();
         let mut shard_result = json!(ShardResult {
             format: FORMAT,
             index,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::lab::stats::{FirstGame, merge_fields};
+use crate::lab::stats::{FirstGame, Sums, merge_fields};
 
 /// Games between one side played by a stronger bot and the rest by a weaker, with the sides changing.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -20,6 +20,11 @@ pub struct Rung {
     /// The games in which a rule failed.
     #[serde(default)]
     pub failed: u64,
+    /// Its score, in a game with one side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Sums>,
+    #[serde(default)]
+    pub are_low_scores_better: bool,
     /// The first game that the stronger did not win.
     pub upset: FirstGame,
 }
@@ -32,4 +37,4 @@ impl Rung {
     }
 }
 
-merge_fields!(Rung { games, stronger_wins, weaker_wins, side_wins, failed, upset });
+merge_fields!(Rung { games, stronger_wins, weaker_wins, side_wins, failed, score, upset });

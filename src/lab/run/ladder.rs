@@ -12,12 +12,17 @@ use crate::lab::metrics::Family;
 use crate::lab::results::Rung;
 use crate::lab::stats::FirstGame;
 
-/// The iterations of the bots. Each plays the one before, and the first plays `random`.
-pub const STRENGTHS: [u32; 3] = [10, 50, 250];
+/// The iterations of the bots.
+const STRENGTHS: [u32; 3] = [10, 50, 250];
 
-pub fn play_rung(round: &Round, game: &Game, rung: usize, games: u64) -> Rung {
-    let (world, bot) = (&game.model().world, |rung: usize| Spec::Ismcts(Budget::Iterations(STRENGTHS[rung])));
-    let (stronger, weaker) = (bot(rung), rung.checked_sub(1).map_or(Spec::Random, bot));
+/// Each bot with the one before it. The first plays `random`.
+pub fn ladder() -> impl Iterator<Item = [Spec; 2]> {
+    let bot = |rung: usize| Spec::Ismcts(Budget::Iterations(STRENGTHS[rung]), None);
+    (0..STRENGTHS.len()).map(move |rung| [bot(rung), rung.checked_sub(1).map_or(Spec::Random, bot)])
+}
+
+pub fn play_rung(round: &Round, game: &Game, [stronger, weaker]: [Spec; 2], games: u64) -> Rung {
+    let world = &game.model().world;
     let players = || 0..world.players.len();
     // Each side has the stronger bot equally often, however many players it has.
     let leaders = players().filter(|&player| world.side_of(player.into()).first() == Some(player));
@@ -47,7 +52,8 @@ pub fn play_rung(round: &Round, game: &Game, rung: usize, games: u64) -> Rung {
         // The first player starts with the stronger bot, so the weaker is the second to be measured.
         weaker_wins: totals.family(Family::BotWins).nth(1).map_or(0, |(_, sums)| sums.nonzero),
         side_wins: side_wins.into_inner(),
-        failed: totals.sums(Family::Failed).nonzero,
+        failed: totals.sums(Family::Failed).nonzero,score: totals.family(Family::Scores).next().filter(|_| sides.len() == 1).map(|(_, sums)| *sums),
+are_low_scores_better: game.calibration.get().is_some_and(|calibration| calibration.typical_lead < 0.0),
         upset: FirstGame(Some(upset.into_inner()).filter(|&number| number != u64::MAX)),
     }
 }

@@ -7,7 +7,9 @@ mod profile;
 mod recipe;
 pub mod round;
 mod runner;
+mod yardsticks;
 
+use crate::bots::Prepared;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -18,7 +20,7 @@ use crate::lab::results::{ArmResult, Choices, Halt, Results};
 use crate::lab::stats::Merge;
 use crate::render;
 use hopeless::{RUNAWAY_GAMES, failure_of};
-use ladder::{STRENGTHS, play_rung};
+use ladder::{ladder, play_rung};
 use recipe::Recipe;
 use round::{Part, Progress, Round};
 use runner::{Fixture, Runner};
@@ -38,9 +40,15 @@ impl Study {
     /// An error, such as a bot's crash, sets `stop` too.
     pub fn run_until_error(&self, progress: &Progress, stop: &AtomicBool) -> (Results, Option<Problems>) {
         let (plan, error) = (&self.plan, OnceLock::new());
-        let fixtures: Vec<Fixture> =
-            self.arms.iter().map(|arm| Fixture::new(&arm.game, arm.seatings(plan.swap_seats))).collect();
-        let recipes = Recipe::all(&fixtures, self.factors.as_ref());
+        let seatings = |arm: &Arm| arm.seatings(plan.swap_seats, self.learners());
+        let fixtures: Vec<Fixture> = self.arms.iter().map(|arm| Fixture::new(&arm.game, seatings(arm))).collect();
+        let bots: Vec<_> = fixtures.iter().flat_map(|arm| arm.seatings[0].iter().map(|bot| (arm.game, bot))).collect();
+        let prepared = Prepared::new(&bots, &progress.learning, stop).unwrap_or_else(|refusal| {
+            stop.store(true, Relaxed);
+            error.get_or_init(|| refusal.into());
+            None
+        });
+        let recipes = Recipe::all(&fixtures, self.factors.as_ref(), self.learners());
         let round = Round { plan, fixtures: &fixtures, recipes: &recipes, progress, stop, error: &error };
         let mut results = Results {
             title: plan.title.clone(),
@@ -53,11 +61,21 @@ impl Study {
             contrasts: recipes.iter().map(|recipe| recipe.empty.clone()).collect(),
             choices: Choices::new(fixtures.len()),
         };
+        results.partial = prepared.is_none();
         self.play_arms(&round, &mut results);
         for (arm, result) in self.arms.iter().zip(&mut results.arms) {
             let (Some(games), None) = (plan.skill, results.halt) else { break };
-            result.skill = (0..STRENGTHS.len()).map(|rung| play_rung(&round, &arm.game, rung, games)).collect();
+            result.skill = ladder().map(|bots| play_rung(&round, &arm.game, bots, games)).collect();
             results.partial |= result.skill.iter().any(|rung| rung.games < round.own(0..games).count);
+        }
+        if let Some((bot, rivals, games)) = self.yardsticks().filter(|_| !results.partial) {
+            let play = |rival| {
+                let mut bots = [rival, bot.clone()];
+                bots.iter_mut().for_each(|bot| bot.share_learning(self.learners()));
+                play_rung(&round, &self.arms[0].game, bots, games)
+            };
+            results.arms[0].yardsticks = rivals.into_iter().map(play).collect();
+            results.partial |= results.arms[0].yardsticks.iter().any(|rung| rung.games < round.own(0..games).count);
         }
         if error.get().is_some() {
             (results.partial, results.halt) = (true, Some(Halt::Bot));
@@ -101,9 +119,10 @@ impl Study {
     }
 
     fn expect(&self, round: &Round, games: u64) {
-        let skill = round.own(0..self.plan.skill.unwrap_or(0)).count * STRENGTHS.len() as u64;
+        let skill = round.own(0..self.plan.skill.unwrap_or(0)).count * ladder().count() as u64;
         let all = (round.own(0..games).count + skill).saturating_mul(self.arms.len() as u64);
-        round.progress.expected.store(all, Relaxed);
+        let yardsticks = self.yardsticks().map_or(0, |(_, rivals, games)| round.own(0..games).count * rivals.len() as u64);
+round.progress.expected.store(all.saturating_add(yardsticks), Relaxed);
     }
 
     fn no_games(&self, arm: &Arm, fixture: &Fixture) -> ArmResult {
@@ -115,9 +134,9 @@ impl Study {
             settings: render::json::settings(&model.world),
             from: arm.variant.options.example.clone(),
             seatings: fixture.bot_names(),
-            replay: Replay::new(&arm.variant.game, &arm.variant.options, plan.limits, plan.seed),
+            replay: Replay::new(&arm.variant.game, &arm.variant.options, plan.limits, plan.seed).with_learners(self.learners()),
             totals: fixture.no_games(),
-            skill: Vec::new(),
+            skill: Vec::new(),yardsticks: Vec::new(),
         }
     }
 }

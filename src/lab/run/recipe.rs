@@ -1,10 +1,11 @@
 //! Works out which differences a study takes, and adds each deal to them.
 
+use crate::bots::Schooling;
 use super::runner::{Fixture, Runner};
 use crate::lab::metrics::{Family, Measure};
 use crate::lab::plan::Factors;
-use crate::lab::results::{Contrast, Question};
-use crate::lab::stats::Sums;
+use crate::lab::results::{Contrast, Learner, Question};
+use crate::lab::stats::{Sums, Wide};
 
 /// How to fill a [`Contrast`].
 pub struct Recipe {
@@ -14,7 +15,16 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn all(fixtures: &[Fixture], factors: Option<&Factors>) -> Vec<Self> {
+    pub fn all(fixtures: &[Fixture], factors: Option<&Factors>, learners: u8) -> Vec<Self> {
+        let mut recipes = Self::without_learners(fixtures, factors);
+        for Self { empty, .. } in recipes.iter_mut().filter(|_| learners > 1) {
+            let [sums, choices] = [empty.rows.len(), 2 * empty.signs.len()].map(|count| vec![Wide(0); count]);
+            empty.learners = vec![Learner { games: 0, sums, choices }; learners.into()];
+        }
+        recipes
+    }
+
+    fn without_learners(fixtures: &[Fixture], factors: Option<&Factors>) -> Vec<Self> {
         let against_base = |arm: usize| Self::new(fixtures, Question::Arm(arm), 1, &[(0, -1), (arm, 1)]);
         let mut recipes: Vec<Self> = (1..fixtures.len()).map(against_base).collect();
         let Some(Factors { names, arms }) = factors else { return recipes };
@@ -47,14 +57,20 @@ impl Recipe {
             }
         }
 
-        Self { empty: Contrast { question, signs: signs.to_vec(), divisor: divisor as u32, games: 0, rows }, terms }
+        Self { empty: Contrast { question, signs: signs.to_vec(), divisor: divisor as u32, games: 0, rows, learners: Vec::new() }, terms }
     }
 
     /// Adds the deal that every runner has just played.
-    pub fn add(&self, runners: &[Runner], contrast: &mut Contrast) {
+    pub fn add(&self, number: u64, runners: &[Runner], contrast: &mut Contrast) {
         contrast.games += 1;
-        for (terms, (_, sums)) in self.terms.iter().zip(&mut contrast.rows) {
-            sums.add(terms.iter().map(|&(arm, place, sign)| sign * runners[arm].value(place)).sum());
+        let value = |terms: &Vec<(usize, usize, i64)>| terms.iter().map(|&(arm, place, sign)| sign * runners[arm].value(place)).sum();
+        self.terms.iter().zip(&mut contrast.rows).for_each(|(terms, (_, sums))| sums.add(value(terms)));
+        if let count @ 1.. = contrast.learners.len() {
+            let learner = &mut contrast.learners[Schooling::learner_of(number, count)];
+            learner.games += 1;
+            learner.sums.iter_mut().zip(&self.terms).for_each(|(sum, terms)| sum.0 += i128::from(value(terms)));
+            let choices = contrast.signs.iter().flat_map(|&(arm, _)| runners[arm].choices());
+            learner.choices.iter_mut().zip(choices).for_each(|(sum, count)| sum.0 += i128::from(count));
         }
     }
 }

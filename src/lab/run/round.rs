@@ -23,6 +23,8 @@ pub struct Progress {
     pub done: AtomicU64,
     /// It is an estimate while a precision is being sought.
     pub expected: AtomicU64,
+    /// It comes first.
+    pub learning: crate::bots::Learning,
 }
 
 /// Games for every arm to play.
@@ -103,7 +105,7 @@ impl Round<'_> {
                         recipes
                             .iter()
                             .zip(&mut contrasts)
-                            .for_each(|(recipe, contrast)| recipe.add(&runners, contrast));
+                            .for_each(|(recipe, contrast)| recipe.add(number, &runners, contrast));
                         choices.add(runners.iter().flat_map(Runner::choices));
                     }
                     each(number, &runners).is_break().then(|| is_abandoned.store(true, Relaxed));

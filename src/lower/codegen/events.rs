@@ -145,7 +145,7 @@ impl Codegen<'_> {
         self.out.jump(skip);
         self.out.place(declined);
         self.out.note(Note::Declined { effect: index, cards: None });
-        self.out.mark_traced_only(start);
+        self.out.confine(start, Version::Traced..=Version::Observed);
         self.out.place(skip);
     }
 
@@ -197,7 +197,7 @@ impl Codegen<'_> {
         self.with(local, Some(set), |this| {
             let cells = Expr::new(Node::Local(local), Type::CELLS, cells.span);
             // Traced code raises each cell's event. That makes the same effects wait, so the sets below add nothing.
-            this.traced_only(&[], |this| {
+            this.only_from(Version::Traced, &[], |this| {
                 this.each(&cells, Lifetime::Temporary, &mut |this, cell| this.raise_event(*event, &[cell]))
             });
             listeners.iter().for_each(|&index| this.enqueue_all(index, &cells));

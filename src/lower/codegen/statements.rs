@@ -1,5 +1,6 @@
 //! Lowers control flow and variables.
 
+use crate::bytecode::assembly::Version;
 use super::Codegen;
 use super::loops::Body;
 use crate::bytecode::address::Label;
@@ -113,17 +114,17 @@ impl Codegen<'_> {
                 let zone = self.out.reg(&zone);
                 self.shuffle(zone);
             }
-            StmtKind::Show { cards, to } => self.traced_only(&[cards, to], |this| {
+            StmtKind::Show { cards, to } => self.only_from(Version::Glimpsed, &[cards, to], |this| {
                 let (shown, to) = (this.value(cards), this.value_reg(to));
                 let shown = this.out.slot(&shown, cards.ty);
                 this.out.note(Note::Taking { cards: shown, how: this.scope.how_taken(cards) });
-                this.out.note(Note::Show { to });
+                this.out.note(Note::Show { cards: shown, to });
             }),
-            StmtKind::Reveal { cards, matching } => self.traced_only(&[cards, matching], |this| {
+            StmtKind::Reveal { cards, matching } => self.only_from(Version::Glimpsed, &[cards, matching], |this| {
                 let (cards, matching) = (this.value_reg(cards), this.value_reg(matching));
                 this.out.note(Note::Reveal { cards, matching });
             }),
-            StmtKind::Hint { cards, matching, to } => self.traced_only(&[cards, matching, to], |this| {
+            StmtKind::Hint { cards, matching, to } => self.only_from(Version::Glimpsed, &[cards, matching, to], |this| {
                 let [cards, matching, to] = [cards, matching, to].map(|formula| this.value_reg(formula));
                 this.out.note(Note::Hint { cards, matching, to });
             }),
@@ -131,7 +132,7 @@ impl Codegen<'_> {
             StmtKind::Choose(choose) => self.choose(choose),
             StmtKind::Run(effect, values) => self.run(*effect, values),
             StmtKind::Resume(effect, card) => self.resume(*effect, card),
-            StmtKind::Declined(effect, cards) => self.traced_only(&[cards], |this| {
+            StmtKind::Declined(effect, cards) => self.only_from(Version::Traced, &[cards], |this| {
                 let (cards, target) = (this.value_reg(cards), this.out.label());
                 this.out.emit(Op::IfEmpty { set: cards, when: true, target, width: this.layout.widths.cards });
                 this.out.note(Note::Declined { effect: *effect, cards: Some(cards) });
@@ -153,7 +154,7 @@ impl Codegen<'_> {
             }),
             StmtKind::Say { texts, values, to } => {
                 let values: Vec<Expr> = values.iter().map(or_nothing).collect();
-                self.traced_only(&values.iter().chain(to).collect::<Vec<_>>(), |this| {
+                self.only_from(Version::Glimpsed, &values.iter().chain(to).collect::<Vec<_>>(), |this| {
                     let to = to.as_ref().map(|to| this.value_reg(to));
                     let slot = |value: &Expr| Slot { reg: this.value_reg(value), ty: value.ty };
                     let values = values.iter().map(slot).collect();
@@ -163,13 +164,13 @@ impl Codegen<'_> {
         }
     }
 
-    /// Lowers something that only traced code needs. If it could fail, untraced code keeps it, to fail in the same way.
-    pub fn traced_only(&mut self, formulas: &[&Expr], lower: impl FnOnce(&mut Self)) {
+    /// Lowers something that earlier versions of the code do not need. If it could fail, they keep it, to fail in the same way.
+    pub fn only_from(&mut self, version: Version, formulas: &[&Expr], lower: impl FnOnce(&mut Self)) {
         let start = self.out.position();
         lower(self);
         self.out.cse.forget();
         if formulas.iter().all(|formula| !formula.fallible && is_harmless(formula)) {
-            self.out.mark_traced_only(start);
+            self.out.confine(start, version..=Version::Observed);
         }
     }
 

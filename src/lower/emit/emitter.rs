@@ -137,7 +137,7 @@ impl Emitter {
     }
 
     pub fn note(&mut self, note: Note) {
-        let first = if note.is_counted() { Version::Counted } else { Version::Traced };
+        let first = note.version();
         self.note_in(note, first..=Version::Observed);
     }
 
@@ -232,11 +232,6 @@ impl Emitter {
                 *versions = *only.start().max(versions.start())..=*only.end().min(versions.end());
             }
         }
-    }
-
-    /// The same, for the versions that keep history.
-    pub fn mark_traced_only(&mut self, start: usize) {
-        self.confine(start, Version::Traced..=Version::Observed);
     }
 
     /// Keeps a place for the instructions that save or restore a frame, should they be needed.

@@ -14,14 +14,14 @@ pub struct Pools {
     pub constants: WordPool,
     pub tables: WordPool,
     /// Offsets by a table's address and width. Each table is kept, so that no other comes to have its address.
-    pub shared_tables: HashMap<(*const Value, u8), (Arc<[Value]>, u32)>,
+    pub shared_tables: HashMap<(*const Value, u8), SharedTable>,
     pub offers: Vec<Offer>,
     pub records: Vec<Record>,
     pub notes: Vec<(Note, Span)>,
     pub picked: Vec<Kind>,
     pub throws: Vec<(Label, usize)>,
     pub secret_rolls: Vec<Label>,
-    pub advice: Vec<Vec<Advice>>,
+    pub advice: Vec<Vec<Advice>>,pub estimates: Vec<Option<Advice>>,
     pub rehearsals: Vec<Rehearsal>,
     /// The same site may be here more than once.
     pub sites: Vec<Site>,
@@ -44,3 +44,5 @@ impl WordPool {
         })
     }
 }
+
+type SharedTable = (Arc<[Value]>, u32);

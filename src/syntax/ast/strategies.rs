@@ -20,6 +20,8 @@ pub struct Advice {
     pub wanted: Wanted,
     pub conditions: Vec<Expr>,
     pub score: Option<Expr>,
+    /// Whether its score is of the position, rather than of a move.
+    pub is_estimate: bool,
     /// Whether it goes after another line rather than before it, and that line.
     pub position: Option<(bool, Wanted)>,
 }

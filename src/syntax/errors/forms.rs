@@ -105,6 +105,7 @@ const CARD_RULES: &[Form] = &[
 
 const ADVICE: &[Form] = &[
     ("prefer", &["prefer buy(card) by card.cost"]),
+    ("estimate", &["estimate by turn_number"]),
     ("setting", &["setting greed = 4 in 1..9"]),
     ("remove", &["remove buy Silver"]),
 ];

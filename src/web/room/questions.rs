@@ -4,7 +4,6 @@ use super::Room;
 use super::command::{CLOSING, Refusal};
 use super::comparison::Comparison;
 use super::reply::Reply;
-use super::seats::STRONG_BOT;
 use crate::bots::Seated;
 use crate::engine::Fidelity;
 use crate::engine::Rng;
@@ -26,7 +25,7 @@ impl Room {
 
     pub(super) fn hint(&self) -> Result<Reply<'_>, Refusal> {
         let (player, instance) = (self.mover()?, self.line.session.instance());
-        let decision = Seated::new(&STRONG_BOT, self.line.session.game(), Rng::for_player(0, self.version, player))?
+        let decision = Seated::new(&self.seats.adviser(), self.line.session.game(), Rng::for_player(0, self.version, player))?
             .decide(instance, self.opening.stop)?
             .ok_or(CLOSING)?;
         if decision.opinion.fidelity == Fidelity::Lacking {

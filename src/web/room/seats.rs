@@ -7,19 +7,22 @@ use serde::Serialize;
 
 use super::command::{CLOSING, Refusal};
 use crate::bits::Bits;
-use crate::bots::{Bots, Budget, Seated, Spec};
+use crate::bots::{Bots, Budget, Schooling, Seated, Spec};
 use crate::engine::Rng;
 use crate::model::PlayerId;
 use crate::session::Session;
-use crate::session::seats::{Occupant, USUAL_BOT};
+use crate::session::seats::{Occupant, USUAL_BOT, adviser};
 
-/// It also gives hints.
-pub const STRONG_BOT: Spec = Spec::Ismcts(Budget::Time(Duration::from_secs(1)));
-const ALWAYS_OFFERED: [(Occupant, &str); 4] = [
+/// It also gives hints, unless an expert is seated.
+const STRONG_BOT: Spec = Spec::Ismcts(Budget::Time(Duration::from_secs(1)), None);
+const ALWAYS_OFFERED: [(Occupant, &str); 7] = [
     (Occupant::Human, "Person"),
     (Occupant::Bot(Spec::Random), "Random bot"),
     (Occupant::Bot(USUAL_BOT), "Bot"),
     (Occupant::Bot(STRONG_BOT), "Patient bot"),
+    (Occupant::Bot(Spec::Expert(Some(Budget::Iterations(0)), Schooling::USUAL)), "Hasty expert (learns first)"),
+    (Occupant::Bot(Spec::Expert(None, Schooling::USUAL)), "Expert (learns first)"),
+    (Occupant::Bot(Spec::Expert(Some(Budget::Time(Duration::from_secs(1))), Schooling::USUAL)), "Patient expert (learns first)"),
 ];
 
 pub struct Seats {
@@ -72,6 +75,10 @@ impl Seats {
         self.taken.get_mut(player).ok_or("there is no such seat")?.clone_from(occupant);
         self.bots.0[PlayerId::new(player)] = None;
         Ok(())
+    }
+
+    pub fn adviser(&self) -> Spec {
+        adviser(&self.taken, STRONG_BOT)
     }
 
     pub fn names(&self) -> Vec<String> {

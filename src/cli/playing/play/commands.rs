@@ -1,7 +1,6 @@
 //! What a person can type: a move, or one of a few commands.
 
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 
 use super::menu::{self, FEW, MANY, Menu};
 use super::terminal::Terminal;
@@ -12,13 +11,15 @@ use crate::engine::Fidelity;
 use crate::engine::Rng;
 use crate::render::refusal;
 use crate::render::style::{BOLD, DIM, padded, styled};
-use crate::session::seats::USUAL_BOT;
+use crate::bots::{Prepared, Spec};
+use crate::cli::progress;
+use crate::lab::Progress;
 use crate::source::printable;
 
 const COMMANDS: [(&str, &str); 9] = [
     ("moves", "lists the legal moves; `moves WORDS` lists those with these words"),
     ("board", "draws the table again"),
-    ("hint", "asks a bot what it would play, knowing only what you could"),
+    ("hint", "asks a bot what it would play, knowing only what you could; `hint expert` asks that bot"),
     ("undo", "takes back your last choice, and all that followed"),
     ("remember", "shows or hides the face-down cards that you could remember"),
     ("example", "writes this position as an example for a rule file"),
@@ -103,7 +104,7 @@ impl Terminal<'_> {
                 [] => writeln!(self.out, "There is no such move.")?,
                 entries => self.list(entries, MANY)?,
             },
-            "hint" => self.hint(menu)?,
+            "hint" => self.hint(menu, rest)?,
             "remember" => {
                 self.remembers = !self.remembers;
                 let now = if self.remembers { "shown" } else { "hidden" };
@@ -177,26 +178,39 @@ impl Terminal<'_> {
         Ok(Then::PlayOn)
     }
 
-    fn hint(&mut self, menu: &Menu) -> std::io::Result<()> {
+    /// `named` is the bot to ask, unless it is empty.
+    fn hint(&mut self, menu: &Menu, named: &str) -> std::io::Result<()> {
+        let adviser = match if named.is_empty() { Ok(self.adviser.clone()) } else { named.parse::<Spec>() } {
+            Ok(spec) if spec.is_outside() => return self.complain(Diagnostic::unplaced("a hint cannot start a program")),
+            Ok(spec) => spec,
+            Err(why) => return self.complain(Diagnostic::unplaced(why)),
+        };
+        // The game is not held while the bot learns, so that Ctrl-C can save it.
+        let (shown, stop) = (Progress::default(), self.autosaver.stop);
+        let learnt = progress::shown(&shown, || {}, || Prepared::new(&[(&self.game, &adviser)], &shown.learning, stop));
         let session = self.autosaver.session();
         // A generator of its own, so that asking changes nothing.
         let rng = Rng::for_hint(self.seed, session.moves_made());
-        let bot = Seated::new(&USUAL_BOT, &self.game, rng);
-        let decision = match bot.and_then(|mut bot| bot.decide(session.instance(), &AtomicBool::new(false))) {
-            Ok(decision) => decision.expect("nothing can set that flag"),
+        let bot = learnt.and_then(|_| Seated::new(&adviser, &self.game, rng));
+        let decision = match bot.and_then(|mut bot| bot.decide(session.instance(), stop)) {
+            Ok(Some(decision)) => decision,
+            Ok(None) => {
+                drop(session);
+                self.autosaver.interrupt()
+            }
             Err(error) => return self.complain(error),
         };
         if decision.opinion.fidelity == Fidelity::Lacking {
             return writeln!(
                 self.out,
-                "{USUAL_BOT} could imagine no game that fits all that you have seen, so it has no advice."
+                "{adviser} could imagine no game that fits all that you have seen, so it has no advice."
             );
         }
         let text = menu.0.iter().find(|entry| entry.index == decision.index).map_or("", |entry| &entry.text);
         let chance =
             decision.opinion.chances.zip(session.to_move()).map(|(chances, player)| chances[player.index()] * 100.0);
         let outlook = chance.map_or(String::new(), |percent| format!(", and puts your chance at about {percent:.0}%"));
-        writeln!(self.out, "{USUAL_BOT} would play {}{outlook}.", styled(BOLD, text))
+        writeln!(self.out, "{adviser} would play {}{outlook}.", styled(BOLD, text))
     }
 }
 

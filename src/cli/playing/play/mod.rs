@@ -7,6 +7,7 @@ mod menu;
 mod player_view;
 mod terminal;
 
+use crate::cli::learning;
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -65,6 +66,7 @@ pub fn play(args: &PlayArgs, out: Output) -> anyhow::Result<bool> {
     let seed = seed_or_any(args.seed)?;
     let mut session = sit_down(args, seed)?;
     let occupants = seats::assign(&session, &args.bots, &args.people).map_err(Problems::from)?;
+    let _learnt = learning::prepare(session.game(), occupants.iter().filter_map(Occupant::bot))?;
     session.seats = occupants.iter().map(Occupant::to_string).collect();
     let saves = args.saves(&session)?;
     let autosaver = Autosaver::start(session, saves, std::io::stdin().is_terminal());

@@ -1,5 +1,7 @@
 //! Passes the move from seat to seat, and the screen from person to person.
 
+use crate::bots::Spec;
+use crate::session::seats;
 use super::autosaver::Autosaver;
 use super::input::{Input, Typed};
 use super::player_view::PlayerView;
@@ -26,6 +28,7 @@ pub struct Terminal<'a> {
     /// Whether people are shown what they could remember.
     pub(super) remembers: bool,
     pub(super) bots: Bots,
+    pub(super) adviser: Spec,
     /// Never empty.
     views: Vec<PlayerView>,
     /// The one whom the screen is for.
@@ -52,8 +55,9 @@ impl<'a> Terminal<'a> {
         writeln!(out, "{}", heading(&game))?;
         writeln!(out, "{}", seats.iter().enumerate().map(seat).collect::<Vec<_>>().join(", "))?;
         writeln!(out, "{}\n", styled(DIM, "Type a move or its number, or `help`."))?;
+        let adviser = seats::adviser(seats, seats::USUAL_BOT);
         let (views, input) = (Vec::new(), Input::open()?);
-        Ok(Self { autosaver, game, seed, remembers, bots, views, holder: None, has_secrets: false, input, out })
+        Ok(Self { autosaver, game, seed, remembers, bots, adviser, views, holder: None, has_secrets: false, input, out })
     }
 
     /// Until the game is over or the people leave.
