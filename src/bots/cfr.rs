@@ -15,8 +15,8 @@ use crate::limits::{CFR_DEPTH, CFR_PASS, CFR_SETS};
 use crate::model::PlayerId;
 
 /// The decisions that it goes through for each information set, and the fewest and most in all.
-const VISITS_PER_SET: u64 = 6_000;
-const VISITS: (u64, u64) = (2_000_000, 20_000_000);
+const VISITS_PER_SET: u64 = 3_000;
+const VISITS: (u64, u64) = (1_000_000, 20_000_000);
 
 /// The last games that were solved, by their meanings.
 static SOLVED: Mutex<Vec<([u8; 32], Arc<Solution>)>> = Mutex::new(Vec::new());

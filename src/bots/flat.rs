@@ -7,7 +7,7 @@ use typed_index_collections::TiSlice;
 use super::bot::{Bot, Choice};
 use super::budget::Budget;
 use super::playout::Playout;
-use super::search::{Policy, Purpose, Search};
+use super::search::{MoveStats, Policy, Purpose, Search};
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Failure, GameInstance, Key, Rng, Seat, Status};
 use crate::game::Game;
@@ -57,7 +57,7 @@ impl Policy for InTurn {
 
     fn learn(&mut self, _: &TiSlice<PlayerId, f64>) {}
 
-    fn merit(visits: f64, mean: f64) -> (f64, f64) {
-        (mean, visits)
-    }
+    fn merit(&self, stats: &MoveStats, _: f64) -> (f64, f64) {
+(stats.value.mean(), stats.value.count)
+}
 }

@@ -10,7 +10,7 @@ use typed_index_collections::TiSlice;
 use super::bot::{Bot, Choice};
 use super::budget::Budget;
 use super::playout::Playout;
-use super::search::{Policy, Purpose, Search};
+use super::search::{MoveStats, Policy, Purpose, Search};
 use super::spread::Spread;
 use crate::diagnostic::Diagnostic;
 use crate::engine::{Failure, GameInstance, Key, KeyMap, Rng, Seat};
@@ -53,13 +53,15 @@ struct Edge {
     visits: u32,
     /// How often the move was legal there, which varies with the deal.
     offered: u32,
-    value: f64,
+    mean: f64,
 }
 
 #[derive(Default)]
 struct Trees {
     /// Whether the game has anything to see but moves.
     has_news: bool,
+    /// Whether it has, and the search has gone on for long enough to learn how to answer that.
+    is_deep: bool,
     /// By the node and then the move.
     edges: KeyMap<Edge>,
     /// The edges that are to learn from this imagined game, each with its mover.
@@ -85,7 +87,7 @@ impl Policy for Trees {
 
     fn lead(&mut self, instance: &mut GameInstance, purpose: Purpose, playout: &mut Playout, rng: &mut Rng) -> Result<Option<Key>, Failure> {
         self.path.clear();
-        self.searcher = purpose.searcher;
+        (self.searcher, self.is_deep) = (purpose.searcher, self.has_news && purpose.is_late);
         let exploration = EXPLORATION * self.spread.sd().max(LEAST_SPREAD);
         let (mut first, mut has_grown) = (None, false);
         while let Some(mover) = instance.to_move() {
@@ -122,13 +124,16 @@ impl Policy for Trees {
             if self.edges.len() < BOT_TREE || self.edges.contains_key(&key) {
                 let edge = self.edges.entry(key).or_insert(Edge { offered: 1, ..Edge::default() });
                 edge.visits = edge.visits.saturating_add(1);
-                edge.value += value[mover];
+                // Where there is luck to learn about, the first games say least, so each counts by how late it came.
+let weight = if self.is_deep { 2.0 / (f64::from(edge.visits) + 1.0) } else { 1.0 / f64::from(edge.visits) };
+edge.mean += weight * (value[mover] - edge.mean);
             }
         }
     }
 
-    fn merit(visits: f64, mean: f64) -> (f64, f64) {
-        (visits, mean)
+    fn merit(&self, MoveStats { value, lately, .. }: &MoveStats, spread: f64) -> (f64, f64) {
+        // A move that comes good late has not had time to gather the most visits.
+        if self.is_deep { (lately - 2.0 * spread / value.count.max(1.0).sqrt(), value.count) } else { (value.count, value.mean()) }
     }
 }
 
@@ -142,14 +147,14 @@ impl Trees {
         for (index, &key) in self.keys.iter().enumerate() {
             let coarse = self.edges.get_mut(&node.coarse.then(key)).map(|edge| {
                 edge.offered = edge.offered.saturating_add(node.learns.into());
-                (edge.value / f64::from(edge.visits), edge.visits, edge.offered)
+                (edge.mean, edge.visits, edge.offered)
             });
             let own = fine.map(|(fine, chances)| (self.edges.get(&fine.then(key)), chances));
             let (mean, visits, offered) = match (coarse, own) {
                 // The coarse mean counts as one visit.
-                (Some((mean, ..)), Some((Some(edge), chances))) => ((edge.value + mean) / f64::from(edge.visits + 1), edge.visits + 1, chances),
+                (Some((mean, ..)), Some((Some(edge), chances))) => (edge.mean + (mean - edge.mean) / f64::from(edge.visits + 1), edge.visits + 1, chances),
                 (Some((mean, ..)), Some((None, chances))) => (mean, 1, chances),
-                (None, Some((Some(edge), chances))) if !node.learns => (edge.value / f64::from(edge.visits), edge.visits, chances),
+                (None, Some((Some(edge), chances))) if !node.learns => (edge.mean, edge.visits, chances),
                 (Some(coarse), None) => coarse,
                 (None, _) => {
                     untried += 1;
@@ -159,7 +164,7 @@ impl Trees {
             };
             // A move that leads to luck looks poor until each way that it can fall has been learnt. The root only
             // has to find the best move, so it can explore more (Tolpin and Shimony, 2012).
-            let reach = match node.is_root && self.has_news {
+            let reach = match node.is_root && self.is_deep {
                 true => f64::from(offered).sqrt(),
                 false => logarithm(&mut self.logarithms, offered),
             };
@@ -168,7 +173,9 @@ impl Trees {
                 (best, highest) = (index, bound);
             }
         }
-        if untried > 0 { Err(fresh) } else { Ok(best) }
+        // A mover who will not learn from it has no reason to try an unknown move before the known ones.
+let is_due = untried > 0 && (node.learns || rng.below(self.keys.len() as u64) < untried);
+if is_due { Err(fresh) } else { Ok(best) }
     }
 }
 

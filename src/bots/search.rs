@@ -18,6 +18,7 @@ use crate::model::PlayerId;
 
 /// Where the searcher has cards to hide, one imagined game in so many is a decoy.
 const GAMES_PER_DECOY: u64 = 3;
+const FIRST_GAMES_PER_MOVE: u64 = 25;
 /// The standard errors by which a move must beat the strategy's own.
 const PROOF: f64 = 2.0;
 
@@ -37,6 +38,8 @@ pub struct Purpose {
     pub is_decoy: bool,
     /// Whether the others may learn from it, without coming to know the searcher's secrets.
     pub teaches_others: bool,
+    /// Whether the search is past its first games.
+    pub is_late: bool,
 }
 
 /// How a bot plays the beginning of each imagined game.
@@ -50,13 +53,15 @@ pub trait Policy {
     /// Hears what the game came to be worth to each player.
     fn learn(&mut self, value: &TiSlice<PlayerId, f64>);
 
-    /// What makes a move the best, given its visits and their mean value.
-    fn merit(visits: f64, mean: f64) -> (f64, f64);
+    /// What makes a move the best. `spread` is the standard deviation of a game's value.
+    fn merit(&self, stats: &MoveStats, spread: f64) -> (f64, f64);
 }
 
 #[derive(Default)]
-struct MoveStats {
-    value: Spread,
+pub struct MoveStats {
+    pub value: Spread,
+    /// The mean of the same values, each weighted by how late it came.
+    pub lately: f64,
     wins: Vec<f64>,
     /// How often the strategy would have made it.
     advised: u64,
@@ -86,7 +91,7 @@ impl Search {
         };
         let tried = self.imagine(policy, (seat.player(), keys.into_iter().zip(0..).collect()), (started, stop), rng);
         let Some(tried) = tried.map_err(|failure| self.game.explain_strategy(failure))? else { return Ok(None) };
-        Ok(Some(match best::<P>(&tried, rng) {
+        Ok(Some(match best(policy, &tried, rng) {
             Some(number) => {
                 let MoveStats { value, wins, .. } = &tried[&number];
                 let has_chances = value.count > 0.0 && !self.playout.has_estimate();
@@ -115,7 +120,9 @@ impl Search {
                 return Ok(None);
             }
             games += 1;
-            let is_decoy = P::MODELS_OTHERS && privacy == Privacy::Cards && games % GAMES_PER_DECOY == 0;
+            let is_late = games > FIRST_GAMES_PER_MOVE * numbers.len() as u64;
+let privacy = if games > super::expert::tune("WARM", 0.0) as u64 * numbers.len() as u64 { privacy } else { Privacy::Nothing };
+let is_decoy = P::MODELS_OTHERS && privacy == Privacy::Cards && games % GAMES_PER_DECOY == 0;
             let deal = if is_decoy { Determinizer::decoy } else { Determinizer::deal };
             let instance = deal(&mut self.determinizer, self.reward.horizon, rng);
             let (outset, offered) = (outset.get_or_insert_with(|| self.reward.outset(instance)), instance.tally().offered);
@@ -126,7 +133,7 @@ impl Search {
                 Key::of_legal_moves(instance, &mut keys);
                 numbers.get(&keys[index]).into_iter().for_each(|&number| tried.entry(number).or_default().advised += 1);
             }
-            let purpose = Purpose { searcher, is_decoy, teaches_others: is_decoy || privacy == Privacy::Nothing };
+            let purpose = Purpose { searcher, is_decoy, teaches_others: is_decoy || privacy == Privacy::Nothing, is_late };
             let first = policy.lead(instance, purpose, &mut self.playout, rng)?;
             self.playout.play(instance, rng)?;
             spent += Budget::cost(instance, offered);
@@ -139,7 +146,7 @@ impl Search {
             // A move that only this deal allows is no candidate.
             if let Some(&number) = first.filter(|_| !is_decoy).and_then(|key| numbers.get(&key)) {
                 let stats = tried.entry(number).or_default();
-                stats.value.add(value[searcher]);
+                stats.value.add(value[searcher]);stats.lately += 2.0 * (value[searcher] - stats.lately) / (stats.value.count + 1.0);
                 stats.wins.resize(players, 0.0);
                 value.keys().for_each(|player| stats.wins[player.index()] += self.reward.result(instance, player));
             }
@@ -149,8 +156,10 @@ impl Search {
 }
 
 /// The best move, unless it has not been shown to beat all that the strategy would make.
-fn best<P: Policy>(tried: &BTreeMap<usize, MoveStats>, rng: &mut Rng) -> Option<usize> {
-    let merit = |stats: &MoveStats| P::merit(stats.value.count, stats.value.mean());
+fn best(policy: &impl Policy, tried: &BTreeMap<usize, MoveStats>, rng: &mut Rng) -> Option<usize> {
+    let visits: f64 = tried.values().map(|stats| stats.value.count).sum();
+let spread = tried.values().map(|stats| stats.value.sd() * stats.value.count).sum::<f64>() / visits.max(1.0);
+let merit = |stats: &MoveStats| policy.merit(stats, spread);
     let mut best_of = |is_candidate: &dyn Fn(&MoveStats) -> bool| {
         let candidates = || tried.iter().filter(|(_, stats)| is_candidate(stats));
         let best = candidates().map(|(_, stats)| merit(stats)).reduce(|best, other| if other > best { other } else { best })?;

@@ -17,6 +17,8 @@ pub struct Brain {
     pub largest: Vec<u32>,
     /// What a point of lead is worth, where a win is worth 1.
     pub per_point: f32,
+    /// How much a search goes by random play in place of the critic.
+    pub playout_weight: f32,
     /// The games that it learnt from, and their decisions.
     pub games: u64,
     pub decisions: u64,

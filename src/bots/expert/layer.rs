@@ -141,7 +141,7 @@ impl<const W: usize> Optimiser<W> {
         }
         // A rare feature's gradient is mostly noise, so it may not move its row as far as a common one's.
         let damping = super::tune("RHO", 0.0) * total / sum.rows.len() as f32 + 1e-6;
-        let kept = 1.0 - rate * super::tune("DECAY", 0.0);
+        let kept = 1.0 - rate * super::tune("DECAY", 0.1);
         for (&row, slope) in sum.numbers.iter().zip(&sum.rows) {
             let (mean, weight) = self.squares[row as usize];
             kernels::blend(&mut layer.0[row as usize], kept, slope, rate / (mean / weight + damping).sqrt());

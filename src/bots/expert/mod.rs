@@ -2,10 +2,12 @@
 
 mod brain;
 mod cache;
+mod curiosity;
 mod kernels;
 mod layer;
 mod network;
 mod player;
+mod playouts;
 mod school;
 mod self_play;
 mod training;
@@ -17,7 +19,7 @@ pub use school::{Schooling, Studied};
 pub use training::Progress;
 
 #[inline]
-fn tune(name: &'static str, usual: f32) -> f32 {
+pub fn tune(name: &'static str, usual: f32) -> f32 {
     static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
         std::env::var("T").unwrap_or_default().split(',').filter_map(|pair| pair.split_once('=')).map(|(a, b)| (a.to_string(), b.parse().unwrap())).collect()
     });

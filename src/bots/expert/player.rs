@@ -57,7 +57,7 @@ impl Expert {
             return Some(self.at_a_glance(seat, rng, Fidelity::Lacking));
         };
         let (has_secrets, do_others_search) = (program.has_secrets, self.determinizer.privacy() == Privacy::Nothing && !program.has_secrets);
-        let rollout = if has_secrets { tune("ROLL", 0.0) as usize } else { tune("ROLL0", 0.0) as usize };
+        let rollout = if has_secrets { tune("ROLL", 12.0) as usize } else { tune("ROLL0", 0.0) as usize };
         self.tree.clear(Plan { searcher: seat.player(), do_others_search, has_secrets, rollout });
         let (brain, encoder) = &mut self.minds[self.learner];
         let (mut guide, mut spent) = (Guide { brain, reward: &self.reward, encoder, scratch: &mut self.scratch }, 0);

@@ -2,6 +2,7 @@
 //!
 //! The method is advantage actor-critic, with generalised advantage estimation (Schulman and others, 2016).
 
+use super::curiosity::{Curiosity, Reached};
 use super::kernels::Row;
 use super::brain::{Brain, discount, seat_from};
 use super::network::{self, Activations, Gradients, Unknown};
@@ -17,13 +18,12 @@ const LONGEST_GAME: Limits = Limits { turns: 1_000, moves: 3_000 };
 
 /// What things cost, in rough nanoseconds. They are counted and not timed, so that any machine learns the same.
 mod cost {
-    pub const DECISION: u64 = 1_200;
+    pub const DECISION: u64 = 2_000;
     pub const FEATURE: u64 = 45;
-    pub const FEATURE_OF_MOVE: u64 = 20;
-    pub const MOVE_WEIGHED: u64 = 50;
+    pub const MOVE_WEIGHED: u64 = 100;
     pub const MOVE_OFFERED: u64 = 10;
     pub const MOVE_MADE: u64 = 200;
-    pub const STEP: u64 = 15;
+    pub const STEP: u64 = 50;
     pub const GAME: u64 = 1_000;
 }
 
@@ -31,6 +31,8 @@ mod cost {
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub games: u64,
+    /// Those that somebody won.
+    pub won: u64,
     pub decisions: u64,
     pub work: u64,
     /// Of each player's lead at the end of each game, and of each decision's advantage.
@@ -41,7 +43,9 @@ pub struct Tally {
 
 /// What the trainer sets for a batch.
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct Settings<'a> {
+/// There is none once there is something else to learn from.
+pub curiosity: Option<&'a Curiosity>,
     /// The usual size of an advantage.
     pub advantage: f32,
     /// How much it is worth, in those, to keep the choice open.
@@ -53,7 +57,7 @@ pub struct Settings {
 pub struct SelfPlay<'a> {
     game: &'a Game,
     reward: &'a Reward,
-    tables: Vec<GameInstance>,
+    tables: Vec<(GameInstance, Reached)>,
     encoder: Encoder,
     rng: Rng,
     steps: Vec<Step>,
@@ -61,6 +65,8 @@ pub struct SelfPlay<'a> {
     slopes: Vec<f32>,
     pub gradients: Gradients,
     pub unknown: Unknown,
+    /// The milestones that its games have reached.
+    pub firsts: Vec<usize>,
     pub tally: Tally,
 }
 
@@ -83,37 +89,44 @@ impl<'a> SelfPlay<'a> {
             // With no secrets, there is nothing to recall.
             let mut table = if game.program.has_secrets { GameInstance::with_recall } else { GameInstance::untraced }(&game.program).busy();
             table.set_limits(LONGEST_GAME);
-            table
+(table, Reached::default())
         };
         let (tables, steps) = ((0..tune("TABLES", 8.0) as usize).map(table).collect(), (0..=tune("UNROLL", 32.0) as usize).map(|_| Step::default()).collect());
-        let (keys, slopes, gradients, unknown, tally) = Default::default();
-        Self { game, reward, tables, encoder, rng, steps, keys, slopes, gradients, unknown, tally }
+        let (keys, slopes, gradients, unknown, firsts, tally) = Default::default();
+        Self { game, reward, tables, encoder, rng, steps, keys, slopes, gradients, unknown, firsts, tally }
     }
 
     pub fn batch(&mut self, brain: &Brain, settings: Settings) {
         self.tally = Tally::default();
         for table in 0..self.tables.len() {
-            let steps = self.tables[table].steps();
-            let length = self.unroll(brain, table);
-            self.tally.work += cost::STEP * (self.tables[table].steps() - steps) as u64;
-            self.tally.debug[0] += (self.tables[table].steps() - steps) as f64;
+            let steps = self.tables[table].0.steps();
+            let length = self.unroll(brain, settings.curiosity, table);
+            self.tally.work += cost::STEP * (self.tables[table].0.steps() - steps) as u64;
+            self.tally.debug[0] += (self.tables[table].0.steps() - steps) as f64;
             self.learn(brain, length, settings);
         }
     }
 
     /// Gives how many steps it made. The one after them has the position that they led to, unless the last ended a game.
-    fn unroll(&mut self, brain: &Brain, table: usize) -> usize {
-        let (instance, players, last) = (&mut self.tables[table], self.game.model().world.players.keys(), self.steps.len() - 1);
+    fn unroll(&mut self, brain: &Brain, curiosity: Option<&Curiosity>, table: usize) -> usize {
+        let ((instance, reached), players, last) = (&mut self.tables[table], self.game.model().world.players.keys(), self.steps.len() - 1);
         let per_trial = tune("TRIAL", 16.0) as u64;
-        for (number, step) in self.steps.iter_mut().enumerate() {
-            if instance.to_move().is_none() {
+        for number in 0..=last {
+if instance.to_move().is_none() {
+*reached = Reached::default();
                 self.tally.work += cost::GAME;
                 // An example that cannot be laid out leaves the game over. Whoever plays it will say why.
                 _ = examples::begin(self.game, instance, self.rng.fork());
                 make_forced_moves(instance, &mut self.tally);
             }
             let Some(mover) = instance.to_move() else { return number };
-            self.encoder.describe_made_up(instance, &mut step.description, &mut self.keys);
+let (earlier, [step, ..]) = self.steps.split_at_mut(number) else { break };
+self.encoder.describe_made_up(instance, &mut step.description, &mut self.keys);
+if let Some(curiosity) = curiosity {
+let reward = curiosity.reward(step.description.milestones(), reached, &mut self.firsts);
+let cause = earlier.last_mut().filter(|cause| cause.results.is_none());
+cause.into_iter().flat_map(|cause| &mut cause.rewards).for_each(|own| *own += reward);
+}
             brain.network.weigh_moves(&step.description, &mut step.activations, &mut self.unknown);
             brain.network.value(&step.description, &mut step.activations, &mut self.unknown);
             step.mover = mover;
@@ -127,8 +140,7 @@ false => network::sample(&step.activations.policy, &mut self.rng),
 };
             self.tally.decisions += 1;
             self.tally.work += cost::DECISION
-                + cost::FEATURE * step.description.position().len() as u64
-                + cost::FEATURE_OF_MOVE * step.description.features_of_parts().len() as u64
+                + cost::FEATURE * (step.description.position().len() + step.description.features_of_parts().len()) as u64
                 + cost::MOVE_WEIGHED * step.description.moves.len() as u64
                 + cost::MOVE_OFFERED * instance.move_count() as u64;
             self.tally.debug[1] += step.description.position().len() as f64;
@@ -148,7 +160,7 @@ false => network::sample(&step.activations.policy, &mut self.rng),
         last
     }
 
-    fn learn(&mut self, brain: &Brain, length: usize, Settings { advantage: usual, entropy: openness, lambda }: Settings) {
+    fn learn(&mut self, brain: &Brain, length: usize, Settings { advantage: usual, entropy: openness, lambda, .. }: Settings) {
         let players = self.game.model().world.players.keys();
         let (count, discount) = (players.len(), discount());
         let trial = tune("TRIALW", 0.5);
@@ -200,7 +212,7 @@ fn make_forced_moves(instance: &mut GameInstance, tally: &mut Tally) {
         tally.work += cost::MOVE_MADE;
         tally.debug[7] += 1.0;
     }
-    tally.games += u64::from(instance.outcome().is_some());
+    tally.games += u64::from(instance.outcome().is_some());tally.won += u64::from(instance.outcome().is_some_and(|outcome| !outcome.winners().is_empty()));
     if matches!(instance.outcome(), Some(Outcome::Failed(failure)) if failure.is_runaway()) {
         tally.work += cost::STEP * STEPS_PER_MOVE as u64;
     }

@@ -1,5 +1,6 @@
 //! Learns a game by playing it. What comes out turns on the rules and the course alone, and not on threads or time.
 
+use super::curiosity::Curiosity;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
@@ -17,9 +18,12 @@ use crate::model::{NONE, Type};
 /// Each batch is played in this many shares, however many threads there are.
 const SHARES: u64 = 4;
 /// The usual budget, in the units of `self_play::cost`.
-const WORK: f64 = 70e9;
+const WORK: f64 = 72e9;
 /// A small game has been learnt long before its work is done.
 const MOST_DECISIONS: f64 = 20e6;
+/// Wins that are rarer than this, and leads that are smaller than that, are too little to learn from.
+const RARELY: f64 = 0.03;
+const LEAST_LEAD: f64 = 0.5;
 /// No run uses it, so the games that are learnt from are not those that are played.
 const SEED: u64 = u64::MAX;
 
@@ -50,11 +54,11 @@ impl Progress {
 pub fn learn(game: &Game, course: Course, progress: &Progress, stop: &AtomicBool) -> Option<Brain> {
     let (reward, players) = (Reward::new(game), game.program.layout.players as f64);
     let rng = |share: u64| Rng::for_chance(SEED - u64::from(course.learner), share);
-    let (mut own_rng, per_point) = (rng(SHARES), |lead: f64| (tune("SCORE", 0.5) as f64 * reward.score_sign() / lead.max(0.5)) as f32);
-    let (mut lead, mut advantage) = (Mean::of(reward.typical_lead.powi(2)), Mean::of(0.1));
-    let mut length = Mean::of(100.0);
+    let (mut own_rng, per_point) = (rng(SHARES), |lead: f64| (tune("SCORE", 0.5) as f64 * reward.score_sign() / lead.max(LEAST_LEAD)) as f32);
+    let (mut lead, mut advantage) = (Mean::of(reward.typical_lead.powi(2) * reward.score_sign().abs()), Mean::of(0.1));
+    let (mut length, mut won, mut curiosity) = (Mean::of(100.0), Mean::of(0.0), Curiosity::default());
     let (network, largest) = (Network::new(&mut own_rng), largest_values(game));
-    let mut brain = Brain { network, largest, per_point: per_point(lead.root()), games: 0, decisions: 0 };
+    let mut brain = Brain { network, largest, per_point: per_point(lead.root()), playout_weight: 0.0, games: 0, decisions: 0 };
     let encoder = Encoder::new(&game.program, &brain.largest);
     let mut shares: Vec<SelfPlay> = (0..SHARES).map(|share| SelfPlay::new(game, &reward, encoder.clone(), rng(share))).collect();
     let (mut optimisers, mut work, mut done, mut shown) = (Optimisers::default(), 0, 0.0, 0);
@@ -64,7 +68,8 @@ pub fn learn(game: &Game, course: Course, progress: &Progress, stop: &AtomicBool
             return None;
         }
         let between = |first: f32, last: f32| first + (last - first) * done as f32;
-        let settings = Settings { advantage: advantage.root().max(1e-4) as f32, entropy: between(tune("ENT", 0.2), tune("ENT2", 0.04)), lambda: (1.0 - tune("SPAN", 5.0) / length.0 as f32).clamp(0.5, 0.97) };
+        let is_curious = won.0 < RARELY && lead.root() < LEAST_LEAD && done < 0.8;
+let settings = Settings { curiosity: is_curious.then_some(&curiosity), advantage: advantage.root().max(1e-4) as f32, entropy: between(tune("ENT", 0.2), tune("ENT2", 0.03)), lambda: (1.0 - tune("SPAN", 5.0) / length.0 as f32).clamp(0.5, 0.97) };
         shares.par_iter_mut().with_max_len(1).for_each(|share| share.batch(&brain, settings));
         let mut gradients: Vec<_> = shares.iter_mut().map(|share| &mut share.gradients).collect();
         optimisers.step(&mut brain.network, &mut gradients, tune("LR", 2e-3) * between(1.0, 0.05));
@@ -74,6 +79,8 @@ pub fn learn(game: &Game, course: Course, progress: &Progress, stop: &AtomicBool
             (brain.games, brain.decisions, work) = (brain.games + tally.games, brain.decisions + tally.decisions, work + tally.work);
             lead.add(tally.squared_leads, tally.games as f64 * players, 2e-4);
             length.add(tally.decisions as f64, tally.games as f64, 2e-3);
+            won.add(tally.won as f64, tally.games as f64, 1e-3);
+            is_curious.then(|| curiosity.count(&mut share.firsts, tally.games));
             advantage.add(tally.squared_advantages, tally.decisions as f64, 5e-5);
             progress.games.fetch_add(tally.games, Relaxed);
             dbg.iter_mut().zip(tally.debug).for_each(|(a, b)| *a += b);
@@ -89,7 +96,9 @@ pub fn learn(game: &Game, course: Course, progress: &Progress, stop: &AtomicBool
             (dbg, marks, d0, g0) = ([0.0; 8], marks + 1.0, brain.decisions, brain.games);
         }
     }
-    Some(brain)
+    // A few games teach too little for the answer to mean anything.
+    let playout_weight = if brain.decisions > 100_000 { super::playouts::weight(game, &reward, &brain, course.learners, &mut own_rng) } else { 0.0 };
+    Some(Brain { playout_weight, ..brain })
 }
 
 /// A running mean of squares.

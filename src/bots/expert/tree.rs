@@ -44,6 +44,8 @@ pub struct Tree {
     path: Vec<(usize, PlayerId)>,
     keys: Vec<Key>,
     spread: Spread,
+    /// For random play.
+    rngs: Vec<Rng>,
     pub plan: Plan,
     /// The edges of the searcher's first decision, each with the sum of every player's chances.
     root: Range<usize>,
@@ -109,6 +111,7 @@ impl Tree {
     pub fn clear(&mut self, plan: Plan) {
         self.nodes.clear();
         self.edges.clear();
+        self.rngs.clear();
         (self.plan, self.spread, self.root) = (plan, Spread::default(), 0..0);
     }
 
@@ -157,6 +160,14 @@ impl Tree {
         if fresh.is_some() && rollout > 0 {
             outlook = roll_out(instance, guide, outlook, rollout, rng);
         }
+        if let weight @ 0.001.. = tune("BETA", guide.brain.playout_weight)
+            && instance.to_move().is_some()
+        {
+            self.rngs.resize_with(instance.world().players.len(), || rng.fork());
+            instance.play_out(&mut self.rngs);
+            let ending = guide.outlook(instance);
+            outlook.iter_mut().zip(ending).for_each(|(own, ending)| own[0] += weight * (ending[0] - own[0]));
+        }
         let value = |player: PlayerId| outset[player.index()] + kept * (outlook[player.index()][0] - outset[player.index()]);
         self.spread.add(value(searcher).into());
         for &(edge, mover) in &self.path {
@@ -196,7 +207,7 @@ impl Tree {
         let edges = &self.edges[node.edges.clone()];
         let (visits, sum) = edges.iter().fold((1, node.value), |(visits, sum), edge| (visits + edge.visits, sum + edge.value));
         let spread = self.spread.sd().max(LEAST_SPREAD) as f32;
-        let (reach, untried) = (tune("CPUCT", 4.0) * spread * (visits as f32).sqrt(), sum / visits as f32 - tune("FPU", 0.3) * spread);
+        let (reach, untried) = (tune("CPUCT", 2.5) * spread * (visits as f32).sqrt(), sum / visits as f32 - tune("FPU", 0.3) * spread);
         let bound = |edge: &Edge| {
             let mean = if edge.visits == 0 { untried } else { edge.value / edge.visits as f32 };
             mean + reach * edge.prior / (1 + edge.visits) as f32

@@ -68,7 +68,11 @@ impl Context {
 
 /// A list of features that is being written.
 #[derive(Default)]
-pub struct Features(pub Vec<Feature>);
+pub struct Features {
+pub all: Vec<Feature>,
+/// Those that say that a number has reached some size, or that a truth holds.
+pub milestones: Vec<u32>,
+}
 
 impl Features {
     #[inline(always)]
@@ -78,7 +82,7 @@ impl Features {
 
     #[inline(always)]
     pub fn weigh(&mut self, context: Context, topic: Topic, a: usize, b: usize, weight: f32) {
-        self.0.push(context.about(topic, a, b).weighing(weight));
+        self.all.push(context.about(topic, a, b).weighing(weight));
     }
 
     /// A number in proportion, for sums and differences. 0 has no feature.
@@ -93,7 +97,18 @@ impl Features {
     #[inline(always)]
     pub fn number(&mut self, context: Context, number: i64, scale: f32) {
         self.amount(context, number, scale);
-        self.flag(context, Topic::Size, usize::from(number < 0), bucket(number.unsigned_abs()));
+        self.milestone(context.about(Topic::Size, usize::from(number < 0), bucket(number.unsigned_abs())));
+    }
+
+    #[inline(always)]
+    pub fn milestone(&mut self, context: Context) {
+        self.all.push(context.weighing(1.0));
+        self.milestones.push(context.weighing(1.0).id);
+    }
+
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.milestones.clear();
     }
 }
 

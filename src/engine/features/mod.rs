@@ -50,16 +50,21 @@ pub struct Described {
 
 impl Description {
     pub fn position(&self) -> &[Feature] {
-        &self.position.0
+        &self.position.all
+    }
+
+    /// The features that say how far the game has come in some way.
+    pub fn milestones(&self) -> &[u32] {
+        &self.position.milestones
     }
 
     pub fn features_of_parts(&self) -> &[Feature] {
-        &self.of_parts.0
+        &self.of_parts.all
     }
 
     #[inline(always)]
     pub fn part(&self, part: usize) -> &[Feature] {
-        &self.of_parts.0[part.checked_sub(1).map_or(0, |earlier| self.part_ends[earlier] as usize)..self.part_ends[part] as usize]
+        &self.of_parts.all[part.checked_sub(1).map_or(0, |earlier| self.part_ends[earlier] as usize)..self.part_ends[part] as usize]
     }
 
     #[inline(always)]
@@ -68,7 +73,7 @@ impl Description {
     }
 
     fn end_part(&mut self) -> u32 {
-        self.part_ends.push(self.of_parts.0.len() as u32);
+        self.part_ends.push(self.of_parts.all.len() as u32);
         self.part_ends.len() as u32 - 1
     }
 }
@@ -109,7 +114,7 @@ impl Encoder {
     pub(super) fn describe(&mut self, instance: &GameInstance, is_made_up: bool, out: &mut Description, keys: &mut Vec<Key>) {
         let (program, me) = (&*self.schema.program, instance.to_move().unwrap_or_default());
         let scene = Scene::new(&self.schema, instance, me, &mut self.survey);
-        [&mut out.position.0, &mut out.of_parts.0].into_iter().for_each(Vec::clear);
+        [&mut out.position, &mut out.of_parts].into_iter().for_each(Features::clear);
         [&mut out.part_ends, &mut out.parts_of_moves].into_iter().for_each(Vec::clear);
         out.moves.clear();
         if !is_made_up || instance.move_count() > BOT_MOVES_WEIGHED {
@@ -129,7 +134,7 @@ next += 1;
             if current.replace(action) != Some(action) {
                 self.stamp += 1;
                 let offered = Context::default().about(Topic::Offered, 1, number).weighing(1.0);
-                (!out.position.0.contains(&offered)).then(|| out.position.0.push(offered));
+                (!out.position.all.contains(&offered)).then(|| out.position.all.push(offered));
                 out.of_parts.flag(Context::default(), Topic::Action, number, 0);
                 action_part = out.end_part();
             }
@@ -170,7 +175,7 @@ next += 1;
             }
             out.moves.push(Described { index, parts: start..out.parts_of_moves.len() });
         });
-        out.seen = out.position.0.len();
+        out.seen = out.position.all.len();
         if is_made_up && program.has_secrets {
             scene.secrets(&mut out.position);
         }

@@ -15,7 +15,7 @@ impl Scene<'_> {
     pub fn position(&self, out: &mut Features) {
         let root = Context::default();
         out.flag(root, Topic::Seat, self.me.index(), 0);
-        out.flag(root, Topic::Turn, bucket(self.memory[built_in(TURN_NUMBER)]).min(28), 0);
+        out.milestone(root.about(Topic::Turn, bucket(self.memory[built_in(TURN_NUMBER)]).min(28), 0));
         for (age, (player, key)) in self.recent.moves.iter().flatten().enumerate() {
             out.weigh(root.about(Topic::Recent, age, self.seat(Some(*player))), Topic::Recent, 0, key.0 as usize % (1 << 28), 0.5);
             (age == 0 && *player == self.me).then(|| out.flag(root, Topic::Run, self.recent.run.min(8) as usize, 0));
@@ -131,18 +131,18 @@ impl Scene<'_> {
 
     /// The totals of the cards' numbers, and how many are in each category. The player must know all of them.
     fn sums(&self, out: &mut Features, context: Context, cards: &Bits, scale: f32) {
-        let (start, deck) = (out.0.len(), &self.schema.deck);
+        let (start, deck) = (out.all.len(), &self.schema.deck);
         deck.tally(self.world, cards, self.count(cards), |face, count| {
             let amounts = deck.faces[face].amounts.iter().map(|&(property, share)| (context.about(Topic::Amount, property, 1), share));
             let categories = deck.faces[face].categories.iter().take(1).map(|&(at, value)| (context.about(Topic::Property, at, value), 0.5));
             for feature in amounts.chain(categories).map(|(context, share)| context.weighing(share * scale * count as f32)) {
-                match out.0[start..].iter_mut().find(|earlier| earlier.id == feature.id) {
+                match out.all[start..].iter_mut().find(|earlier| earlier.id == feature.id) {
                     Some(earlier) => earlier.weight += feature.weight,
-                    None => out.0.push(feature),
+                    None => out.all.push(feature),
                 }
             }
         });
-        out.0[start..].iter_mut().for_each(|feature| feature.weight = feature.weight.clamp(-4.0, 4.0));
+        out.all[start..].iter_mut().for_each(|feature| feature.weight = feature.weight.clamp(-4.0, 4.0));
     }
 
     /// What other players know and this one does not. Only a game that is made up may be read so.

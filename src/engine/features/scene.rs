@@ -205,7 +205,8 @@ impl<'a> Scene<'a> {
             Type::One(_) if word() == NONE => {}
             Type::NUMBER if is_bucketed => out.number(context, word(), self.schema.scales[id]),
             Type::NUMBER => out.amount(context, word(), self.schema.scales[id]),
-            Type::TRUTH => out.amount(context, word(), 1.0),
+            Type::TRUTH if word() == 1 => out.milestone(context),
+Type::TRUTH => {}
             Type::One(kind) => out.flag(context, Topic::Choice, self.relative(kind, word() as usize), 0),
             Type::Set(kind) if let Value::Set(set) = self.memory.variable(&self.schema.program, id, index) => {
                 out.amount(context, set.len() as i64, 0.25);
