@@ -238,7 +238,12 @@ impl Rules {
     fn lowered(&self, model: Model, options: &Options) -> Result<Game, Problems> {
         let program =
             lower::lower(model, options.passes, options.is_profiled).map_err(|error| self.problems(vec![error]))?;
-        Ok(Game { program: Arc::new(program), sources: self.bundle.sources.clone(), calibration: Arc::default(), meaning: Arc::default() })
+        Ok(Game {
+            program: Arc::new(program),
+            sources: self.bundle.sources.clone(),
+            calibration: Arc::default(),
+            meaning: Arc::default(),
+        })
     }
 }
 

@@ -91,7 +91,16 @@ pub fn solve(game: &Game, stop: &AtomicBool) -> Result<Option<Arc<Solution>>, Di
     let mut instance = GameInstance::with_perfect_recall(&game.program);
     instance.set_limits(Limits { moves: CFR_DEPTH as u64, ..Limits::default() });
     let (reward, rng) = (Reward::new(game), Rng::for_chance(u64::MAX, 0));
-    let mut solver = Solver { instance, reward, rng, solution: Solution::default(), weight: 0.0, visits: 0, pass_end: 0, keys: Vec::new() };
+    let mut solver = Solver {
+        instance,
+        reward,
+        rng,
+        solution: Solution::default(),
+        weight: 0.0,
+        visits: 0,
+        pass_end: 0,
+        keys: Vec::new(),
+    };
     while solver.visits < (VISITS_PER_SET * solver.solution.sets.len() as u64).clamp(VISITS.0, VISITS.1) {
         if stop.load(Relaxed) {
             return Ok(None);

@@ -41,9 +41,16 @@ struct InTurn {
 impl Policy for InTurn {
     const MODELS_OTHERS: bool = false;
 
-    fn lead(&mut self, instance: &mut GameInstance, purpose: Purpose, playout: &mut Playout, rng: &mut Rng) -> Result<Option<Key>, Failure> {
+    fn lead(
+        &mut self,
+        instance: &mut GameInstance,
+        purpose: Purpose,
+        playout: &mut Playout,
+        rng: &mut Rng,
+    ) -> Result<Option<Key>, Failure> {
         while instance.outcome().is_none() && *instance.status() != Status::Decision(purpose.searcher) {
-            let index = playout.advice(instance, rng)?.unwrap_or_else(|| rng.below(instance.move_count() as u64) as usize);
+            let index =
+                playout.advice(instance, rng)?.unwrap_or_else(|| rng.below(instance.move_count() as u64) as usize);
             instance.play(index);
         }
         Key::of_legal_moves(instance, &mut self.keys);
@@ -58,6 +65,6 @@ impl Policy for InTurn {
     fn learn(&mut self, _: &TiSlice<PlayerId, f64>) {}
 
     fn merit(&self, stats: &MoveStats, _: f64) -> (f64, f64) {
-(stats.value.mean(), stats.value.count)
-}
+        (stats.value.mean(), stats.value.count)
+    }
 }

@@ -85,7 +85,13 @@ struct Node {
 impl Policy for Trees {
     const MODELS_OTHERS: bool = true;
 
-    fn lead(&mut self, instance: &mut GameInstance, purpose: Purpose, playout: &mut Playout, rng: &mut Rng) -> Result<Option<Key>, Failure> {
+    fn lead(
+        &mut self,
+        instance: &mut GameInstance,
+        purpose: Purpose,
+        playout: &mut Playout,
+        rng: &mut Rng,
+    ) -> Result<Option<Key>, Failure> {
         self.path.clear();
         (self.searcher, self.is_deep) = (purpose.searcher, self.has_news && purpose.is_late);
         let exploration = EXPLORATION * self.spread.sd().max(LEAST_SPREAD);
@@ -97,14 +103,16 @@ impl Policy for Trees {
             Key::of_legal_moves(instance, &mut self.keys);
             let (is_searcher, mut index) = (mover == purpose.searcher, 0);
             if self.keys.len() > 1 {
-                let ([coarse, fine], is_root) = (instance.information_set(mover), is_searcher && first.is_none() && !purpose.is_decoy);
+                let ([coarse, fine], is_root) =
+                    (instance.information_set(mover), is_searcher && first.is_none() && !purpose.is_decoy);
                 let learns = if is_searcher { !purpose.is_decoy } else { purpose.teaches_others };
                 let node = Node { coarse, fine: Some(fine).filter(|_| self.has_news && !is_root), learns, is_root };
                 index = match self.select(node, exploration, rng) {
                     Ok(tried) => tried,
                     Err(untried) => {
                         has_grown |= learns;
-                        let is_open = |&index: &usize| !learns || !self.edges.contains_key(&coarse.then(self.keys[index]));
+                        let is_open =
+                            |&index: &usize| !learns || !self.edges.contains_key(&coarse.then(self.keys[index]));
                         playout.advice(instance, rng)?.filter(is_open).unwrap_or(untried)
                     }
                 };
@@ -125,15 +133,20 @@ impl Policy for Trees {
                 let edge = self.edges.entry(key).or_insert(Edge { offered: 1, ..Edge::default() });
                 edge.visits = edge.visits.saturating_add(1);
                 // Where there is luck to learn about, the first games say least, so each counts by how late it came.
-let weight = if self.is_deep { 2.0 / (f64::from(edge.visits) + 1.0) } else { 1.0 / f64::from(edge.visits) };
-edge.mean += weight * (value[mover] - edge.mean);
+                let weight =
+                    if self.is_deep { 2.0 / (f64::from(edge.visits) + 1.0) } else { 1.0 / f64::from(edge.visits) };
+                edge.mean += weight * (value[mover] - edge.mean);
             }
         }
     }
 
     fn merit(&self, MoveStats { value, lately, .. }: &MoveStats, spread: f64) -> (f64, f64) {
         // A move that comes good late has not had time to gather the most visits.
-        if self.is_deep { (lately - 2.0 * spread / value.count.max(1.0).sqrt(), value.count) } else { (value.count, value.mean()) }
+        if self.is_deep {
+            (lately - 2.0 * spread / value.count.max(1.0).sqrt(), value.count)
+        } else {
+            (value.count, value.mean())
+        }
     }
 }
 
@@ -152,7 +165,9 @@ impl Trees {
             let own = fine.map(|(fine, chances)| (self.edges.get(&fine.then(key)), chances));
             let (mean, visits, offered) = match (coarse, own) {
                 // The coarse mean counts as one visit.
-                (Some((mean, ..)), Some((Some(edge), chances))) => (edge.mean + (mean - edge.mean) / f64::from(edge.visits + 1), edge.visits + 1, chances),
+                (Some((mean, ..)), Some((Some(edge), chances))) => {
+                    (edge.mean + (mean - edge.mean) / f64::from(edge.visits + 1), edge.visits + 1, chances)
+                }
                 (Some((mean, ..)), Some((None, chances))) => (mean, 1, chances),
                 (None, Some((Some(edge), chances))) if !node.learns => (edge.mean, edge.visits, chances),
                 (Some(coarse), None) => coarse,
@@ -174,8 +189,8 @@ impl Trees {
             }
         }
         // A mover who will not learn from it has no reason to try an unknown move before the known ones.
-let is_due = untried > 0 && (node.learns || rng.below(self.keys.len() as u64) < untried);
-if is_due { Err(fresh) } else { Ok(best) }
+        let is_due = untried > 0 && (node.learns || rng.below(self.keys.len() as u64) < untried);
+        if is_due { Err(fresh) } else { Ok(best) }
     }
 }
 

@@ -77,7 +77,12 @@ impl Playout {
     }
 
     /// A value between those of a loss and a win, by how each player's lead has grown beside how it usually has.
-    pub fn estimate(&mut self, instance: &mut GameInstance, reward: &Reward, value: &mut TiSlice<PlayerId, f64>) -> Result<(), Failure> {
+    pub fn estimate(
+        &mut self,
+        instance: &mut GameInstance,
+        reward: &Reward,
+        value: &mut TiSlice<PlayerId, f64>,
+    ) -> Result<(), Failure> {
         let leads = self.leads(instance, reward)?;
         for (player, outset) in self.outset.iter().flat_map(|outset| outset.iter_enumerated()) {
             let gain = leads[player] - outset;

@@ -21,14 +21,17 @@ impl Prepared {
             Spec::Expert(_, schooling) => Some((bots[at].0.meaning(), *schooling)),
             _ => None,
         };
-        let is_first = |at: usize| schooling(at).is_some() && (0..at).all(|earlier| schooling(earlier) != schooling(at));
+        let is_first =
+            |at: usize| schooling(at).is_some() && (0..at).all(|earlier| schooling(earlier) != schooling(at));
         for (game, _) in bots.iter().filter(|(_, spec)| *spec.last_resort() == Spec::Cfr) {
             let Some(_) = cfr::solve(game, stop)? else { return Ok(None) };
         }
         progress.expected.store(Progress::WHOLE * (0..bots.len()).filter(|&at| is_first(at)).count() as u64, Relaxed);
         let unshown = Progress::default();
         let study = |at: usize| match schooling(at) {
-            Some((_, schooling)) => schooling.study(bots[at].0, if is_first(at) { progress } else { &unshown }, stop).map(Some),
+            Some((_, schooling)) => {
+                schooling.study(bots[at].0, if is_first(at) { progress } else { &unshown }, stop).map(Some)
+            }
             None => Some(None),
         };
         Ok((0..bots.len()).map(study).collect::<Option<_>>().map(|studied| Self { studied }))

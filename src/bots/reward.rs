@@ -47,8 +47,8 @@ impl Reward {
             opponents: opponents.collect(),
             even: if sides > 1 { 1.0 / sides as f64 } else { 0.0 },
             per_point: 0.0,
-is_for_stakes: false,
-typical_lead: 0.0,
+            is_for_stakes: false,
+            typical_lead: 0.0,
         };
         let calibration =
             *game.calibration.get_or_init(|| calibrate(game, |instance, player| reward.lead(instance, player)));

@@ -18,6 +18,7 @@ use crate::model::PlayerId;
 
 /// Where the searcher has cards to hide, one imagined game in so many is a decoy.
 const GAMES_PER_DECOY: u64 = 3;
+/// Until a search has so many, it can spare none to learn more than which of its own moves does best.
 const FIRST_GAMES_PER_MOVE: u64 = 25;
 /// The standard errors by which a move must beat the strategy's own.
 const PROOF: f64 = 2.0;
@@ -48,7 +49,13 @@ pub trait Policy {
     const MODELS_OTHERS: bool;
 
     /// Plays for as long as it has an opinion, and gives the key of the searcher's first move.
-    fn lead(&mut self, instance: &mut GameInstance, purpose: Purpose, playout: &mut Playout, rng: &mut Rng) -> Result<Option<Key>, Failure>;
+    fn lead(
+        &mut self,
+        instance: &mut GameInstance,
+        purpose: Purpose,
+        playout: &mut Playout,
+        rng: &mut Rng,
+    ) -> Result<Option<Key>, Failure>;
 
     /// Hears what the game came to be worth to each player.
     fn learn(&mut self, value: &TiSlice<PlayerId, f64>);
@@ -70,7 +77,13 @@ pub struct MoveStats {
 impl Search {
     pub fn new(game: &Game, budget: Budget, strategy: Option<usize>) -> Self {
         let playout = Playout::new(strategy.map(|strategy| Advisor::new(&game.program, strategy)));
-        Self { game: game.clone(), determinizer: Determinizer::new(&game.program), reward: Reward::new(game), budget, playout }
+        Self {
+            game: game.clone(),
+            determinizer: Determinizer::new(&game.program),
+            reward: Reward::new(game),
+            budget,
+            playout,
+        }
     }
 
     /// Readies it for another game.
@@ -78,7 +91,13 @@ impl Search {
         self.determinizer.imaginer.forget();
     }
 
-    pub fn choose<P: Policy>(&mut self, seat: &Seat, policy: &mut P, rng: &mut Rng, stop: &AtomicBool) -> Result<Option<Choice>, Diagnostic> {
+    pub fn choose<P: Policy>(
+        &mut self,
+        seat: &Seat,
+        policy: &mut P,
+        rng: &mut Rng,
+        stop: &AtomicBool,
+    ) -> Result<Option<Choice>, Diagnostic> {
         if seat.move_count() == 1 {
             return Ok(Some(Choice::Number(0, Opinion::default())));
         }
@@ -121,11 +140,11 @@ impl Search {
             }
             games += 1;
             let is_late = games > FIRST_GAMES_PER_MOVE * numbers.len() as u64;
-let privacy = if games > super::expert::tune("WARM", 0.0) as u64 * numbers.len() as u64 { privacy } else { Privacy::Nothing };
-let is_decoy = P::MODELS_OTHERS && privacy == Privacy::Cards && games % GAMES_PER_DECOY == 0;
+            let is_decoy = P::MODELS_OTHERS && privacy == Privacy::Cards && is_late && games % GAMES_PER_DECOY == 0;
             let deal = if is_decoy { Determinizer::decoy } else { Determinizer::deal };
             let instance = deal(&mut self.determinizer, self.reward.horizon, rng);
-            let (outset, offered) = (outset.get_or_insert_with(|| self.reward.outset(instance)), instance.tally().offered);
+            let (outset, offered) =
+                (outset.get_or_insert_with(|| self.reward.outset(instance)), instance.tally().offered);
             self.playout.note_outset(instance, &self.reward)?;
             if let (false, true) = (is_decoy, instance.to_move() == Some(searcher))
                 && let Some(index) = self.playout.advice(instance, rng)?
@@ -133,20 +152,24 @@ let is_decoy = P::MODELS_OTHERS && privacy == Privacy::Cards && games % GAMES_PE
                 Key::of_legal_moves(instance, &mut keys);
                 numbers.get(&keys[index]).into_iter().for_each(|&number| tried.entry(number).or_default().advised += 1);
             }
-            let purpose = Purpose { searcher, is_decoy, teaches_others: is_decoy || privacy == Privacy::Nothing, is_late };
+            let purpose =
+                Purpose { searcher, is_decoy, teaches_others: is_decoy || privacy == Privacy::Nothing, is_late };
             let first = policy.lead(instance, purpose, &mut self.playout, rng)?;
             self.playout.play(instance, rng)?;
             spent += Budget::cost(instance, offered);
             match instance.outcome() {
                 None => self.playout.estimate(instance, &self.reward, &mut value)?,
-                Some(_) if self.playout.has_estimate() => value.keys().for_each(|player| value[player] = self.reward.result(instance, player)),
+                Some(_) if self.playout.has_estimate() => {
+                    value.keys().for_each(|player| value[player] = self.reward.result(instance, player))
+                }
                 Some(_) => value.keys().for_each(|player| value[player] = self.reward.value(instance, outset, player)),
             }
             policy.learn(&value);
             // A move that only this deal allows is no candidate.
             if let Some(&number) = first.filter(|_| !is_decoy).and_then(|key| numbers.get(&key)) {
                 let stats = tried.entry(number).or_default();
-                stats.value.add(value[searcher]);stats.lately += 2.0 * (value[searcher] - stats.lately) / (stats.value.count + 1.0);
+                stats.value.add(value[searcher]);
+                stats.lately += 2.0 * (value[searcher] - stats.lately) / (stats.value.count + 1.0);
                 stats.wins.resize(players, 0.0);
                 value.keys().for_each(|player| stats.wins[player.index()] += self.reward.result(instance, player));
             }
@@ -158,12 +181,15 @@ let is_decoy = P::MODELS_OTHERS && privacy == Privacy::Cards && games % GAMES_PE
 /// The best move, unless it has not been shown to beat all that the strategy would make.
 fn best(policy: &impl Policy, tried: &BTreeMap<usize, MoveStats>, rng: &mut Rng) -> Option<usize> {
     let visits: f64 = tried.values().map(|stats| stats.value.count).sum();
-let spread = tried.values().map(|stats| stats.value.sd() * stats.value.count).sum::<f64>() / visits.max(1.0);
-let merit = |stats: &MoveStats| policy.merit(stats, spread);
+    let spread = tried.values().map(|stats| stats.value.sd() * stats.value.count).sum::<f64>() / visits.max(1.0);
+    let merit = |stats: &MoveStats| policy.merit(stats, spread);
     let mut best_of = |is_candidate: &dyn Fn(&MoveStats) -> bool| {
         let candidates = || tried.iter().filter(|(_, stats)| is_candidate(stats));
-        let best = candidates().map(|(_, stats)| merit(stats)).reduce(|best, other| if other > best { other } else { best })?;
-        let equals: Vec<usize> = candidates().filter(|(_, stats)| merit(stats) == best).map(|(&number, _)| number).collect();
+        let best = candidates()
+            .map(|(_, stats)| merit(stats))
+            .reduce(|best, other| if other > best { other } else { best })?;
+        let equals: Vec<usize> =
+            candidates().filter(|(_, stats)| merit(stats) == best).map(|(&number, _)| number).collect();
         equals.get(rng.below(equals.len() as u64) as usize).copied()
     };
     let most_advised = tried.values().map(|stats| stats.advised).max().unwrap_or(0);

@@ -7,8 +7,8 @@ use typed_index_collections::TiVec;
 use super::bot::{Bot, Choice, Opinion};
 use super::budget::Budget;
 use super::cfr::Cfr;
-use super::expert::Expert;
 use super::command::Outside;
+use super::expert::Expert;
 use super::flat::Flat;
 use super::ismcts::Ismcts;
 use super::spec::Spec;
@@ -55,7 +55,9 @@ impl Seated {
             Spec::Random => Kind::Random,
             Spec::Flat(budget, name) => Kind::Inside(Box::new(Flat::new(game, *budget, playouts(name)?))),
             Spec::Ismcts(budget, name) => Kind::Inside(Box::new(Ismcts::new(game, *budget, playouts(name)?))),
-            Spec::Expert(budget, schooling) => Kind::Inside(Box::new(Expert::new(game, budget.unwrap_or(Budget::USUAL), *schooling))),
+            Spec::Expert(budget, schooling) => {
+                Kind::Inside(Box::new(Expert::new(game, budget.unwrap_or(Budget::USUAL), *schooling)))
+            }
             Spec::Cfr => Kind::Inside(Box::new(Cfr::new(game))),
             Spec::Guest(guest) => Kind::Inside((guest.make)(game)),
             Spec::Command(line) => Kind::Outside(Box::new(Outside::start(line, game)?)),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::bot::Bot;
 use super::budget::Budget;
-use super::expert::Schooling;
 use super::command::CommandLine;
+use super::expert::Schooling;
 use crate::diagnostic::nearest;
 use crate::game::Game;
 use crate::limits::LEARNING_GAMES;
@@ -70,7 +70,8 @@ impl Spec {
         match self {
             Spec::Strategy(name, fallback) => {
                 let strategy = game.model().strategies.iter().find(|strategy| strategy.name == *name);
-                fallback.needs_knowledge(game) || !strategy.is_some_and(|strategy| strategy.reads_only_what_is_seen(game.model()))
+                fallback.needs_knowledge(game)
+                    || !strategy.is_some_and(|strategy| strategy.reads_only_what_is_seen(game.model()))
             }
             Spec::Expert(..) if self.is_quick() => game.program.has_secrets,
             _ => !self.is_random(),
@@ -113,11 +114,14 @@ impl FromStr for Spec {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (name, budget) = text.split_once(':').map_or((text, None), |(name, budget)| (name, Some(budget)));
-        let (thought, more) = budget.and_then(|rest| rest.split_once(':')).map_or((budget, None), |(a, b)| (Some(a), Some(b.trim())));
+        let (thought, more) =
+            budget.and_then(|rest| rest.split_once(':')).map_or((budget, None), |(a, b)| (Some(a), Some(b.trim())));
         let budget_or_usual = || thought.map_or(Ok(Budget::USUAL), str::parse);
         let playouts = more.map(|name| normalise(name).to_string());
         match name.trim() {
-            name @ ("random" | "cfr") if budget.is_some() => Err(format!("`{name}` does not think, so it takes no budget")),
+            name @ ("random" | "cfr") if budget.is_some() => {
+                Err(format!("`{name}` does not think, so it takes no budget"))
+            }
             "random" => Ok(Spec::Random),
             "flat" => Ok(Spec::Flat(budget_or_usual()?, playouts)),
             "ismcts" => Ok(Spec::Ismcts(budget_or_usual()?, playouts)),
@@ -125,19 +129,22 @@ impl FromStr for Spec {
             "cfr" => Ok(Spec::Cfr),
             "strategy" => strategy(budget.unwrap_or_default()),
             "cmd" => budget.unwrap_or_default().parse().map(Spec::Command),
-            unknown => Err(match nearest(unknown, ["random", "flat", "ismcts", "expert", "cfr", "strategy", "cmd"]).first() {
-                Some(near) => format!("there is no bot called `{unknown}`; did you mean `{near}`?"),
-                None => format!(
-                    "there is no bot called `{unknown}`; the bots are `random`, `flat:N`, `ismcts:N`, `expert:N`, `cfr`, `strategy:NAME` and `cmd:COMMAND`"
-                ),
-            }),
+            unknown => {
+                Err(match nearest(unknown, ["random", "flat", "ismcts", "expert", "cfr", "strategy", "cmd"]).first() {
+                    Some(near) => format!("there is no bot called `{unknown}`; did you mean `{near}`?"),
+                    None => format!(
+                        "there is no bot called `{unknown}`; the bots are `random`, `flat:N`, `ismcts:N`, `expert:N`, `cfr`, `strategy:NAME` and `cmd:COMMAND`"
+                    ),
+                })
+            }
         }
     }
 }
 
 /// The `N` and `GAMES` of `expert:N:GAMES`.
 fn expert(budget: Option<&str>, games: Option<&str>) -> Result<Spec, String> {
-    let budget = budget.map(|text| if text.trim() == "0" { Ok(Budget::Iterations(0)) } else { text.parse() }).transpose()?;
+    let budget =
+        budget.map(|text| if text.trim() == "0" { Ok(Budget::Iterations(0)) } else { text.parse() }).transpose()?;
     let number = |text: &str| {
         let games = text.parse().ok().filter(|games| (1..=LEARNING_GAMES).contains(games));
         games.ok_or_else(|| format!("`{text}` is no number of games to learn from: give 1 to {LEARNING_GAMES}"))
@@ -151,7 +158,9 @@ fn strategy(text: &str) -> Result<Spec, String> {
     if name.trim().is_empty() {
         return Err("say which of the game's strategies, as in `strategy:money`".to_string());
     } else if ["cmd", "strategy"].contains(&fallback.split(':').next().unwrap_or_default().trim()) {
-        return Err("what a strategy leaves open goes to `random`, `flat:N`, `ismcts:N`, `expert:N` or `cfr`".to_string());
+        return Err(
+            "what a strategy leaves open goes to `random`, `flat:N`, `ismcts:N`, `expert:N` or `cfr`".to_string()
+        );
     }
     Ok(Spec::Strategy(normalise(name.trim()).to_string(), Box::new(fallback.parse()?)))
 }
@@ -162,7 +171,9 @@ impl fmt::Display for Spec {
             Spec::Random => write!(f, "random"),
             Spec::Flat(budget, strategy) => write!(f, "flat:{budget}{}", after_colon(strategy)),
             Spec::Ismcts(budget, strategy) => write!(f, "ismcts:{budget}{}", after_colon(strategy)),
-            Spec::Expert(budget, schooling) => write!(f, "expert{}{}", after_colon(budget), after_colon(&schooling.games)),
+            Spec::Expert(budget, schooling) => {
+                write!(f, "expert{}{}", after_colon(budget), after_colon(&schooling.games))
+            }
             Spec::Cfr => write!(f, "cfr"),
             Spec::Strategy(name, fallback) if fallback.is_random() => write!(f, "strategy:{name}"),
             Spec::Strategy(name, fallback) => write!(f, "strategy:{name}:{fallback}"),

@@ -212,7 +212,10 @@ pub enum Note {
         value: Slot,
         is_secret: bool,
     },
-    Show { cards: Slot, to: Reg },
+    Show {
+        cards: Slot,
+        to: Reg,
+    },
     Reveal {
         cards: Reg,
         matching: Reg,

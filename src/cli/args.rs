@@ -121,7 +121,9 @@ impl PlayFlags {
     /// The command that plays game `number` of this run again.
     pub fn replay_command(&self, seed: u64, number: u64) -> String {
         let bots: Vec<String> = self.bots.iter().map(Spec::to_string).collect();
-        Replay::new(&self.name, &self.options(), self.limits(), seed).with_learners(self.learners.unwrap_or(1)).command(&bots, number)
+        Replay::new(&self.name, &self.options(), self.limits(), seed)
+            .with_learners(self.learners.unwrap_or(1))
+            .command(&bots, number)
     }
 
     pub fn variant(&self) -> Variant {

@@ -2,10 +2,10 @@
 
 use clap::{Parser, Subcommand};
 
-use super::{Output, learning};
 use super::authoring::{check, list, new, perft, profile, show, test};
 use super::playing::{engine, play, replay, run};
 use super::studies::{compare, experiment, merge, sim};
+use super::{Output, learning};
 
 macro_rules! examples {
     ($($call:literal),*) => {

@@ -1,10 +1,10 @@
 //! `houserule learn`, and the learning that comes before any other command's play.
 
-use std::sync::atomic::AtomicBool;
 use anyhow::Context;
 use clap::{Args, value_parser};
 use indicatif::HumanCount;
 use serde_json::json;
+use std::sync::atomic::AtomicBool;
 
 use super::args::{RuleFlags, heading};
 use super::output::{Output, write_json};

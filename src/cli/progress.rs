@@ -34,7 +34,8 @@ fn watch(progress: &Progress, meanwhile: impl Fn(), waiting: &mpsc::Receiver<()>
         meanwhile();
         let Learning { games, done, expected } = &progress.learning;
         let is_learning = progress.expected.load(Relaxed) == 0;
-        let [done, expected] = if is_learning { [done, expected] } else { [&progress.done, &progress.expected] }.map(|count| count.load(Relaxed));
+        let [done, expected] = if is_learning { [done, expected] } else { [&progress.done, &progress.expected] }
+            .map(|count| count.load(Relaxed));
         let elapsed = started.elapsed();
         if expected == 0 {
             continue;
@@ -42,10 +43,15 @@ fn watch(progress: &Progress, meanwhile: impl Fn(), waiting: &mpsc::Receiver<()>
             learnt_by = elapsed;
         }
         let spent = if is_learning { elapsed } else { elapsed - learnt_by };
-        let left = Duration::try_from_secs_f64(spent.as_secs_f64() * expected.saturating_sub(done) as f64 / done as f64);
+        let left =
+            Duration::try_from_secs_f64(spent.as_secs_f64() * expected.saturating_sub(done) as f64 / done as f64);
         let left = left.map_or(String::new(), |left| format!(", {} left", HumanDuration(left)));
         let message = match is_learning {
-            true => format!("learning: {}% done, after {} games{left}", 100 * done / expected, HumanCount(games.load(Relaxed))),
+            true => format!(
+                "learning: {}% done, after {} games{left}",
+                100 * done / expected,
+                HumanCount(games.load(Relaxed))
+            ),
             false => format!("{} of {} games{left}", HumanCount(done), HumanCount(expected)),
         };
         if !bar.is_hidden() {

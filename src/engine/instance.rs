@@ -1,7 +1,7 @@
 //! A game in progress.
 
-use super::recall::Recall;
 use super::key::Key;
+use super::recall::Recall;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::inference::Imagined;
@@ -167,7 +167,7 @@ impl GameInstance {
             tracer.start_from(&self.program, &self.vm.memory, remembered);
         }
         self.begin_recall();
-self.begin_transcript(Some(self.program.play), None);
+        self.begin_transcript(Some(self.program.play), None);
         self.advance(Start::Label(self.program.play), &mut []);
     }
 
@@ -176,7 +176,7 @@ self.begin_transcript(Some(self.program.play), None);
         self.vm.load(&self.program, state);
         self.status = state.over.map_or(Status::Decision(PlayerId::default()), Status::Over);
         self.begin_recall();
-self.begin_transcript(None, imagined);
+        self.begin_transcript(None, imagined);
         self.go_on_from(state);
     }
 
@@ -241,8 +241,9 @@ self.begin_transcript(None, imagined);
         let status = loop {
             let tracer = self.tracer.iter_mut().filter(|tracer| !tracer.is_left_behind());
             tracer.for_each(|tracer| tracer.note(program, &self.vm.memory, note));
-let recall = self.recall.iter_mut().filter(|_| self.tracer.as_ref().is_none_or(|tracer| !tracer.is_left_behind()));
-recall.for_each(|recall| recall.note(program, &self.vm.memory, &program.notes[note as usize].0));
+            let recall =
+                self.recall.iter_mut().filter(|_| self.tracer.as_ref().is_none_or(|tracer| !tracer.is_left_behind()));
+            recall.for_each(|recall| recall.note(program, &self.vm.memory, &program.notes[note as usize].0));
             self.coverage
                 .iter_mut()
                 .for_each(|coverage| coverage.note(program, &self.vm.memory, &mut self.vm.counters, note));
@@ -324,7 +325,7 @@ recall.for_each(|recall| recall.note(program, &self.vm.memory, &program.notes[no
         while let Status::Decision(player) = self.status {
             if self.tracer.is_none() {
                 let start = self.vm.resumption();
-return self.without_recall(|instance| instance.advance(start, bots));
+                return self.without_recall(|instance| instance.advance(start, bots));
             }
             self.make(self.random_move(&mut bots[player.index()]), &mut []);
         }

@@ -22,12 +22,12 @@ mod view;
 mod vm;
 
 pub use features::{Description, Encoder, Feature};
-pub use key::{Key, KeyMap};
 pub use instance::{GameInstance, Snapshot};
+pub use key::{Key, KeyMap};
 pub use moves::Move;
 pub use rehearser::Rehearser;
 pub use rng::Rng;
-pub use search::{Advisor, Determinizer, Fidelity, Imaginer, Seat, Privacy};
+pub use search::{Advisor, Determinizer, Fidelity, Imaginer, Privacy, Seat};
 pub use state::{Chance, ChanceOutcome, Failure, Limits, Outcome, Status};
 pub use trace::{Audience, Coverage, EventKind, Holders, TraceEvent, Values};
 #[cfg(feature = "web")]

@@ -18,7 +18,21 @@ impl Write for Hasher {
 
 /// It recurses. Settings are left out, since their values are written into the rules that use them.
 pub fn hash(model: &Model) -> [u8; 32] {
-    let World { players, teams, board, network, regions, patterns, properties, faces, cards, dice, zones, variables, .. } = &model.world;
+    let World {
+        players,
+        teams,
+        board,
+        network,
+        regions,
+        patterns,
+        properties,
+        faces,
+        cards,
+        dice,
+        zones,
+        variables,
+        ..
+    } = &model.world;
     let Model { setup, play, turn, actions, events, effects, stats, runs, phases, example, edition, .. } = model;
     let (values, mut hasher): (Vec<_>, _) = (faces.iter().map(|face| &face.values).collect(), Hasher(Sha256::new()));
     let secret_locals: Vec<usize> = (0..model.locals.len()).filter(|&local| model.locals[local].is_secret).collect();

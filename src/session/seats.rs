@@ -46,7 +46,8 @@ impl fmt::Display for Occupant {
 
 /// Who gives hints at a table: `usual`, unless an expert sits there and so has learnt the game.
 pub fn adviser(seats: &[Occupant], usual: Spec) -> Spec {
-    let learnt = |spec: &Spec| if let Spec::Expert(_, schooling) = spec.last_resort() { Some(*schooling) } else { None };
+    let learnt =
+        |spec: &Spec| if let Spec::Expert(_, schooling) = spec.last_resort() { Some(*schooling) } else { None };
     let expert = seats.iter().filter_map(Occupant::bot).find_map(learnt);
     expert.map_or(usual, |schooling| Spec::Expert(schooling.games.map(|_| Budget::USUAL), schooling))
 }

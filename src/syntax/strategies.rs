@@ -35,7 +35,7 @@ impl Reader<'_> {
         let wanted = match parts.optional(Rule::preference).map(Parts::of) {
             Some(mut words) => {
                 is_estimate = !words.has(Rule::k_prefer);
-let action = self.name(words.required(Rule::name));
+                let action = self.name(words.required(Rule::name));
                 let parameters = self.optional_names(words.optional(Rule::parameters));
                 let (has_test, formula) = (words.has(Rule::k_where), self.next_formula(&mut words)?);
                 let (test, key) = if has_test { split_at_by(formula)? } else { (None, formula) };

@@ -61,12 +61,14 @@ fn seconds_a_move(game: &Game, bot: &str, games: u64) -> f64 {
 }
 
 fn measure(name: &str, games: u64) {
-    let (file, strategies) = SCRIPTED.into_iter().find(|(file, _)| file.trim_end_matches("-strategies") == name).unwrap_or((name, &[]));
+    let (file, strategies) =
+        SCRIPTED.into_iter().find(|(file, _)| file.trim_end_matches("-strategies") == name).unwrap_or((name, &[]));
     let options = if name == "klondike" { Options::default().set("passes", 20) } else { Options::default() };
     let (game, start) = (Rules::load(file).unwrap().build(&options).unwrap(), Instant::now());
     let is_alone = play(&game, &[HASTY], 1)["first_mover_advantage"].is_null();
     let row = |rival: &str, result: &dyn Fn(&str, u64) -> String, bots: &[&str]| {
-        let results = bots.iter().map(|bot| format!("`{bot}` {}", result(bot, if *bot == HASTY { 4 * games } else { games })));
+        let results =
+            bots.iter().map(|bot| format!("`{bot}` {}", result(bot, if *bot == HASTY { 4 * games } else { games })));
         println!("| {name} | {rival} | {} |", results.collect::<Vec<_>>().join("; "));
     };
     println!("| {name} | | ready in {:.0} s |", start.elapsed().as_secs_f64());
@@ -82,7 +84,11 @@ fn measure(name: &str, games: u64) {
     } else if game.players().len() == 2 {
         row("ismcts:20ms", &|bot, games| duel(&game, [bot, "ismcts:20ms"], games), &[EXPERT]);
         let speed = seconds_a_move(&game, "ismcts:200", 2) / seconds_a_move(&game, HASTY, 200);
-        row("ismcts:200", &|bot, _| format!("{}, at {speed:.0} times its speed", duel(&game, [bot, "ismcts:200"], games)), &[HASTY]);
+        row(
+            "ismcts:200",
+            &|bot, _| format!("{}, at {speed:.0} times its speed", duel(&game, [bot, "ismcts:200"], games)),
+            &[HASTY],
+        );
     }
 }
 

@@ -42,7 +42,8 @@ pub fn race(mut runners: [Runner; 2]) -> [f64; 3] {
         // The first game makes the machine code. The second shows what a run costs whatever its length.
         run(1);
         let fixed = run(1);
-        let net = |games: u64| Some((games - 1) as f64 / Some(run(games) - fixed).filter(|seconds| *seconds > 0.02 + fixed)?);
+        let net =
+            |games: u64| Some((games - 1) as f64 / Some(run(games) - fixed).filter(|seconds| *seconds > 0.02 + fixed)?);
         let trial = (2..).map(|power| 1u64 << power).find_map(net);
         (trial.unwrap() * ROUND.as_secs_f64().max(30.0 * fixed)).ceil() as u64
     });

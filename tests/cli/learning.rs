@@ -4,7 +4,8 @@ use serde_json::Value as Json;
 
 use crate::desk::{Desk, assert_says};
 
-const RACE: &str = "game \"Race\"\nplayers ann, bob\nsetting goal = 12\nscore points per player = 0\nturn: ask me to walk, leap
+const RACE: &str =
+    "game \"Race\"\nplayers ann, bob\nsetting goal = 12\nscore points per player = 0\nturn: ask me to walk, leap
 action walk: go(2)\naction leap: go(random(0..5))
 define go(steps) {\nme.points += steps\nif me.points >= goal: win me \"got there\"\n}\n";
 
@@ -32,7 +33,8 @@ fn learning_is_the_same_on_any_threads_and_is_kept_by_meaning() {
 #[test]
 fn a_damaged_or_misplaced_file_is_learnt_again() {
     let desk = Desk::with("race.rules", RACE);
-    let [path, other] = ["", "--set goal=13"].map(|flags| file_of(&desk.json(&format!("learn race.rules --games 500 {flags}"))));
+    let [path, other] =
+        ["", "--set goal=13"].map(|flags| file_of(&desk.json(&format!("learn race.rules --games 500 {flags}"))));
     let whole = std::fs::read(&path).unwrap();
     let mut flipped = whole.clone();
     flipped[whole.len() / 2] ^= 1;
@@ -83,6 +85,9 @@ fn a_report_says_when_its_players_were_weak() {
 #[test]
 fn a_game_too_large_for_cfr_is_refused_before_any_play() {
     for command in ["sim hearts", "run hearts", "compare hearts --try passing"] {
-        assert_says(&Desk::new().refused(&format!("{command} --bots cfr")), "`--bots expert` learns a game of any size");
+        assert_says(
+            &Desk::new().refused(&format!("{command} --bots cfr")),
+            "`--bots expert` learns a game of any size",
+        );
     }
 }

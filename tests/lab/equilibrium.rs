@@ -56,12 +56,16 @@ fn chips(nodes: Vec<(f64, &Node)>, responder: Option<usize>) -> f64 {
     while let Some((weight, node)) = open.pop() {
         match node {
             Node::End(chips) => total += weight * chips,
-            Node::Choice(mover, known, moves) if Some(*mover) == responder => alike.entry(known).or_default().push((weight, moves)),
+            Node::Choice(mover, known, moves) if Some(*mover) == responder => {
+                alike.entry(known).or_default().push((weight, moves))
+            }
             Node::Choice(.., moves) => open.extend(moves.iter().map(|(chance, next)| (weight * chance, next))),
         }
     }
     let best = |positions: &Vec<(f64, &Vec<(f64, Node)>)>| {
-        let after = |choice: usize| chips(positions.iter().map(|(weight, moves)| (*weight, &moves[choice].1)).collect(), responder);
+        let after = |choice: usize| {
+            chips(positions.iter().map(|(weight, moves)| (*weight, &moves[choice].1)).collect(), responder)
+        };
         (0..positions[0].1.len()).map(after).reduce(if responder == Some(0) { f64::max } else { f64::min }).unwrap()
     };
     total + alike.values().map(best).sum::<f64>()
@@ -70,8 +74,8 @@ fn chips(nodes: Vec<(f64, &Node)>, responder: Option<usize>) -> f64 {
 /// The first player's mean chips, and the mean of what each seat could win by a best response, as OpenSpiel has it.
 fn value_and_exploitability(name: &str, bot: &str, pack: &[&str]) -> (f64, f64) {
     let deals = deals(&game(name), bot, pack);
-    let [value, first, second] =
-        [None, Some(0), Some(1)].map(|responder| chips(deals.iter().map(|deal| (1.0 / deals.len() as f64, deal)).collect(), responder));
+    let [value, first, second] = [None, Some(0), Some(1)]
+        .map(|responder| chips(deals.iter().map(|deal| (1.0 / deals.len() as f64, deal)).collect(), responder));
     println!("{name}, {bot}: worth {value:.4}, exploitable by {:.4}", (first - second) / 2.0);
     (value, (first - second) / 2.0)
 }

@@ -27,7 +27,8 @@ fn players_against_the_game_learn_to_win_together() {
 
 #[test]
 fn search_makes_up_for_little_learning() {
-    let report = game("connect-four").simulate(&Simulation::new(20, 1).bots(&["expert:300:1000", "expert:0:1000"]).swap_seats());
+    let report =
+        game("connect-four").simulate(&Simulation::new(20, 1).bots(&["expert:300:1000", "expert:0:1000"]).swap_seats());
     assert!(number(&report.unwrap()["bot_wins"]["expert:300:1000"]) >= 16.0);
 }
 
@@ -46,7 +47,10 @@ fn odd_games_hang_no_learner() {
         ("turn: ask me to wait\naction wait {}", "unfinished"),
         ("turn: ask me to wait, rest\naction wait {}\naction rest {}", "unfinished"),
         ("variable n = 0\nturn: ask me to pick\naction pick(a in 1..60, b in 1..60): n = a / (n - n)", "failed"),
-        ("turn: ask me to spin, stay\naction spin: while true: next_player = me\naction stay: while true: next_player = me", "failed"),
+        (
+            "turn: ask me to spin, stay\naction spin: while true: next_player = me\naction stay: while true: next_player = me",
+            "failed",
+        ),
     ] {
         let game = written(&format!("players 1 to 2\n{rules}"), &Options::default().max_turns(20));
         assert_eq!(game.simulate(&Simulation::new(2, 1).bots(&["expert:3:2"])).unwrap()[ending], 2, "{rules}");

@@ -21,8 +21,8 @@ fn games_that_look_the_same_get_the_same_move() {
             let (mut play, mut random) = (game.start(seed), game.bot("random", seed).unwrap());
             // Each pair of bots has had the same past, so they stay in step only while every choice agrees.
             let bots = ["ismcts:12", "flat:12", "random", "expert:0:1", "expert:6:1"];
-let bots = bots.iter().take(if seed == 0 { bots.len() } else { 3 });
-let mut pairs: Vec<_> = bots.map(|bot| [(); 2].map(|()| game.bot(bot, seed).unwrap())).collect();
+            let bots = bots.iter().take(if seed == 0 { bots.len() } else { 3 });
+            let mut pairs: Vec<_> = bots.map(|bot| [(); 2].map(|()| game.bot(bot, seed).unwrap())).collect();
             for step in 0..if seed == 0 { 100 } else { 30 } {
                 let Some(seat) = play.seat() else { break };
                 let mut other = seat.imagine(step);

@@ -32,14 +32,19 @@ fn a_search_plans_on_what_it_will_see() {
         for bot in ["ismcts:1000", "expert:300:3000"] {
             // What `expert` is told in words alone, it finds only by searching.
             let share = first_players_share(&settle_or_look(look, answer), &[bot], 60);
-            assert!(share >= 0.95 || (bot.starts_with("expert") && look.starts_with("tell")), "{bot} won {share} after `{look}`");
+            assert!(
+                share >= 0.95 || (bot.starts_with("expert") && look.starts_with("tell")),
+                "{bot} won {share} after `{look}`"
+            );
         }
     }
 }
 
 #[test]
 fn imagined_opponents_do_not_learn_the_searchers_secret() {
-    for (keep, answer) in [("deal 1 from deck to p1.hand", "p1.hand.top.rank"), ("secret = secret random(2..7)", "secret")] {
+    for (keep, answer) in
+        [("deal 1 from deck to p1.hand", "p1.hand.top.rank"), ("secret = secret random(2..7)", "secret")]
+    {
         let rules = format!(
             "use standard_cards\nplayers 1 to 2\nzone deck hidden, holds [2S, 3S, 4S, 5S, 6S, 7S]
             zone hand per player, seen by owner\nvariable secret = 0, seen by p1\nsetup {{\nshuffle deck\n{keep}\n}}

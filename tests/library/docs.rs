@@ -17,7 +17,12 @@ fn words(line: &str) -> Vec<String> {
 }
 
 fn run(folder: &Path, arguments: &[String], status: i32, page: &str) -> String {
-    let output = Command::new(env!("CARGO_BIN_EXE_houserule")).args(arguments).current_dir(folder).env("HOUSERULE_CACHE", folder).output().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_houserule"))
+        .args(arguments)
+        .current_dir(folder)
+        .env("HOUSERULE_CACHE", folder)
+        .output()
+        .unwrap();
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert_eq!(output.status.code(), Some(status), "{page}: houserule {}\n{printed}", arguments.join(" "));
     printed

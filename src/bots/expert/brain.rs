@@ -8,7 +8,7 @@ use crate::engine::GameInstance;
 use crate::model::PlayerId;
 
 /// What is left of a reward for each decision that it lies ahead.
-pub fn discount() -> f32 { super::tune("GAMMA", 0.997) }
+pub const DISCOUNT: f32 = 0.997;
 
 #[derive(Serialize, Deserialize)]
 pub struct Brain {

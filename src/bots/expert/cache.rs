@@ -36,25 +36,36 @@ pub struct Entry(Hash);
 impl Entry {
     pub fn new(game: &Game, course: Course) -> Self {
         // The work that the usual budget allows is counted in the optimised code.
-        let passes = course.games.is_none().then(|| crate::bytecode::Passes { processor: true, native: true, ..game.program.passes });
+        let passes = course.games.is_none().then(|| crate::bytecode::Passes {
+            processor: true,
+            native: true,
+            ..game.program.passes
+        });
         let method = format!("{} {REVISION} {course:?} {passes:?}", env!("CARGO_PKG_VERSION"));
         Self(Sha256::new().chain_update(game.meaning()).chain_update(method).finalize().into())
     }
 
     pub fn path(&self) -> Option<PathBuf> {
         let usual = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("houserule"));
-        let folder = std::env::var_os("HOUSERULE_CACHE").filter(|name| !name.is_empty()).map(PathBuf::from).or_else(usual)?;
+        let folder =
+            std::env::var_os("HOUSERULE_CACHE").filter(|name| !name.is_empty()).map(PathBuf::from).or_else(usual)?;
         let name: String = self.0[..16].iter().map(|byte| format!("{byte:02x}")).collect();
         Some(folder.join(name).with_extension(ENDING))
     }
 
     pub fn find(&self) -> Option<Arc<Brain>> {
-        let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner).all.iter().find_map(|(hash, brain)| brain.upgrade().filter(|_| *hash == self.0));
+        let in_use = IN_USE
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .all
+            .iter()
+            .find_map(|(hash, brain)| brain.upgrade().filter(|_| *hash == self.0));
         in_use.or_else(|| Some(self.share(self.read()?)))
     }
 
     pub fn share(&self, brain: Brain) -> Arc<Brain> {
-        let (brain, InMemory { all, latest }) = (Arc::new(brain), &mut *IN_USE.lock().unwrap_or_else(PoisonError::into_inner));
+        let (brain, InMemory { all, latest }) =
+            (Arc::new(brain), &mut *IN_USE.lock().unwrap_or_else(PoisonError::into_inner));
         latest.insert(0, brain.clone());
         latest.truncate(KEPT_IDLE);
         all.retain(|(_, other)| other.strong_count() > 0);
@@ -69,12 +80,15 @@ impl Entry {
 
     fn read(&self) -> Option<Brain> {
         let bytes = files::read(&self.path().filter(|path| path.is_file())?, LARGEST_FILE).ok()?;
-        let (_, contents) = bytes.split_first_chunk().filter(|(checksum, contents)| **checksum == self.checksum(contents))?;
+        let (_, contents) =
+            bytes.split_first_chunk().filter(|(checksum, contents)| **checksum == self.checksum(contents))?;
         postcard::from_bytes(contents).ok().filter(|brain: &Brain| brain.network.is_whole())
     }
 
     pub fn write(&self, brain: &Brain) -> Result<PathBuf, Diagnostic> {
-        let path = self.path().ok_or_else(|| Diagnostic::unplaced("there is no cache folder").hint("name one in `HOUSERULE_CACHE`"))?;
+        let path = self
+            .path()
+            .ok_or_else(|| Diagnostic::unplaced("there is no cache folder").hint("name one in `HOUSERULE_CACHE`"))?;
         let contents = postcard::to_stdvec(brain).map_err(|error| Diagnostic::unplaced(error.to_string()))?;
         fs::create_dir_all(files::folder_of(&path)).map_err(|error| files::unwritable(&path, &error))?;
         files::write(&path, &[&self.checksum(&contents)[..], &contents].concat())?;

@@ -44,6 +44,8 @@ impl Curiosity {
     /// Takes in the `firsts` of so many more games, and empties the list.
     pub fn count(&mut self, firsts: &mut Vec<usize>, games: u64) {
         firsts.drain(..).for_each(|slot| self.0[slot] += 1.0 / MEMORY);
-        self.0.iter_mut().for_each(|share| *share = if *share > 1e-9 { *share * MEMORY / (MEMORY + games as f32) } else { 0.0 });
+        self.0
+            .iter_mut()
+            .for_each(|share| *share = if *share > 1e-9 { *share * MEMORY / (MEMORY + games as f32) } else { 0.0 });
     }
 }

@@ -87,7 +87,14 @@ pub fn score<const W: usize>(rows: &[Row<W>], parts: &[u32], taste: &Row<W>, hid
 /// Takes the slope of a [`score`] back to its parts and to `taste`.
 #[multiversion(targets("x86_64+avx2"))]
 #[inline(never)]
-pub fn unscore<const W: usize>(rows: &mut [Row<W>], parts: &[u32], taste: &Row<W>, hidden: &Row<W>, slope: f32, taste_slope: &mut Row<W>) {
+pub fn unscore<const W: usize>(
+    rows: &mut [Row<W>],
+    parts: &[u32],
+    taste: &Row<W>,
+    hidden: &Row<W>,
+    slope: f32,
+    taste_slope: &mut Row<W>,
+) {
     let mut live = Row::default();
     for index in 0..W {
         live.0[index] = taste.0[index] * if hidden.0[index] > 0.0 { slope } else { 0.0 };

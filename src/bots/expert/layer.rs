@@ -7,6 +7,7 @@ use crate::engine::Rng;
 
 /// How slowly a row forgets the size of its gradients.
 const MEMORY: f32 = 0.99;
+const WEIGHT_DECAY: f32 = 0.1;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<f32>", into = "Vec<f32>")]
@@ -41,7 +42,8 @@ impl<const W: usize> Layer<W> {
 
     /// Adds rows of random weights, none larger than `size`.
     pub fn grow(&mut self, height: usize, size: f32, rng: &mut Rng) {
-        self.0.resize_with(height, || Row(std::array::from_fn(|_| size * rng.roll(-1 << 16, 1 << 16) as f32 / 65_536.0)));
+        self.0
+            .resize_with(height, || Row(std::array::from_fn(|_| size * rng.roll(-1 << 16, 1 << 16) as f32 / 65_536.0)));
     }
 
     #[inline(always)]
@@ -126,25 +128,28 @@ pub struct Optimiser<const W: usize> {
 
 impl<const W: usize> Optimiser<W> {
     /// Moves the layer along the sum of the gradients, which it takes in order and clears.
-    pub fn step<'a>(&mut self, layer: &mut Layer<W>, mut gradients: impl Iterator<Item = &'a mut Gradient<W>>, rate: f32) {
+    pub fn step<'a>(
+        &mut self,
+        layer: &mut Layer<W>,
+        mut gradients: impl Iterator<Item = &'a mut Gradient<W>>,
+        rate: f32,
+    ) {
         let Some(sum) = gradients.next() else { return };
         for gradient in gradients {
             gradient.numbers.iter().zip(&gradient.rows).for_each(|(&row, slope)| sum.add(&[(row, 1.0)], slope));
             gradient.clear();
         }
         self.squares.resize(layer.height(), (0.0, 0.0));
-        let mut total = 0.0;
+
         for (&row, slope) in sum.numbers.iter().zip(&sum.rows) {
             let ((mean, weight), square) = (&mut self.squares[row as usize], kernels::squared_length(slope) / W as f32);
             (*mean, *weight) = (MEMORY * *mean + (1.0 - MEMORY) * square, MEMORY * *weight + (1.0 - MEMORY));
-            total += *mean / *weight;
-        }
-        // A rare feature's gradient is mostly noise, so it may not move its row as far as a common one's.
-        let damping = super::tune("RHO", 0.0) * total / sum.rows.len() as f32 + 1e-6;
-        let kept = 1.0 - rate * super::tune("DECAY", 0.1);
-        for (&row, slope) in sum.numbers.iter().zip(&sum.rows) {
-            let (mean, weight) = self.squares[row as usize];
-            kernels::blend(&mut layer.0[row as usize], kept, slope, rate / (mean / weight + damping).sqrt());
+            kernels::blend(
+                &mut layer.0[row as usize],
+                1.0 - rate * WEIGHT_DECAY,
+                slope,
+                rate / (*mean / *weight + 1e-6).sqrt(),
+            );
         }
         sum.clear();
     }

@@ -40,7 +40,7 @@ macro_rules! layers {
                 }
                 rayon::scope(|scope| {
                     $(let (optimiser, layer) = (&mut self.$name, &mut network.layers.$name);
-                    scope.spawn(move |_| optimiser.step(layer, $name.into_iter(), rate * super::tune(stringify!($name), 1.0)));)*
+                    scope.spawn(move |_| optimiser.step(layer, $name.into_iter(), rate));)*
                 });
             }
         }
@@ -100,8 +100,8 @@ impl Network {
     pub fn admit(&mut self, [of_positions, of_moves]: &mut Unknown, rng: &mut Rng) {
         of_positions.drain(..).for_each(|id| self.of_positions.admit(id));
         of_moves.drain(..).for_each(|id| self.of_moves.admit(id));
-        self.layers.actor.grow(self.of_positions.size(), super::tune("INIT", 0.1), rng);
-        self.layers.critic.grow(self.of_positions.size(), super::tune("INIT", 0.1), rng);
+        self.layers.actor.grow(self.of_positions.size(), 0.1, rng);
+        self.layers.critic.grow(self.of_positions.size(), 0.1, rng);
         self.layers.moves.grow(self.of_moves.size(), 0.15, rng);
     }
 
@@ -109,11 +109,14 @@ impl Network {
     pub fn is_whole(&self) -> bool {
         let Layers { actor, taste, moves, critic, judgement, verdict } = &self.layers;
         [actor.height(), critic.height(), moves.height(), taste.height(), judgement.height(), verdict.height()]
-            == [self.of_positions.size(), self.of_positions.size(), self.of_moves.size(), WIDE + 1, WIDE + 1, NARROW + 1]
-    }
-
-    pub fn rows(&self) -> [usize; 2] {
-        [self.of_positions.size(), self.of_moves.size()]
+            == [
+                self.of_positions.size(),
+                self.of_positions.size(),
+                self.of_moves.size(),
+                WIDE + 1,
+                WIDE + 1,
+                NARROW + 1,
+            ]
     }
 
     /// Fills in the policy and its logits.
@@ -163,7 +166,13 @@ impl Network {
     }
 
     /// Adds the gradient that raises each logit by its slope.
-    pub fn teach_actor(&self, description: &Description, activations: &mut Activations, slopes: &[f32], gradients: &mut Gradients) {
+    pub fn teach_actor(
+        &self,
+        description: &Description,
+        activations: &mut Activations,
+        slopes: &[f32],
+        gradients: &mut Gradients,
+    ) {
         let Activations { inputs, seen, part_inputs, part_ranges, parts, moves, actor, taste, .. } = activations;
         // The parts' sums have been used, and now gather their slopes.
         parts.fill(Row::default());
@@ -173,7 +182,8 @@ impl Network {
                 kernels::unscore(parts, description.parts_of(described), taste, hidden, slope, &mut taste_slope);
             }
         }
-        for (range, slope) in part_ranges.iter().zip(&*parts).filter(|(_, slope)| kernels::squared_length(slope) > 0.0) {
+        for (range, slope) in part_ranges.iter().zip(&*parts).filter(|(_, slope)| kernels::squared_length(slope) > 0.0)
+        {
             gradients.moves.add(&part_inputs[range.clone()], slope);
         }
         let slope = self.layers.taste.back(actor, &taste_slope, &mut gradients.taste);

@@ -7,17 +7,19 @@ use std::time::Instant;
 use super::brain::Brain;
 use super::school::Schooling;
 use super::training::Progress;
-use super::tree::{Guide, Plan, Scratch, Tree};
-use super::tune;
+use super::tree::{Guide, Scratch, Tree};
 use crate::bots::bot::{Bot, Choice, Opinion};
 use crate::bots::budget::Budget;
 use crate::bots::reward::Reward;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Determinizer, Encoder, Fidelity, Key, Privacy, Rng, Seat};
+use crate::engine::{Determinizer, Encoder, Fidelity, Key, Rng, Seat};
 use crate::game::Game;
 
 /// The moves after which an imagined game is cut off. The critic nearly always ends it first.
 const HORIZON: u64 = 1_000;
+/// A move is drawn by its chance, or its visits, to this power.
+const GLANCE_SHARPNESS: f32 = 3.0;
+const SEARCH_SHARPNESS: f32 = 8.0;
 
 pub struct Expert {
     game: Game,
@@ -35,18 +37,31 @@ pub struct Expert {
 impl Expert {
     pub fn new(game: &Game, budget: Budget, schooling: Schooling) -> Self {
         let ((minds, learner, scratch, tree), determinizer) = (Default::default(), Determinizer::new(&game.program));
-        Self { game: game.clone(), schooling, budget, reward: Reward::new(game), minds, learner, scratch, tree, determinizer }
+        Self {
+            game: game.clone(),
+            schooling,
+            budget,
+            reward: Reward::new(game),
+            minds,
+            learner,
+            scratch,
+            tree,
+            determinizer,
+        }
     }
 
     /// Draws from the actor's chances, made sharper. Each move's luck comes from its key, so their order has no say.
     fn at_a_glance(&mut self, seat: &Seat, rng: &mut Rng, fidelity: Fidelity) -> Choice {
-        let ((brain, encoder), Scratch { description, activations, keys, unknown }) = (&mut self.minds[self.learner], &mut self.scratch);
+        let ((brain, encoder), Scratch { description, activations, keys, unknown }) =
+            (&mut self.minds[self.learner], &mut self.scratch);
         unknown.iter_mut().for_each(Vec::clear);
         seat.describe(encoder, description, keys);
         brain.network.weigh_moves(description, activations, unknown);
         let (salt, best) = (rng.below(u64::MAX), activations.logits.iter().copied().fold(f32::MIN, f32::max));
         let contenders = description.moves.iter().zip(&activations.logits).filter(|(_, logit)| **logit > best - 4.0);
-        let drawn = contenders.map(|(described, logit)| (tune("GLANCE", 3.0) * logit + gumbel(keys[described.index].with(salt)), keys[described.index]));
+        let drawn = contenders.map(|(described, logit)| {
+            (GLANCE_SHARPNESS * logit + gumbel(keys[described.index].with(salt)), keys[described.index])
+        });
         let (_, key) = drawn.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         Choice::Like(key, Opinion { chances: None, fidelity })
     }
@@ -56,9 +71,7 @@ impl Expert {
         let Some((keys, fidelity)) = self.determinizer.sit(seat, rng) else {
             return Some(self.at_a_glance(seat, rng, Fidelity::Lacking));
         };
-        let (has_secrets, do_others_search) = (program.has_secrets, self.determinizer.privacy() == Privacy::Nothing && !program.has_secrets);
-        let rollout = if has_secrets { tune("ROLL", 12.0) as usize } else { tune("ROLL0", 0.0) as usize };
-        self.tree.clear(Plan { searcher: seat.player(), do_others_search, has_secrets, rollout });
+        self.tree.clear(seat.player(), program.has_secrets);
         let (brain, encoder) = &mut self.minds[self.learner];
         let (mut guide, mut spent) = (Guide { brain, reward: &self.reward, encoder, scratch: &mut self.scratch }, 0);
         while !self.budget.is_spent(spent, started) {
@@ -74,11 +87,17 @@ impl Expert {
         let salt = rng.below(u64::MAX);
         let legal = self.tree.root().filter(|(edge, _)| edge.visits > 0).filter_map(|(edge, chances)| {
             let number = keys.iter().position(|&key| key == edge.key)?;
-            Some((tune("PICK", 8.0) * libm::logf(edge.visits as f32) + gumbel(Key(salt).with(number as u64)), number, edge.visits, chances))
+            Some((
+                SEARCH_SHARPNESS * libm::logf(edge.visits as f32) + gumbel(Key(salt).with(number as u64)),
+                number,
+                edge.visits,
+                chances,
+            ))
         });
         Some(match legal.max_by(|a, b| a.0.total_cmp(&b.0)) {
             Some((_, number, visits, chances)) => {
-                let chances = chances[..program.layout.players].iter().map(|sum| f64::from(sum / visits as f32)).collect();
+                let chances =
+                    chances[..program.layout.players].iter().map(|sum| f64::from(sum / visits as f32)).collect();
                 Choice::Number(number, Opinion { chances: Some(chances), fidelity })
             }
             None => self.at_a_glance(seat, rng, fidelity),

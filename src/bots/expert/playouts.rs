@@ -3,7 +3,7 @@
 use super::brain::{Brain, seat_from};
 use super::network::{self, Activations, Unknown};
 use crate::bots::reward::Reward;
-use crate::engine::{Description, Encoder, GameInstance, Limits, Rng};
+use crate::engine::{Description, Encoder, GameInstance, Limits, Outcome, Rng};
 use crate::examples;
 use crate::game::Game;
 
@@ -19,7 +19,8 @@ pub fn weight(game: &Game, reward: &Reward, brain: &Brain, learners: u8, rng: &m
     if game.program.has_secrets {
         return 0.0;
     }
-    let (mut instance, mut encoder) = (GameInstance::untraced(&game.program).busy(), Encoder::new(&game.program, &brain.largest));
+    let (mut instance, mut encoder) =
+        (GameInstance::untraced(&game.program).busy(), Encoder::new(&game.program, &brain.largest));
     let (mut description, mut activations, mut keys) = (Description::default(), Activations::default(), Vec::new());
     let mut rngs: Vec<Rng> = game.model().world.players.iter().map(|_| rng.fork()).collect();
     let (mut covariance, mut variance, mut longest, mut work) = (0.0, 0.0, 1, 0.0);
@@ -35,7 +36,8 @@ pub fn weight(game: &Game, reward: &Reward, brain: &Brain, learners: u8, rng: &m
             let (made, mut chosen) = (instance.tally().moves, network::sample(&activations.policy, rng));
             if made == at {
                 brain.network.value(&description, &mut activations, &mut Unknown::default());
-                let value = brain.gained(reward, &instance, mover) + activations.outputs.0[seat_from(mover, mover, rngs.len())];
+                let value =
+                    brain.gained(reward, &instance, mover) + activations.outputs.0[seat_from(mover, mover, rngs.len())];
                 sampled = Some((mover, value, instance.snapshot()));
             } else if (made..made + 4).contains(&at) {
                 chosen = rng.below(description.moves.len() as u64) as usize;
@@ -44,7 +46,7 @@ pub fn weight(game: &Game, reward: &Reward, brain: &Brain, learners: u8, rng: &m
         }
         longest = longest.max(instance.tally().moves);
         work += (instance.tally().moves as i64 + instance.steps() - steps) as f64;
-        if work > LONGEST * (position + 1) as f64 || matches!(instance.outcome(), Some(crate::engine::Outcome::Failed(_))) {
+        if work > LONGEST * (position + 1) as f64 || matches!(instance.outcome(), Some(Outcome::Failed(_))) {
             return 0.0;
         }
         let Some((mover, value, snapshot)) = sampled else { continue };
@@ -59,6 +61,7 @@ pub fn weight(game: &Game, reward: &Reward, brain: &Brain, learners: u8, rng: &m
         covariance += f64::from(surprise * (first + second) / 2.0);
         variance += f64::from(first * second);
     }
-    if super::tune("LOG", 0.0) > 0.0 { eprintln!("  beta {} work {}", covariance / variance, work / POSITIONS as f64); }
-    Some(covariance / variance).filter(|weight| variance > 0.0 && *weight >= LEAST_WEIGHT).map_or(0.0, |weight| weight.min(1.0) as f32)
+    Some(covariance / variance)
+        .filter(|weight| variance > 0.0 && *weight >= LEAST_WEIGHT)
+        .map_or(0.0, |weight| weight.min(1.0) as f32)
 }

@@ -74,6 +74,10 @@ impl Studied {
 
     /// Makes sure that it is in the cache, and gives its files.
     pub fn keep(&self, game: &Game) -> Result<Vec<PathBuf>, Diagnostic> {
-        self.schooling.courses().zip(&self.brains).map(|(course, brain)| Entry::new(game, course).write(brain)).collect()
+        self.schooling
+            .courses()
+            .zip(&self.brains)
+            .map(|(course, brain)| Entry::new(game, course).write(brain))
+            .collect()
     }
 }

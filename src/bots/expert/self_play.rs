@@ -2,11 +2,10 @@
 //!
 //! The method is advantage actor-critic, with generalised advantage estimation (Schulman and others, 2016).
 
+use super::brain::{Brain, DISCOUNT, seat_from};
 use super::curiosity::{Curiosity, Reached};
 use super::kernels::Row;
-use super::brain::{Brain, discount, seat_from};
 use super::network::{self, Activations, Gradients, Unknown};
-use super::tune;
 use crate::bots::reward::Reward;
 use crate::engine::{Description, Encoder, GameInstance, Key, Limits, Outcome, Rng};
 use crate::examples;
@@ -15,6 +14,10 @@ use crate::limits::{PLAYERS, STEPS_PER_MOVE};
 use crate::model::PlayerId;
 
 const LONGEST_GAME: Limits = Limits { turns: 1_000, moves: 3_000 };
+/// A batch plays this many games on, for this many decisions each.
+const TABLES: usize = 8;
+const UNROLL: usize = 32;
+const MOVES_PER_TRIAL: u64 = 16;
 
 /// What things cost, in rough nanoseconds. They are counted and not timed, so that any machine learns the same.
 mod cost {
@@ -38,14 +41,13 @@ pub struct Tally {
     /// Of each player's lead at the end of each game, and of each decision's advantage.
     pub squared_leads: f64,
     pub squared_advantages: f64,
-    pub debug: [f64; 8],
 }
 
 /// What the trainer sets for a batch.
 #[derive(Clone, Copy)]
 pub struct Settings<'a> {
-/// There is none once there is something else to learn from.
-pub curiosity: Option<&'a Curiosity>,
+    /// There is none once there is something else to learn from.
+    pub curiosity: Option<&'a Curiosity>,
     /// The usual size of an advantage.
     pub advantage: f32,
     /// How much it is worth, in those, to keep the choice open.
@@ -87,11 +89,14 @@ impl<'a> SelfPlay<'a> {
     pub fn new(game: &'a Game, reward: &'a Reward, encoder: Encoder, rng: Rng) -> Self {
         let table = |_| {
             // With no secrets, there is nothing to recall.
-            let mut table = if game.program.has_secrets { GameInstance::with_recall } else { GameInstance::untraced }(&game.program).busy();
+            let mut table = if game.program.has_secrets { GameInstance::with_recall } else { GameInstance::untraced }(
+                &game.program,
+            )
+            .busy();
             table.set_limits(LONGEST_GAME);
-(table, Reached::default())
+            (table, Reached::default())
         };
-        let (tables, steps) = ((0..tune("TABLES", 8.0) as usize).map(table).collect(), (0..=tune("UNROLL", 32.0) as usize).map(|_| Step::default()).collect());
+        let (tables, steps) = ((0..TABLES).map(table).collect(), (0..=UNROLL).map(|_| Step::default()).collect());
         let (keys, slopes, gradients, unknown, firsts, tally) = Default::default();
         Self { game, reward, tables, encoder, rng, steps, keys, slopes, gradients, unknown, firsts, tally }
     }
@@ -102,72 +107,79 @@ impl<'a> SelfPlay<'a> {
             let steps = self.tables[table].0.steps();
             let length = self.unroll(brain, settings.curiosity, table);
             self.tally.work += cost::STEP * (self.tables[table].0.steps() - steps) as u64;
-            self.tally.debug[0] += (self.tables[table].0.steps() - steps) as f64;
             self.learn(brain, length, settings);
         }
     }
 
     /// Gives how many steps it made. The one after them has the position that they led to, unless the last ended a game.
     fn unroll(&mut self, brain: &Brain, curiosity: Option<&Curiosity>, table: usize) -> usize {
-        let ((instance, reached), players, last) = (&mut self.tables[table], self.game.model().world.players.keys(), self.steps.len() - 1);
-        let per_trial = tune("TRIAL", 16.0) as u64;
+        let ((instance, reached), players, last) =
+            (&mut self.tables[table], self.game.model().world.players.keys(), self.steps.len() - 1);
+
         for number in 0..=last {
-if instance.to_move().is_none() {
-*reached = Reached::default();
+            if instance.to_move().is_none() {
+                *reached = Reached::default();
                 self.tally.work += cost::GAME;
                 // An example that cannot be laid out leaves the game over. Whoever plays it will say why.
                 _ = examples::begin(self.game, instance, self.rng.fork());
                 make_forced_moves(instance, &mut self.tally);
             }
             let Some(mover) = instance.to_move() else { return number };
-let (earlier, [step, ..]) = self.steps.split_at_mut(number) else { break };
-self.encoder.describe_made_up(instance, &mut step.description, &mut self.keys);
-if let Some(curiosity) = curiosity {
-let reward = curiosity.reward(step.description.milestones(), reached, &mut self.firsts);
-let cause = earlier.last_mut().filter(|cause| cause.results.is_none());
-cause.into_iter().flat_map(|cause| &mut cause.rewards).for_each(|own| *own += reward);
-}
+            let (earlier, [step, ..]) = self.steps.split_at_mut(number) else { break };
+            self.encoder.describe_made_up(instance, &mut step.description, &mut self.keys);
+            if let Some(curiosity) = curiosity {
+                let reward = curiosity.reward(step.description.milestones(), reached, &mut self.firsts);
+                let cause = earlier.last_mut().filter(|cause| cause.results.is_none());
+                cause.into_iter().flat_map(|cause| &mut cause.rewards).for_each(|own| *own += reward);
+            }
             brain.network.weigh_moves(&step.description, &mut step.activations, &mut self.unknown);
             brain.network.value(&step.description, &mut step.activations, &mut self.unknown);
             step.mover = mover;
             if number == last {
                 break;
             }
-            step.is_trial = self.rng.below(per_trial) == 0;
-step.chosen = match step.is_trial {
-true => self.rng.below(step.description.moves.len() as u64) as usize,
-false => network::sample(&step.activations.policy, &mut self.rng),
-};
+            step.is_trial = self.rng.below(MOVES_PER_TRIAL) == 0;
+            step.chosen = match step.is_trial {
+                true => self.rng.below(step.description.moves.len() as u64) as usize,
+                false => network::sample(&step.activations.policy, &mut self.rng),
+            };
             self.tally.decisions += 1;
             self.tally.work += cost::DECISION
-                + cost::FEATURE * (step.description.position().len() + step.description.features_of_parts().len()) as u64
+                + cost::FEATURE
+                    * (step.description.position().len() + step.description.features_of_parts().len()) as u64
                 + cost::MOVE_WEIGHED * step.description.moves.len() as u64
                 + cost::MOVE_OFFERED * instance.move_count() as u64;
-            self.tally.debug[1] += step.description.position().len() as f64;
-            self.tally.debug[2] += step.description.features_of_parts().len() as f64;
-            self.tally.debug[3] += step.description.moves.len() as f64;
-            players.clone().for_each(|player| step.rewards[player.index()] = -brain.gained(self.reward, instance, player));
+            players
+                .clone()
+                .for_each(|player| step.rewards[player.index()] = -brain.gained(self.reward, instance, player));
             instance.play(step.description.moves[step.chosen].index);
             make_forced_moves(instance, &mut self.tally);
-            players.clone().for_each(|player| step.rewards[player.index()] += brain.gained(self.reward, instance, player));
+            players
+                .clone()
+                .for_each(|player| step.rewards[player.index()] += brain.gained(self.reward, instance, player));
             step.results = instance.outcome().map(|_| [0.0; PLAYERS]);
             for (player, result) in players.clone().zip(step.results.iter_mut().flatten()) {
                 *result = self.reward.result(instance, player) as f32;
                 self.tally.squared_leads += self.reward.lead(instance, player).powi(2);
-                if player.index() == 0 { self.tally.debug[4] += *result as f64; self.tally.debug[5] += instance.score(player).unwrap_or(0) as f64; }
             }
         }
         last
     }
 
-    fn learn(&mut self, brain: &Brain, length: usize, Settings { advantage: usual, entropy: openness, lambda, .. }: Settings) {
+    fn learn(
+        &mut self,
+        brain: &Brain,
+        length: usize,
+        Settings { advantage: usual, entropy: openness, lambda, .. }: Settings,
+    ) {
         let players = self.game.model().world.players.keys();
-        let (count, discount) = (players.len(), discount());
-        let trial = tune("TRIALW", 0.5);
+        let count = players.len();
+
         let predictions = |step: &Step| {
             let mut all = [[0.0; 2]; PLAYERS];
             for player in players.clone() {
-                all[player.index()] = [0, PLAYERS].map(|head| step.activations.outputs.0[head + seat_from(step.mover, player, count)]);
+                all[player.index()] =
+                    [0, PLAYERS].map(|head| step.activations.outputs.0[head + seat_from(step.mover, player, count)]);
             }
             all
         };
@@ -178,16 +190,25 @@ false => network::sample(&step.activations.policy, &mut self.rng),
             for player in players.clone() {
                 let (at, seat) = (player.index(), seat_from(step.mover, player, count));
                 let [later, chance] = step.results.map_or(ahead[at], |results| [0.0, results[at]]);
-                let error = [step.rewards[at] + discount * later - predicted[at][0], chance - predicted[at][1]];
+                let error = [step.rewards[at] + DISCOUNT * later - predicted[at][0], chance - predicted[at][1]];
                 (errors.0[seat], errors.0[PLAYERS + seat]) = (error[0], CHANCE_WEIGHT * error[1]);
-                ahead[at] = [0, 1].map(|head| predicted[at][head] + if step.is_trial { 0.0 } else { lambda * error[head] });
+                ahead[at] =
+                    [0, 1].map(|head| predicted[at][head] + if step.is_trial { 0.0 } else { lambda * error[head] });
             }
-            let (advantage, Activations { policy, logits, .. }) = ((errors.0[0] / usual).clamp(-LARGEST, LARGEST), &step.activations);
+            let (advantage, Activations { policy, logits, .. }) =
+                ((errors.0[0] / usual).clamp(-LARGEST, LARGEST), &step.activations);
             let entropy: f32 = policy.iter().zip(logits).map(|(chance, logit)| -chance * logit).sum();
-            self.tally.debug[6] += entropy as f64;
-            let advantage = if !step.is_trial { advantage } else if advantage < 0.0 && logits[step.chosen] < HOPELESS { 0.0 } else { trial * advantage };
+            let advantage = if !step.is_trial {
+                advantage
+            } else if advantage < 0.0 && logits[step.chosen] < HOPELESS {
+                0.0
+            } else {
+                TRIAL_WEIGHT * advantage
+            };
             self.slopes.clear();
-            self.slopes.extend(policy.iter().zip(logits).map(|(chance, logit)| -chance * (advantage + openness * (logit + entropy))));
+            self.slopes.extend(
+                policy.iter().zip(logits).map(|(chance, logit)| -chance * (advantage + openness * (logit + entropy))),
+            );
             self.slopes[step.chosen] += advantage;
             brain.network.teach_actor(&step.description, &mut step.activations, &self.slopes, &mut self.gradients);
             if !step.is_trial {
@@ -200,6 +221,8 @@ false => network::sample(&step.activations.policy, &mut self.rng),
 
 /// The chance of winning is only reported, so it must not crowd out the value that moves are chosen by.
 const CHANCE_WEIGHT: f32 = 0.3;
+/// How much the actor learns from a trial, beside a move of its own.
+const TRIAL_WEIGHT: f32 = 0.5;
 /// The logit below which a poor trial does not push a move further down.
 const HOPELESS: f32 = -6.0;
 /// In advantages of the usual size.
@@ -210,9 +233,9 @@ fn make_forced_moves(instance: &mut GameInstance, tally: &mut Tally) {
     while instance.move_count() == 1 {
         instance.play(0);
         tally.work += cost::MOVE_MADE;
-        tally.debug[7] += 1.0;
     }
-    tally.games += u64::from(instance.outcome().is_some());tally.won += u64::from(instance.outcome().is_some_and(|outcome| !outcome.winners().is_empty()));
+    tally.games += u64::from(instance.outcome().is_some());
+    tally.won += u64::from(instance.outcome().is_some_and(|outcome| !outcome.winners().is_empty()));
     if matches!(instance.outcome(), Some(Outcome::Failed(failure)) if failure.is_runaway()) {
         tally.work += cost::STEP * STEPS_PER_MOVE as u64;
     }

@@ -1,13 +1,12 @@
 //! Tree search that a brain guides: PUCT (Silver and others, 2017) over what each mover has seen.
 //!
-//! Where the searcher has a secret, the others do not search. They play as the actor would on what they know, so they
-//! cannot come to know it.
+//! In a game with secrets, the others do not search. They play as the actor would on what they know, so they cannot
+//! come to know the searcher's.
 
 use std::ops::Range;
 
-use super::brain::{Brain, discount, seat_from};
+use super::brain::{Brain, DISCOUNT, seat_from};
 use super::network::{self, Activations, Unknown};
-use super::tune;
 use crate::bots::reward::Reward;
 use crate::bots::spread::Spread;
 use crate::engine::{Description, Encoder, GameInstance, Key, KeyMap, Rng};
@@ -16,6 +15,17 @@ use crate::model::PlayerId;
 
 /// Keeps a search exploring when all its games so far have come out alike.
 const LEAST_SPREAD: f64 = 0.01;
+/// The constant of PUCT, and what is taken off the value of an untried move, in standard deviations of a game's value.
+const EXPLORATION: f32 = 2.5;
+const FIRST_PLAY_REDUCTION: f32 = 0.3;
+/// The share of the prior that is spread evenly over the moves.
+const EVEN_SHARE: f32 = 0.1;
+/// In an imagined game, the actor draws a move by its chance to this power.
+const SHARPNESS: f32 = 1.5;
+/// Where there are secrets, the actor plays on from a new node for this many decisions, each of which counts for so much
+/// of the one before.
+const ROLLOUT: usize = 12;
+const ONWARD: f32 = 0.9;
 
 /// For each player: what the game is worth, and the chance of winning.
 pub type Outlook = [[f32; 2]; PLAYERS];
@@ -46,20 +56,12 @@ pub struct Tree {
     spread: Spread,
     /// For random play.
     rngs: Vec<Rng>,
-    pub plan: Plan,
+    searcher: PlayerId,
+    /// If so, an information set can have its moves in several orders.
+    has_secrets: bool,
     /// The edges of the searcher's first decision, each with the sum of every player's chances.
     root: Range<usize>,
     chances: Vec<[f32; PLAYERS]>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Plan {
-    pub searcher: PlayerId,
-    pub do_others_search: bool,
-    /// Whether an information set can have its moves in several orders.
-    pub has_secrets: bool,
-    /// The decisions that the actor plays on for from a new node.
-    pub rollout: usize,
 }
 
 struct Node {
@@ -91,35 +93,42 @@ impl Guide<'_> {
         let players = instance.world().players.keys();
         for player in players.clone() {
             let [to_come, chance] = match instance.to_move() {
-                Some(mover) => [0, PLAYERS].map(|head| activations.outputs.0[head + seat_from(mover, player, players.len())]),
+                Some(mover) => {
+                    [0, PLAYERS].map(|head| activations.outputs.0[head + seat_from(mover, player, players.len())])
+                }
                 None => [0.0, self.reward.result(instance, player) as f32],
             };
-            outlook[player.index()] = [self.brain.gained(self.reward, instance, player) + to_come, chance.clamp(0.0, 1.0)];
+            outlook[player.index()] =
+                [self.brain.gained(self.reward, instance, player) + to_come, chance.clamp(0.0, 1.0)];
         }
         outlook
     }
 
     fn act(&mut self, instance: &mut GameInstance, rng: &mut Rng) {
         let Scratch { description, activations, .. } = self.scratch;
-        activations.logits.iter_mut().for_each(|logit| *logit *= tune("SHARP", 1.5));
+        activations.logits.iter_mut().for_each(|logit| *logit *= SHARPNESS);
         network::softmax(&mut activations.logits, &mut activations.policy);
         instance.play(description.moves[network::sample(&activations.policy, rng)].index);
     }
 }
 
 impl Tree {
-    pub fn clear(&mut self, plan: Plan) {
+    pub fn clear(&mut self, searcher: PlayerId, has_secrets: bool) {
         self.nodes.clear();
         self.edges.clear();
         self.rngs.clear();
-        (self.plan, self.spread, self.root) = (plan, Spread::default(), 0..0);
+        (self.searcher, self.has_secrets, self.spread, self.root) = (searcher, has_secrets, Spread::default(), 0..0);
     }
 
     /// Plays one imagined game for as long as it has anything to learn from it.
     pub fn explore(&mut self, instance: &mut GameInstance, guide: &mut Guide, rng: &mut Rng) {
-        let Plan { searcher, do_others_search, has_secrets, rollout } = self.plan;
+        let (searcher, has_secrets) = (self.searcher, self.has_secrets);
         let mut outset = [0.0; PLAYERS];
-        instance.world().players.keys().for_each(|player| outset[player.index()] = guide.brain.gained(guide.reward, instance, player));
+        instance
+            .world()
+            .players
+            .keys()
+            .for_each(|player| outset[player.index()] = guide.brain.gained(guide.reward, instance, player));
         let (mut kept, mut fresh) = (1.0, None);
         self.path.clear();
         while let Some(mover) = instance.to_move() {
@@ -127,8 +136,8 @@ impl Tree {
                 instance.play(0);
                 continue;
             }
-            kept *= discount();
-            if mover != searcher && !do_others_search {
+            kept *= DISCOUNT;
+            if mover != searcher && has_secrets {
                 guide.weigh_moves(instance);
                 guide.act(instance, rng);
                 continue;
@@ -157,10 +166,10 @@ impl Tree {
             instance.play(index.filter(|&index| index < count).unwrap_or_else(|| rng.below(count as u64) as usize));
         }
         let mut outlook = fresh.unwrap_or_else(|| guide.outlook(instance));
-        if fresh.is_some() && rollout > 0 {
-            outlook = roll_out(instance, guide, outlook, rollout, rng);
+        if fresh.is_some() && has_secrets {
+            outlook = roll_out(instance, guide, outlook, rng);
         }
-        if let weight @ 0.001.. = tune("BETA", guide.brain.playout_weight)
+        if let weight @ 0.001.. = guide.brain.playout_weight
             && instance.to_move().is_some()
         {
             self.rngs.resize_with(instance.world().players.len(), || rng.fork());
@@ -168,7 +177,8 @@ impl Tree {
             let ending = guide.outlook(instance);
             outlook.iter_mut().zip(ending).for_each(|(own, ending)| own[0] += weight * (ending[0] - own[0]));
         }
-        let value = |player: PlayerId| outset[player.index()] + kept * (outlook[player.index()][0] - outset[player.index()]);
+        let value =
+            |player: PlayerId| outset[player.index()] + kept * (outlook[player.index()][0] - outset[player.index()]);
         self.spread.add(value(searcher).into());
         for &(edge, mover) in &self.path {
             self.edges[edge].visits += 1;
@@ -185,10 +195,10 @@ impl Tree {
             return;
         }
         self.keys.clear();
-        (is_root || self.plan.has_secrets).then(|| Key::of_legal_moves(instance, &mut self.keys));
+        (is_root || self.has_secrets).then(|| Key::of_legal_moves(instance, &mut self.keys));
         // The actor is surer than it has a right to be.
-        let (softened, even) = (|chance: &f32| chance.sqrt(), tune("EVEN", 0.1) / description.moves.len() as f32);
-        let share = (1.0 - tune("EVEN", 0.1)) / activations.policy.iter().map(softened).sum::<f32>();
+        let (softened, even) = (|chance: &f32| chance.sqrt(), EVEN_SHARE / description.moves.len() as f32);
+        let share = (1.0 - EVEN_SHARE) / activations.policy.iter().map(softened).sum::<f32>();
         self.edges.extend(description.moves.iter().zip(&activations.policy).map(|(described, chance)| Edge {
             key: self.keys.get(described.index).copied().unwrap_or_default(),
             index: described.index as u32,
@@ -205,9 +215,11 @@ impl Tree {
 
     fn select(&self, node: &Node) -> usize {
         let edges = &self.edges[node.edges.clone()];
-        let (visits, sum) = edges.iter().fold((1, node.value), |(visits, sum), edge| (visits + edge.visits, sum + edge.value));
+        let (visits, sum) =
+            edges.iter().fold((1, node.value), |(visits, sum), edge| (visits + edge.visits, sum + edge.value));
         let spread = self.spread.sd().max(LEAST_SPREAD) as f32;
-        let (reach, untried) = (tune("CPUCT", 2.5) * spread * (visits as f32).sqrt(), sum / visits as f32 - tune("FPU", 0.3) * spread);
+        let (reach, untried) =
+            (EXPLORATION * spread * (visits as f32).sqrt(), sum / visits as f32 - FIRST_PLAY_REDUCTION * spread);
         let bound = |edge: &Edge| {
             let mean = if edge.visits == 0 { untried } else { edge.value / edge.visits as f32 };
             mean + reach * edge.prior / (1 + edge.visits) as f32
@@ -223,14 +235,14 @@ impl Tree {
 }
 
 /// Plays on from a position whose moves have been weighed, and averages the critic's outlooks along the way.
-fn roll_out(instance: &mut GameInstance, guide: &mut Guide, first: Outlook, length: usize, rng: &mut Rng) -> Outlook {
-    let (mut mean, mut last, mut left, onward) = (Outlook::default(), first, 1.0, tune("ONWARD", 0.9));
+fn roll_out(instance: &mut GameInstance, guide: &mut Guide, first: Outlook, rng: &mut Rng) -> Outlook {
+    let (mut mean, mut last, mut left) = (Outlook::default(), first, 1.0);
     let mut add = |outlook: &Outlook, weight: f32| {
         mean.as_flattened_mut().iter_mut().zip(outlook.as_flattened()).for_each(|(mean, one)| *mean += weight * one);
     };
-    for _ in 0..length {
-        add(&last, left * (1.0 - onward));
-        left *= onward;
+    for _ in 0..ROLLOUT {
+        add(&last, left * (1.0 - ONWARD));
+        left *= ONWARD;
         guide.act(instance, rng);
         while instance.move_count() == 1 {
             instance.play(0);

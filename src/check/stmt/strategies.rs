@@ -31,7 +31,8 @@ impl<'a> StmtChecker<'_, 'a> {
     fn strategy(&mut self, entry: &'a Entry<'a>, actions: &[Action]) -> Strategy {
         self.expr.env.index.refer_to_entry(entry.name.span, entry);
         let mut family = vec![entry.name];
-        let (estimates, lines): (Vec<_>, Vec<_>) = self.lines(entry, &mut family).into_iter().partition(|line| line.is_estimate);
+        let (estimates, lines): (Vec<_>, Vec<_>) =
+            self.lines(entry, &mut family).into_iter().partition(|line| line.is_estimate);
         // Its own settings come last, so that they hold in the lines that it inherits too.
         let mut scope = Scope::default();
         for name in family.into_iter().rev() {
@@ -52,7 +53,8 @@ impl<'a> StmtChecker<'_, 'a> {
             name: entry.name.text.clone(),
             description: description.map(|text| text.text.clone()),
             span: entry.name.span,
-            lines: lines.into_iter().map(line).collect(),estimate,
+            lines: lines.into_iter().map(line).collect(),
+            estimate,
         }
     }
 

@@ -39,8 +39,8 @@ pub fn run(args: &RunArgs, out: Output) -> anyhow::Result<bool> {
     let (game, seed) = (args.play.game()?, args.play.seed()?);
     let showing = Showing::new(&game, &args.show, args.play.json)?;
     let mut specs = bots::for_each_player(&args.play.bots, &game).map_err(Problems::from)?;
-specs.iter_mut().for_each(|spec| spec.share_learning(args.play.learners.unwrap_or(1)));
-let _learnt = learning::prepare(&game, &specs)?;
+    specs.iter_mut().for_each(|spec| spec.share_learning(args.play.learners.unwrap_or(1)));
+    let _learnt = learning::prepare(&game, &specs)?;
     // Ctrl-C is caught only where there is a game to save or a program to end.
     let is_caught = args.record.is_some() || specs.iter().any(Spec::is_outside);
     let stop = if is_caught { interrupt::catch() } else { &AtomicBool::new(false) };

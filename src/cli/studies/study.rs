@@ -51,8 +51,8 @@ impl PlanFlags {
             precision,
             sample,
             skill,
-yardstick,
-learners: play.learners,
+            yardstick,
+            learners: play.learners,
             limits: play.limits(),
             shard: running.shard,
             ..Plan::new(play.seed()?)

@@ -55,15 +55,23 @@ impl Scene<'_> {
     }
 
     /// The known cards of a hand that have the value: how many, and each by how it stands and what has been told of it.
-    fn having(&self, out: &mut Features, context: Context, (property, value): (usize, i64), addressee: Option<PlayerId>) {
-        let has_it = |&card: &CardId| self.known.contains(card) && self.world.face(card).value_of(property) == Some(value);
+    fn having(
+        &self,
+        out: &mut Features,
+        context: Context,
+        (property, value): (usize, i64),
+        addressee: Option<PlayerId>,
+    ) {
+        let has_it =
+            |&card: &CardId| self.known.contains(card) && self.world.face(card).value_of(property) == Some(value);
         for (whose, holder) in [Some(self.me), addressee].into_iter().flatten().enumerate() {
             for place in self.zones_of(holder, |zone| !matches!(zone.sight, Sight::Open | Sight::Hidden)) {
                 let cards = || self.memory.pile(self.layout, place).filter(has_it);
                 out.flag(context, Topic::Copies, whose, cards().count());
                 let last = cards().last().filter(|_| self.world.zone_at(place).is_some_and(|zone| !zone.is_hand()));
                 for card in cards().filter(|_| last.is_some()) {
-                    let context = context.about(Topic::Subject, self.how_told(card) & 3, usize::from(Some(card) == last));
+                    let context =
+                        context.about(Topic::Subject, self.how_told(card) & 3, usize::from(Some(card) == last));
                     let Some(rung) = self.schema.deck.rungs[card] else { continue };
                     for (pool, ranks) in self.survey.pools[..self.schema.pool_count].iter().enumerate() {
                         out.flag(context, Topic::Gap, pool, rung.gap(ranks));
@@ -95,12 +103,27 @@ impl Scene<'_> {
             let (from, to) = if terrain.sides[self.me].is_across { (to, from) } else { (from, to) };
             let ((x, y), (to_x, to_y)) = (board.coordinates(from), board.coordinates(to));
             let kind = if deck.variety <= super::things::FEW_FACES { face(mover) } else { 0 };
-            out.flag(context, Topic::Step, kind << 5 | terrain.sides[self.me].role, ((to_x - x).abs() << 11 | (to_y - y + 512)) as usize);
+            out.flag(
+                context,
+                Topic::Step,
+                kind << 5 | terrain.sides[self.me].role,
+                ((to_x - x).abs() << 11 | (to_y - y + 512)) as usize,
+            );
         }
-        let Some((mover, met)) = mover.zip(met).filter(|&(a, b)| self.known.contains(a) && self.known.contains(b)) else { return };
+        let Some((mover, met)) = mover.zip(met).filter(|&(a, b)| self.known.contains(a) && self.known.contains(b))
+        else {
+            return;
+        };
         match deck.rungs[mover].zip(deck.rungs[met]) {
-            Some((a, b)) => out.flag(context, Topic::Contest, 0, (64 + (i32::from(a.rank) - i32::from(b.rank)).clamp(-2, 12)) as usize),
-            None if deck.variety <= super::things::FEW_FACES => out.flag(context, Topic::Contest, face(Some(mover)), face(Some(met))),
+            Some((a, b)) => out.flag(
+                context,
+                Topic::Contest,
+                0,
+                (64 + (i32::from(a.rank) - i32::from(b.rank)).clamp(-2, 12)) as usize,
+            ),
+            None if deck.variety <= super::things::FEW_FACES => {
+                out.flag(context, Topic::Contest, face(Some(mover)), face(Some(met)))
+            }
             None => {}
         }
     }

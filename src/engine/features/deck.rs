@@ -58,8 +58,10 @@ impl Deck {
         let categories: Vec<usize> = varied().filter(is_category).take(MOST_PROPERTIES).collect();
         let copies_of: Vec<Bits> = (0..world.faces.len()).map(|face| world.copies_of(face)).collect();
         let facts = |(face, copies): (&crate::model::world::Face, &Bits)| {
-            let largest = |property: usize| values[property].iter().map(|value| value.unsigned_abs()).max().unwrap_or(1);
-            let amount = |&at: &usize| Some((at, face.value_of(at).filter(|&value| value != 0)? as f32 / largest(at) as f32));
+            let largest =
+                |property: usize| values[property].iter().map(|value| value.unsigned_abs()).max().unwrap_or(1);
+            let amount =
+                |&at: &usize| Some((at, face.value_of(at).filter(|&value| value != 0)? as f32 / largest(at) as f32));
             FaceFacts {
                 amounts: numeric.iter().filter_map(amount).collect(),
                 categories: categories.iter().filter_map(|&at| Some((at, face.value_of(at)? as usize))).collect(),
@@ -75,7 +77,8 @@ impl Deck {
             let pairs = used.iter().filter_map(|&face| rung(face, rank, suit)).map(|rung| (rung.suit, rung.rank));
             values[rank].len() <= 64 && 10 * pairs.collect::<BTreeSet<_>>().len() >= 8 * used.len()
         };
-        let suits = || categories.iter().filter(|&&at| values[at].len() <= MOST_SUITS).map(|&at| Some(at)).chain([None]);
+        let suits =
+            || categories.iter().filter(|&&at| values[at].len() <= MOST_SUITS).map(|&at| Some(at)).chain([None]);
         let ladder = numeric.iter().flat_map(|&rank| suits().map(move |suit| (rank, suit))).find(names_the_cards);
         let words = |(face, copies): (usize, &Bits)| {
             copies.0.into_iter().enumerate().filter(|&(_, bits)| bits != 0).map(move |(word, bits)| (face, word, bits))
@@ -117,7 +120,10 @@ impl Deck {
 
     #[inline(always)]
     pub fn add_ranks(&self, cards: Bits, ranks: &mut Ranks) {
-        cards.cards().filter_map(|card| self.rungs[card]).for_each(|rung| ranks[usize::from(rung.suit)] |= 1 << rung.rank);
+        cards
+            .cards()
+            .filter_map(|card| self.rungs[card])
+            .for_each(|rung| ranks[usize::from(rung.suit)] |= 1 << rung.rank);
     }
 }
 

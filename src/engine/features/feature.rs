@@ -69,9 +69,9 @@ impl Context {
 /// A list of features that is being written.
 #[derive(Default)]
 pub struct Features {
-pub all: Vec<Feature>,
-/// Those that say that a number has reached some size, or that a truth holds.
-pub milestones: Vec<u32>,
+    pub all: Vec<Feature>,
+    /// Those that say that a number has reached some size, or that a truth holds.
+    pub milestones: Vec<u32>,
 }
 
 impl Features {

@@ -19,7 +19,9 @@ pub fn is_worth_trying(program: &Program, action: Option<usize>, moves: usize) -
 
 /// The first cell that the move fills, or else that it empties. `trial` has no generator, so it stops short of any luck.
 pub fn landing(trial: &mut GameInstance, instance: &GameInstance, index: usize) -> Option<usize> {
-    let occupied = |game: &GameInstance| <Bits>::from_words(&game.vm.memory.0[OCCUPIED.index()..][..game.program.layout.cell_words()]);
+    let occupied = |game: &GameInstance| {
+        <Bits>::from_words(&game.vm.memory.0[OCCUPIED.index()..][..game.program.layout.cell_words()])
+    };
     trial.take_up_decision(instance);
     trial.play(index);
     let (before, after) = (occupied(instance), occupied(trial));

@@ -64,7 +64,8 @@ impl Description {
 
     #[inline(always)]
     pub fn part(&self, part: usize) -> &[Feature] {
-        &self.of_parts.all[part.checked_sub(1).map_or(0, |earlier| self.part_ends[earlier] as usize)..self.part_ends[part] as usize]
+        &self.of_parts.all
+            [part.checked_sub(1).map_or(0, |earlier| self.part_ends[earlier] as usize)..self.part_ends[part] as usize]
     }
 
     #[inline(always)]
@@ -102,7 +103,13 @@ impl Encoder {
     }
 
     fn with(schema: Arc<Schema>) -> Self {
-        Self { schema, survey: Survey::default(), shared: vec![(0, 0); SHARED_CHOICES * SET_SIZE], stamp: 0, trial: None }
+        Self {
+            schema,
+            survey: Survey::default(),
+            shared: vec![(0, 0); SHARED_CHOICES * SET_SIZE],
+            stamp: 0,
+            trial: None,
+        }
     }
 
     /// For a game that is made up, at a decision. It adds the others' secrets, and may leave `keys` empty.
@@ -111,7 +118,13 @@ impl Encoder {
     }
 
     /// `keys` are [`Key::of_likenesses`], for all the legal moves.
-    pub(super) fn describe(&mut self, instance: &GameInstance, is_made_up: bool, out: &mut Description, keys: &mut Vec<Key>) {
+    pub(super) fn describe(
+        &mut self,
+        instance: &GameInstance,
+        is_made_up: bool,
+        out: &mut Description,
+        keys: &mut Vec<Key>,
+    ) {
         let (program, me) = (&*self.schema.program, instance.to_move().unwrap_or_default());
         let scene = Scene::new(&self.schema, instance, me, &mut self.survey);
         [&mut out.position, &mut out.of_parts].into_iter().for_each(Features::clear);
@@ -126,7 +139,7 @@ impl Encoder {
         let (mut next, mut current, mut action_part, mut words) = (0, None, 0, Vec::new());
         instance.vm.moves.each(program, |action, fixed, free| {
             let index = next;
-next += 1;
+            next += 1;
             if last_lot.is_some_and(|last| lot(keys[index]) > last) {
                 return;
             }
@@ -143,7 +156,10 @@ next += 1;
             words.extend(fixed.iter().chain(free));
             let (mut rest, mut addressee, mut from) = (&words[..], None, None);
             for (slot, ty) in choice_types(&program.model, action).enumerate() {
-                let (own, context) = (rest.split_off(..program.layout.words(ty)).unwrap_or(&[0]), Context::default().about(Topic::Choice, number, slot));
+                let (own, context) = (
+                    rest.split_off(..program.layout.words(ty)).unwrap_or(&[0]),
+                    Context::default().about(Topic::Choice, number, slot),
+                );
                 let is_shared = slot < SHARED_CHOICES && matches!(ty, Type::CARD | Type::CELL | Type::ZONE);
                 let shared = is_shared.then(|| &mut self.shared[slot * SET_SIZE + own[0] as usize % SET_SIZE]);
                 let part = match shared {

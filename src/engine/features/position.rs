@@ -17,7 +17,13 @@ impl Scene<'_> {
         out.flag(root, Topic::Seat, self.me.index(), 0);
         out.milestone(root.about(Topic::Turn, bucket(self.memory[built_in(TURN_NUMBER)]).min(28), 0));
         for (age, (player, key)) in self.recent.moves.iter().flatten().enumerate() {
-            out.weigh(root.about(Topic::Recent, age, self.seat(Some(*player))), Topic::Recent, 0, key.0 as usize % (1 << 28), 0.5);
+            out.weigh(
+                root.about(Topic::Recent, age, self.seat(Some(*player))),
+                Topic::Recent,
+                0,
+                key.0 as usize % (1 << 28),
+                0.5,
+            );
             (age == 0 && *player == self.me).then(|| out.flag(root, Topic::Run, self.recent.run.min(8) as usize, 0));
         }
         self.each_value(|context, (id, index), is_few| self.variable(out, context, (id, index), is_few));
@@ -60,12 +66,23 @@ impl Scene<'_> {
             out.amount(context, self.count(&own) as i64, 0.15);
             self.sums(out, context, &(own & self.known), 0.5);
             deck.tally(self.world, &(own & self.known), self.count(&own), |face, count| {
-                out.weigh(context, Topic::Face, face, 0, (count as f32 * deck.faces[face].per_copy.max(0.5)).min(4.0) * f32::from(deck.variety > 1));
+                out.weigh(
+                    context,
+                    Topic::Face,
+                    face,
+                    0,
+                    (count as f32 * deck.faces[face].per_copy.max(0.5)).min(4.0) * f32::from(deck.variety > 1),
+                );
             });
         }
         for (&variable, [greatest, _]) in self.schema.of_cells.iter().zip(&self.survey.peaks) {
             let level = greatest.first().and_then(|&cell| self.quantity(variable, cell.into())).unwrap_or(0);
-            out.flag(root.about(Topic::Cell, variable.index(), 0), Topic::Size, bucket(level as u64), greatest.len().min(6));
+            out.flag(
+                root.about(Topic::Cell, variable.index(), 0),
+                Topic::Size,
+                bucket(level as u64),
+                greatest.len().min(6),
+            );
         }
         // A player with one piece acts where it stands.
         if let [here] = self.survey.own[..] {
@@ -75,18 +92,28 @@ impl Scene<'_> {
 
     #[inline(always)]
     fn piece(&self, out: &mut Features, context: Context, card: CardId, face: usize) {
-        let (deck, cell) = (&self.schema.deck, self.schema.terrain.as_seen(self.me, self.memory.place_of(card).index()));
+        let (deck, cell) =
+            (&self.schema.deck, self.schema.terrain.as_seen(self.me, self.memory.place_of(card).index()));
         let whose = self.seat(self.memory.owner(card)) << 1 | usize::from(self.memory.is_face_up(card));
         if deck.variety <= FEW_FACES {
             out.flag(context, Topic::Piece, cell << 6 | whose, face);
         } else {
-            out.flag(context, Topic::Piece, cell << 6 | whose, usize::from(face > 0 && self.schema.chiefs.contains(card)));
+            out.flag(
+                context,
+                Topic::Piece,
+                cell << 6 | whose,
+                usize::from(face > 0 && self.schema.chiefs.contains(card)),
+            );
         }
         let Some(facts) = face.checked_sub(1).map(|face| &deck.faces[face]) else { return };
         if deck.variety > FEW_FACES {
             let context = context.about(Topic::Piece, cell, whose);
             facts.amounts.iter().for_each(|&(property, share)| out.weigh(context, Topic::Amount, property, 1, share));
-            facts.categories.iter().take(1).for_each(|&(property, value)| out.weigh(context, Topic::Property, property, value, 0.5));
+            facts
+                .categories
+                .iter()
+                .take(1)
+                .for_each(|&(property, value)| out.weigh(context, Topic::Property, property, value, 0.5));
         }
         let context = context.about(Topic::Occupant, whose, if self.schema.chiefs.contains(card) { face } else { 0 });
         self.schema.of_cards.iter().for_each(|&variable| self.variable(out, context, (variable, card.index()), false));
@@ -95,7 +122,8 @@ impl Scene<'_> {
     fn contents(&self, out: &mut Features, place: PlaceId, zone: &Zone) {
         let (cards, deck) = (self.cards_in(place), &self.schema.deck);
         let context = Context::default().about(Topic::Place, self.sort_of(place), 0);
-        let (count, own, seen) = (self.count(&cards), context.about(Topic::Subject, zone.number, 0), cards & self.known);
+        let (count, own, seen) =
+            (self.count(&cards), context.about(Topic::Subject, zone.number, 0), cards & self.known);
         if count == 0 {
             return;
         }
@@ -124,7 +152,9 @@ impl Scene<'_> {
                 let gaps = rung.iter().flat_map(|rung| self.survey.pools.iter().map(|ranks| rung.gap(ranks)));
                 let context = context.about(Topic::Told, height, self.how_told(card));
                 out.flag(context, Topic::Told, 0, 0);
-                gaps.take(self.schema.pool_count).enumerate().for_each(|(pool, gap)| out.weigh(context, Topic::Gap, pool, gap, 0.5));
+                gaps.take(self.schema.pool_count)
+                    .enumerate()
+                    .for_each(|(pool, gap)| out.weigh(context, Topic::Gap, pool, gap, 0.5));
             }
         }
     }
@@ -133,9 +163,18 @@ impl Scene<'_> {
     fn sums(&self, out: &mut Features, context: Context, cards: &Bits, scale: f32) {
         let (start, deck) = (out.all.len(), &self.schema.deck);
         deck.tally(self.world, cards, self.count(cards), |face, count| {
-            let amounts = deck.faces[face].amounts.iter().map(|&(property, share)| (context.about(Topic::Amount, property, 1), share));
-            let categories = deck.faces[face].categories.iter().take(1).map(|&(at, value)| (context.about(Topic::Property, at, value), 0.5));
-            for feature in amounts.chain(categories).map(|(context, share)| context.weighing(share * scale * count as f32)) {
+            let amounts = deck.faces[face]
+                .amounts
+                .iter()
+                .map(|&(property, share)| (context.about(Topic::Amount, property, 1), share));
+            let categories = deck.faces[face]
+                .categories
+                .iter()
+                .take(1)
+                .map(|&(at, value)| (context.about(Topic::Property, at, value), 0.5));
+            for feature in
+                amounts.chain(categories).map(|(context, share)| context.weighing(share * scale * count as f32))
+            {
                 match out.all[start..].iter_mut().find(|earlier| earlier.id == feature.id) {
                     Some(earlier) => earlier.weight += feature.weight,
                     None => out.all.push(feature),
@@ -150,9 +189,12 @@ impl Scene<'_> {
         let root = Context::default().about(Topic::Hidden, 0, 0);
         let on_board = (self.on_board() | self.concealed) - self.known;
         on_board.cards().for_each(|card| self.piece(out, root, card, self.world.cards[card].face + 1));
-        for (id, _) in self.world.zones.iter_enumerated().filter(|(_, zone)| zone.sight != Sight::Open && !zone.viewers.is_empty()) {
+        for (id, _) in
+            self.world.zones.iter_enumerated().filter(|(_, zone)| zone.sight != Sight::Open && !zone.viewers.is_empty())
+        {
             let place = self.world.zone_place(id);
-            let (context, cards) = (root.about(Topic::Place, self.sort_of(place), 0), self.cards_in(place) - self.known);
+            let (context, cards) =
+                (root.about(Topic::Place, self.sort_of(place), 0), self.cards_in(place) - self.known);
             self.sums(out, context, &cards, 0.5);
             self.schema.deck.tally(self.world, &cards, self.count(&cards), |face, count| {
                 out.weigh(context, Topic::Face, face, 0, 0.5 * (count as f32).sqrt())

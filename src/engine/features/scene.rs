@@ -1,6 +1,5 @@
 //! One position as one player knows it. Features are read through it, and so hold nothing else.
 
-use crate::model::world::Sight;
 use super::deck::Ranks;
 use super::feature::{Context, Features, Topic};
 use super::schema::{MOST_POOLS, Schema};
@@ -9,6 +8,7 @@ use crate::bytecode::layout::{Layout, ON_BOARD};
 use crate::engine::instance::GameInstance;
 use crate::engine::recall::Recent;
 use crate::engine::state::Memory;
+use crate::model::world::Sight;
 use crate::model::{CardId, Kind, NONE, PlaceId, PlayerId, Type, Value, VariableId, World};
 
 /// What a cell holds, in three bits. The rest are a card, by whose it is and whether it is face up.
@@ -59,8 +59,15 @@ impl<'a> Scene<'a> {
             (None, Some(mind)) => (mind.known(program), &mind.told[..]),
         };
         // What can be deduced of a hand that only others see goes by what was told, which is all that recall has of it.
-        let blind = program.model.world.zones.iter_enumerated().filter(|(_, zone)| !told.is_empty() && zone.sight == Sight::Others && !zone.viewers.contains(me));
-        let known = blind.fold(known, |known, (zone, _)| known - memory.cards_in(&program.layout, program.model.world.zone_place(zone)));
+        let blind = program
+            .model
+            .world
+            .zones
+            .iter_enumerated()
+            .filter(|(_, zone)| !told.is_empty() && zone.sight == Sight::Others && !zone.viewers.contains(me));
+        let known = blind.fold(known, |known, (zone, _)| {
+            known - memory.cards_in(&program.layout, program.model.world.zone_place(zone))
+        });
         let owners = program.model.world.players.keys().filter(|_| schema.has_holdings);
         let scene = Self {
             schema,
@@ -96,15 +103,20 @@ impl<'a> Scene<'a> {
             }
             own.extend((owner == Some(self.me)).then_some(cell as u16));
             opposing.extend((whose == 1).then_some(cell as u16));
-            chiefs.extend((whose == 1 && self.schema.chiefs.contains(card) && self.known.contains(card)).then_some(cell as u16));
+            chiefs.extend(
+                (whose == 1 && self.schema.chiefs.contains(card) && self.known.contains(card)).then_some(cell as u16),
+            );
         }
         peaks.resize_with(self.schema.of_cells.len(), Default::default);
         for (&variable, peaks) in self.schema.of_cells.iter().zip(peaks) {
-            let values = || self.world.board.cells.iter().filter_map(|cell| Some((cell, self.quantity(variable, cell)?)));
+            let values =
+                || self.world.board.cells.iter().filter_map(|cell| Some((cell, self.quantity(variable, cell)?)));
             let greatest = values().map(|(_, value)| value).max().unwrap_or(0);
             for (short, cells) in (0..).zip(peaks) {
                 cells.clear();
-                cells.extend(values().filter(|&(_, value)| value >= (greatest - short).max(1)).map(|(cell, _)| cell as u16));
+                cells.extend(
+                    values().filter(|&(_, value)| value >= (greatest - short).max(1)).map(|(cell, _)| cell as u16),
+                );
             }
         }
     }
@@ -114,10 +126,16 @@ impl<'a> Scene<'a> {
             return;
         }
         survey.pools = Default::default();
-        for (zone, pool) in self.schema.pools[self.me].iter_enumerated().filter_map(|(zone, pool)| Some((zone, (*pool)?))) {
-            self.schema.deck.add_ranks(self.cards_in(self.world.zone_place(zone)) & self.known, &mut survey.pools[pool]);
+        for (zone, pool) in
+            self.schema.pools[self.me].iter_enumerated().filter_map(|(zone, pool)| Some((zone, (*pool)?)))
+        {
+            self.schema
+                .deck
+                .add_ranks(self.cards_in(self.world.zone_place(zone)) & self.known, &mut survey.pools[pool]);
         }
-        self.schema.deck.add_ranks(Bits::below(self.layout.cards) - self.known, &mut survey.pools[self.schema.pool_count]);
+        self.schema
+            .deck
+            .add_ranks(Bits::below(self.layout.cards) - self.known, &mut survey.pools[self.schema.pool_count]);
     }
 
     #[inline(always)]
@@ -172,7 +190,10 @@ impl<'a> Scene<'a> {
     pub fn relative(&self, kind: Kind, thing: usize) -> usize {
         match kind {
             Kind::Player => self.seat(Some(thing.into())),
-            Kind::Team => usize::from(self.world.team_of(self.me) != Some(thing)) * (1 + thing * usize::from(self.world.teams.len() > 2)),
+            Kind::Team => {
+                usize::from(self.world.team_of(self.me) != Some(thing))
+                    * (1 + thing * usize::from(self.world.teams.len() > 2))
+            }
             Kind::Cell => self.schema.terrain.as_seen(self.me, thing),
             Kind::Zone => self.sort_of(self.world.zone_place(thing.into())) << 10 | self.world.zones.raw[thing].number,
             Kind::Card => self.face(thing.into()),
@@ -206,7 +227,7 @@ impl<'a> Scene<'a> {
             Type::NUMBER if is_bucketed => out.number(context, word(), self.schema.scales[id]),
             Type::NUMBER => out.amount(context, word(), self.schema.scales[id]),
             Type::TRUTH if word() == 1 => out.milestone(context),
-Type::TRUTH => {}
+            Type::TRUTH => {}
             Type::One(kind) => out.flag(context, Topic::Choice, self.relative(kind, word() as usize), 0),
             Type::Set(kind) if let Value::Set(set) = self.memory.variable(&self.schema.program, id, index) => {
                 out.amount(context, set.len() as i64, 0.25);

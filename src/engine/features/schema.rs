@@ -46,7 +46,8 @@ impl Schema {
             variables.filter(|(_, one)| is_shown(one.role) && test(one.per)).map(|(id, _)| id).collect()
         };
         let is_pooled = |zone: &Zone| !zone.is_unseen && zone.sight != Sight::Hidden;
-        let mut families: Vec<ZoneId> = world.zones.iter().filter(|zone| is_pooled(zone)).map(|zone| zone.family).collect();
+        let mut families: Vec<ZoneId> =
+            world.zones.iter().filter(|zone| is_pooled(zone)).map(|zone| zone.family).collect();
         families.sort_unstable();
         families.dedup();
         families.truncate(MOST_POOLS);
@@ -67,9 +68,14 @@ impl Schema {
             of_cards: shown(|per| per == Some(Kind::Card)),
             of_cells: shown(|per| per == Some(Kind::Cell)),
             others: shown(|per| !matches!(per, Some(Kind::Card | Kind::Cell))),
-            pools: world.players.keys().map(|player| world.zones.iter().map(|zone| pool(player, zone)).collect()).collect(),
+            pools: world
+                .players
+                .keys()
+                .map(|player| world.zones.iter().map(|zone| pool(player, zone)).collect())
+                .collect(),
             pool_count: families.len(),
-            has_holdings: model.hides_cards() && model.any_statement(|one| matches!(one.kind, StmtKind::SetOwner { .. })),
+            has_holdings: model.hides_cards()
+                && model.any_statement(|one| matches!(one.kind, StmtKind::SetOwner { .. })),
             chiefs,
             has_rings: !model.hides_cards(),
             deck,

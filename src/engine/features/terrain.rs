@@ -48,13 +48,19 @@ impl Terrain {
         };
         let is_across = |player: PlayerId| world.players[player].facing == 2 && !board.is_map();
         let look = |player: PlayerId| {
-            let turned = |cells: Bits| cells.iter().map(|cell| if is_across(player) { size - 1 - cell } else { cell }).collect();
-            let own = world.regions.iter().filter(|region| region.owner == Some(player)).map(|region| turned(region.cells));
+            let turned =
+                |cells: Bits| cells.iter().map(|cell| if is_across(player) { size - 1 - cell } else { cell }).collect();
+            let own =
+                world.regions.iter().filter(|region| region.owner == Some(player)).map(|region| turned(region.cells));
             (world.players[player].facing % 2, own.chain([turned(board.cells)]).collect::<Vec<Bits>>())
         };
         let role = |player| world.players.keys().position(|other| look(other) == look(player)).unwrap_or_default();
         Self {
-            sides: world.players.keys().map(|player| Side { is_across: is_across(player), role: role(player) }).collect(),
+            sides: world
+                .players
+                .keys()
+                .map(|player| Side { is_across: is_across(player), role: role(player) })
+                .collect(),
             rays: (0..size).map(|cell| std::array::from_fn(|direction| ray(cell, direction))).collect(),
             directions: ring.len(),
             distances: (0..size).flat_map(|cell| distances_from(world, board, cell)).collect(),
@@ -72,7 +78,8 @@ impl Terrain {
     /// To the nearest of the cells, leaving out the cell itself.
     #[inline(always)]
     pub fn distance(&self, cell: usize, to: &[u16]) -> usize {
-        let (row, others) = (&self.distances[cell * self.size..][..self.size], to.iter().map(|&other| usize::from(other)));
+        let (row, others) =
+            (&self.distances[cell * self.size..][..self.size], to.iter().map(|&other| usize::from(other)));
         others.filter(|&other| other != cell).map(|other| row[other]).min().unwrap_or(FAR).into()
     }
 }

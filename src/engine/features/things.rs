@@ -33,17 +33,32 @@ impl Scene<'_> {
         self.hearsay(out, context, card);
         let zone = self.world.zone_at(place);
         if zone.is_some_and(|zone| !zone.is_hand() && !zone.is_piled) {
-            let below = Some(self.memory.id::<CardId>(field(card, BELOW))).filter(|below| below.index() < self.layout.cards);
+            let below =
+                Some(self.memory.id::<CardId>(field(card, BELOW))).filter(|below| below.index() < self.layout.cards);
             let beneath = below.map_or(0, |below| 1 + usize::from(self.memory.is_face_up(below)));
-            out.flag(context, Topic::Beneath, self.sort_of(place), 2 * beneath + usize::from(self.top(place) == Some(card)));
-            out.amount(context.about(Topic::Beneath, 0, 0), self.count(&(self.cards_in(place) - self.known)) as i64, 0.25);
+            out.flag(
+                context,
+                Topic::Beneath,
+                self.sort_of(place),
+                2 * beneath + usize::from(self.top(place) == Some(card)),
+            );
+            out.amount(
+                context.about(Topic::Beneath, 0, 0),
+                self.count(&(self.cards_in(place) - self.known)) as i64,
+                0.25,
+            );
         }
         if !self.known.contains(card) {
             return;
         }
         let copies = deck.copies_of[self.world.cards[card].face];
         if zone.is_some_and(|zone| zone.is_piled) {
-            out.flag(context, Topic::Copies, self.face(card), bucket(self.count(&(self.cards_in(place) & copies & self.known)) as u64 / 2));
+            out.flag(
+                context,
+                Topic::Copies,
+                self.face(card),
+                bucket(self.count(&(self.cards_in(place) & copies & self.known)) as u64 / 2),
+            );
         }
         if self.holdings.contains(self.me) {
             out.flag(context, Topic::Holding, self.face(card), self.count(&(self.owned_by(self.me) & copies)).min(6));
@@ -91,11 +106,16 @@ impl Scene<'_> {
 
     /// Whether its suit has been told, its rank, and whether the last hint pointed at it.
     pub fn how_told(&self, card: CardId) -> usize {
-        let Some(&told) = self.told.get(card.index()).filter(|told| self.count(told) < self.layout.cards) else { return 0 };
+        let Some(&told) = self.told.get(card.index()).filter(|told| self.count(told) < self.layout.cards) else {
+            return 0;
+        };
         let rungs = told.cards().filter_map(|card| self.schema.deck.rungs[card]);
-        let (suits, ranks) = rungs.fold((0u8, 0u64), |(suits, ranks), rung| (suits | 1 << rung.suit, ranks | 1 << rung.rank));
+        let (suits, ranks) =
+            rungs.fold((0u8, 0u64), |(suits, ranks), rung| (suits | 1 << rung.suit, ranks | 1 << rung.rank));
         let is_pointed_at = (told - self.last_hint).is_empty();
-        usize::from(suits.is_power_of_two()) | usize::from(ranks.is_power_of_two()) << 1 | usize::from(is_pointed_at) << 2
+        usize::from(suits.is_power_of_two())
+            | usize::from(ranks.is_power_of_two()) << 1
+            | usize::from(is_pointed_at) << 2
     }
 
     pub fn cell(&self, out: &mut Features, context: Context, cell: usize) {
@@ -141,7 +161,9 @@ impl Scene<'_> {
             ring |= (ray & 7) << (3 * direction);
             mirrored |= (ray & 7) << (3 * if direction == 0 { 0 } else { count - direction });
         }
-        let turned = |ring: usize, steps: usize| (ring >> (3 * steps) | ring << (3 * (count - steps))) & ((1 << (3 * count)) - 1);
+        let turned = |ring: usize, steps: usize| {
+            (ring >> (3 * steps) | ring << (3 * (count - steps))) & ((1 << (3 * count)) - 1)
+        };
         let facing = if side.is_across { turned(ring, half) } else { ring };
         out.flag(context, Topic::Neighbours, 2 * side.role, facing & 0o07070707);
         out.flag(context, Topic::Neighbours, 2 * side.role + 1, facing & 0o70707070);

@@ -51,11 +51,19 @@ impl Glimpses {
     }
 
     /// Before legal move number `index` is made.
-    pub fn add(&mut self, program: &Program, vm: &Vm, (player, index): (PlayerId, usize), viewers: impl Fn(CardId) -> Viewers) {
+    pub fn add(
+        &mut self,
+        program: &Program,
+        vm: &Vm,
+        (player, index): (PlayerId, usize),
+        viewers: impl Fn(CardId) -> Viewers,
+    ) {
         let (offer, memory) = (vm.moves.words_of(program, index, &mut self.scratch), &vm.memory);
         let action = offer.action.map(|action| &program.model.actions[action]);
         let (mut rest, mut is_plain) = (&self.scratch[..], !action.is_some_and(|action| action.is_secret));
-        for local in action.iter().flat_map(|action| &action.choices).map(|choice| &program.model.locals[choice.local.0]) {
+        for local in
+            action.iter().flat_map(|action| &action.choices).map(|choice| &program.model.locals[choice.local.0])
+        {
             let own = rest.split_off(..program.layout.words(local.ty)).unwrap_or_default();
             let mut note = |card: CardId| {
                 let (viewers, secret) = (viewers(card), program.model.world.secret_pieces);

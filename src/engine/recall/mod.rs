@@ -65,7 +65,10 @@ impl Recall {
     /// Takes up a game of which nothing has been seen but what is now in sight.
     pub(super) fn begin(&mut self, program: &Program, memory: &Memory) {
         let (world, everything) = (&program.model.world, Bits::below(program.layout.cards));
-        let ownerless = memory.cards(&program.layout, program.layout.owned_cards.entry(program.layout.players, program.layout.card_words()));
+        let ownerless = memory.cards(
+            &program.layout,
+            program.layout.owned_cards.entry(program.layout.players, program.layout.card_words()),
+        );
         self.minds.resize_with(program.layout.players, Mind::default);
         self.glimpses.clear();
         self.recent = Recent::default();
@@ -172,7 +175,12 @@ impl Recall {
                     mind.hint(program, memory, memory.cards(layout, cards), memory.cards(layout, matching))
                 }
                 Note::Say { ref texts, ref values, to } if to.is_none_or(|to| memory.players(to).contains(player)) => {
-                    mind.hear(texts.iter().flat_map(|text| text.bytes()).fold(0, |hash, byte| hash.rotate_left(7) ^ u64::from(byte)));
+                    mind.hear(
+                        texts
+                            .iter()
+                            .flat_map(|text| text.bytes())
+                            .fold(0, |hash, byte| hash.rotate_left(7) ^ u64::from(byte)),
+                    );
                     for &slot in values {
                         mind.hear(outlook::of_value(program, slot.ty, &memory.read(layout, slot), mind.in_sight));
                     }
@@ -185,7 +193,10 @@ impl Recall {
 
 fn viewers(minds: &TiVec<PlayerId, Mind>, program: &Program, memory: &Memory, card: CardId) -> Viewers {
     let onlooker = u32::from(in_public(program, memory, card) || !program.has_secrets) << ONLOOKER;
-    minds.iter().enumerate().fold(onlooker, |all, (player, mind)| all | u32::from(mind.in_sight.contains(card)) << player)
+    minds
+        .iter()
+        .enumerate()
+        .fold(onlooker, |all, (player, mind)| all | u32::from(mind.in_sight.contains(card)) << player)
 }
 
 impl Mind {
@@ -213,7 +224,8 @@ impl Mind {
         self.hear((cards & matching).cards().map(spot).fold(matching.0.into_iter().fold(0, mix), u64::wrapping_add));
         self.last_hint = matching;
         for card in cards.iter().take(self.told.len()) {
-            self.told[card] = if matching.contains(card) { self.told[card] & matching } else { self.told[card] - matching };
+            self.told[card] =
+                if matching.contains(card) { self.told[card] & matching } else { self.told[card] - matching };
         }
     }
 

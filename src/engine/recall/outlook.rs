@@ -24,8 +24,10 @@ pub(super) fn placing(program: &Program, memory: &Memory, card: CardId) -> u64 {
 /// All that can be seen of a card in sight, its variables included.
 pub fn likeness(program: &Program, memory: &Memory, card: CardId, viewer: PlayerId) -> u64 {
     let variables = &program.model.world.variables;
-    let is_seen = |&id: &VariableId| variables[id].per == Some(Kind::Card) && variables[id].is_seen_by(viewer, card.index());
-    let word = |id: VariableId| of_value(program, variables[id].ty, &memory.variable(program, id, card.index()), Bits::EMPTY);
+    let is_seen =
+        |&id: &VariableId| variables[id].per == Some(Kind::Card) && variables[id].is_seen_by(viewer, card.index());
+    let word =
+        |id: VariableId| of_value(program, variables[id].ty, &memory.variable(program, id, card.index()), Bits::EMPTY);
     let owner = memory.owner(card).map_or(0, |owner| owner.index() as u64 + 1);
     shown_variables(program).filter(is_seen).map(word).fold(mix(placing(program, memory, card), owner), mix)
 }
@@ -34,7 +36,9 @@ pub fn likeness(program: &Program, memory: &Memory, card: CardId, viewer: Player
 pub(super) fn of_value(program: &Program, ty: Type, value: &Value, named: Bits) -> u64 {
     let name = |card: CardId| if named.contains(card) { program.model.world.cards[card].face as u64 + 1 } else { 0 };
     match (ty, value) {
-        (Type::CARD | Type::CARDS, _) => value.members().cards().map(|card| mix(1, name(card))).fold(0, u64::wrapping_add),
+        (Type::CARD | Type::CARDS, _) => {
+            value.members().cards().map(|card| mix(1, name(card))).fold(0, u64::wrapping_add)
+        }
         (_, Value::Set(set)) => set.0.into_iter().fold(0, mix),
         _ => value.one() as u64,
     }
@@ -45,7 +49,9 @@ pub(super) fn of_table(program: &Program, memory: &Memory, viewer: PlayerId, in_
     let (world, layout, concealed) = (&program.model.world, &program.layout, memory.concealed_from(program, viewer));
     let count = |place| {
         let contents = layout.contents_of(place);
-        (0..layout.card_words()).map(|word| u64::from((memory[contents + word] & !concealed.0[word]).count_ones())).sum()
+        (0..layout.card_words())
+            .map(|word| u64::from((memory[contents + word] & !concealed.0[word]).count_ones()))
+            .sum()
     };
     let mut hash = world.places().filter(|&place| !world.is_unseen(place)).map(count).fold(0, mix);
     for id in shown_variables(program).filter(|&id| world.variables[id].per != Some(Kind::Card)) {

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
+use super::decoys::{Decoys, Privacy};
 use super::imaginer::Making;
 use super::imaginer::{Determinization, Fidelity, Imaginer, permutation, unseal};
-use super::decoys::{Decoys, Privacy};
 use super::memories::Memories;
-use crate::engine::key::Key;
 use super::seat::{Seat, seat_order};
 use crate::bits::Bits;
 use crate::bytecode::program::Program;
 use crate::engine::inference::Inference;
 use crate::engine::instance::GameInstance;
+use crate::engine::key::Key;
 use crate::engine::knowledge::{Matching, Mentions, renamed};
 use crate::engine::rng::Rng;
 use crate::engine::state::{Memory, State};
@@ -60,7 +60,19 @@ impl Determinizer {
     pub fn new(program: &Arc<Program>) -> Self {
         let (imaginer, player, pattern, dealt, unknown, mentions, replacement) = Default::default();
         let (instance, source) = (GameInstance::with_recall(program), Source::Matching(Matching::default()));
-        Self { imaginer, instance, player, pattern, dealt, source, unknown, mentions, replacement, memories: Memories::default(), decoys: None }
+        Self {
+            imaginer,
+            instance,
+            player,
+            pattern,
+            dealt,
+            source,
+            unknown,
+            mentions,
+            replacement,
+            memories: Memories::default(),
+            decoys: None,
+        }
     }
 
     /// Takes up a decision, and gives the key that each of the seat's moves has in every deal. It may find no deal.
@@ -143,7 +155,7 @@ impl Determinizer {
                 self.exchange();
             }
             _ if self.unknown.is_empty() && self.decoys.is_none() => {}
-_ if self.unknown.is_empty() => self.dealt.clone_from(&self.pattern),
+            _ if self.unknown.is_empty() => self.dealt.clone_from(&self.pattern),
             (Source::Labels(inference, tokens), _) => {
                 self.imaginer.labels.stir(&inference.evidence.tokens, SWAPS_PER_DEAL, rng);
                 self.imaginer.labels.keep();

@@ -46,35 +46,43 @@ impl Memories {
             player,
             recent: recall.recent,
             last_hint: recall.minds[player].last_hint,
-            remembered: on_the_table(known - memory.in_sight(program, player) - world.secret_pieces).map(spot).collect(),
+            remembered: on_the_table(known - memory.in_sight(program, player) - world.secret_pieces)
+                .map(spot)
+                .collect(),
             spotted: belief.spotted.cards().map(|piece| memory.place_of(piece)).collect(),
             told: (hinted.filter(|&card| belief.told[card] != Bits::below(belief.told.len())))
                 .map(|card| (spot(card), belief.told[card]))
                 .collect(),
-            
         }
     }
 
     /// The others are taken to have heard what the player did, and to know their own cards on the board.
     pub fn restore(&self, instance: &mut GameInstance) {
         let (program, memory) = (&*instance.program, &instance.vm.memory);
-        let (Some(recall), layout, secret) = (&mut instance.recall, &program.layout, program.model.world.secret_pieces) else {
+        let (Some(recall), layout, secret) = (&mut instance.recall, &program.layout, program.model.world.secret_pieces)
+        else {
             return;
         };
         if !program.has_secrets {
             return;
         }
-        let at = |&(place, height): &Spot| memory.pile(layout, place).filter(|&card| !secret.contains(card)).nth(height);
+        let at =
+            |&(place, height): &Spot| memory.pile(layout, place).filter(|&card| !secret.contains(card)).nth(height);
         let owned = |owner: PlayerId| memory.cards(layout, layout.owned_cards.entry(owner, layout.card_words()));
-        
+
         recall.survey(program, memory);
         recall.recent = self.recent;
         for (player, mind) in recall.minds.iter_mut_enumerated() {
             mind.last_hint = self.last_hint;
-            self.told.iter().filter_map(|(spot, told)| Some((at(spot)?, told))).for_each(|(card, told)| mind.told[card.index()] = *told);
+            self.told
+                .iter()
+                .filter_map(|(spot, told)| Some((at(spot)?, told)))
+                .for_each(|(card, told)| mind.told[card.index()] = *told);
             if player == self.player {
                 mind.remembered |= self.remembered.iter().filter_map(at).collect();
-                let pieces = |&place: &PlaceId| (memory.cards_in(layout, place) & secret).cards().map(move |piece| (piece, place));
+                let pieces = |&place: &PlaceId| {
+                    (memory.cards_in(layout, place) & secret).cards().map(move |piece| (piece, place))
+                };
                 mind.spotted.extend(self.spotted.iter().flat_map(pieces));
             } else {
                 mind.remembered |= owned(player) & memory.cards(layout, ON_BOARD);
@@ -90,7 +98,8 @@ fn has_other_secrets(instance: &GameInstance, player: PlayerId) -> bool {
         let on_board = instance.vm.memory.cards(&instance.program.layout, ON_BOARD);
         !((world.secret_pieces & on_board) - instance.vm.memory.concealed_from(&instance.program, player)).is_empty()
     };
-    let has_moves = model.actions.iter().any(|action| action.is_secret) || model.locals.iter().any(|local| local.is_secret);
+    let has_moves =
+        model.actions.iter().any(|action| action.is_secret) || model.locals.iter().any(|local| local.is_secret);
     world.variables.iter().flat_map(|variable| variable.viewers.iter().flatten()).any(is_private)
         || if world.secret_pieces.is_empty() { has_moves } else { has_pieces() }
 }

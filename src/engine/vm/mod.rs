@@ -94,7 +94,8 @@ impl Vm {
             counters: vec![0; EFFECT_COUNTERS + program.model.effects.len()],
             version,
             is_watched: false,
-            is_busy: false,steps: 0,
+            is_busy: false,
+            steps: 0,
         }
     }
 
@@ -399,9 +400,9 @@ impl Vm {
                         m.put_id(layout::FIRST_PLAYER, player + 1);
                     }
                     let Some(bot) = bot.filter(|_| !self.is_watched) else {
-self.steps += STEPS_PER_MOVE - fuel;
-pause!(resume, Status::Decision(player))
-};
+                        self.steps += STEPS_PER_MOVE - fuel;
+                        pause!(resume, Status::Decision(player))
+                    };
                     let Draw { index, offered } = self.sieve.draw(&self.moves, program, bot);
                     m.put(layout::MOVES_MADE, made + 1);
                     m.put(layout::MOVES_OFFERED, m.get(layout::MOVES_OFFERED) + offered);

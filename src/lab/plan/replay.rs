@@ -38,7 +38,8 @@ impl Replay {
     }
 
     pub fn with_learners(mut self, learners: u8) -> Self {
-        self.words.extend((learners > 1).then(|| ["--learners".to_string(), learners.to_string()]).into_iter().flatten());
+        self.words
+            .extend((learners > 1).then(|| ["--learners".to_string(), learners.to_string()]).into_iter().flatten());
         self
     }
 

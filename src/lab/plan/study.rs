@@ -98,8 +98,8 @@ impl Arm {
 
     /// The ways that its bots sit, which games take in turn.
     pub(in crate::lab) fn seatings(&self, swap_seats: bool, learners: u8) -> Vec<Vec<Spec>> {
-let mut bots = self.bots.clone();
-bots.iter_mut().for_each(|bot| bot.share_learning(learners));
+        let mut bots = self.bots.clone();
+        bots.iter_mut().for_each(|bot| bot.share_learning(learners));
         let moved_on = |seating: &Vec<Spec>| {
             let mut next = seating.clone();
             next.rotate_right(1);
@@ -177,7 +177,8 @@ impl Study {
 
     /// It is 1 if no bot learns.
     pub fn learners(&self) -> u8 {
-        let learns = self.arms.iter().flat_map(|arm| &arm.bots).any(|bot| matches!(bot.last_resort(), Spec::Expert(..)));
+        let learns =
+            self.arms.iter().flat_map(|arm| &arm.bots).any(|bot| matches!(bot.last_resort(), Spec::Expert(..)));
         let usual = if self.arms.len() > 1 { limits::DEFAULT_LEARNERS } else { 1 };
         if learns { self.plan.learners.unwrap_or(usual) } else { 1 }
     }

@@ -72,8 +72,8 @@ impl ArmResult {
         }
         all.extend(self.idle_rules());
         all.extend(self.skill.iter().filter(|rung| rung.games > 0).map(|rung| self.skill_finding(rung)));
-let yardsticks = self.yardsticks.iter().filter(|rung| rung.games > 0);
-all.extend(yardsticks.map(|rung| self.rung_finding(Kind::Strength, self.strength_text(rung), rung)));
+        let yardsticks = self.yardsticks.iter().filter(|rung| rung.games > 0);
+        all.extend(yardsticks.map(|rung| self.rung_finding(Kind::Strength, self.strength_text(rung), rung)));
         all.extend(self.comebacks());
         all.extend(self.with_winning(Kind::CardsDealt, &details.dealt.ranking(), "Players who start with"));
         for (role, ranking) in details.rankings_by_action() {

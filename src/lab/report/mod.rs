@@ -91,7 +91,7 @@ fn finding_lines(finding: &Finding) -> Vec<String> {
     let purpose = if is_absent { "a game without it" } else { "to see one" };
     let replay = format!("    {}", styled(DIM, format!("{purpose}: {}", finding.command)));
     let caution = finding.caution.iter().map(|caution| format!("    {}", printable(caution)));
-bullet(&finding.text).into_iter().chain(gap()).chain(drawn).chain(gap()).chain(caution).chain([replay]).collect()
+    bullet(&finding.text).into_iter().chain(gap()).chain(drawn).chain(gap()).chain(caution).chain([replay]).collect()
 }
 
 fn section(title: &str, body: Vec<String>) -> Vec<String> {

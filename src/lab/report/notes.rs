@@ -80,7 +80,10 @@ impl Results {
                 "no game that fitted every clue, and searched games that only had the cards where they could be",
             ),
             all.iter().map(ArmResult::betters).find(|betters| !betters.is_empty()).map(|betters| {
-                format!("{} did better than the players, so better play may give other figures.", quoted(&betters, "and"))
+                format!(
+                    "{} did better than the players, so better play may give other figures.",
+                    quoted(&betters, "and")
+                )
             }),
             self.is_migrated.then(|| MIGRATED.to_string()),
         ];

@@ -44,10 +44,10 @@ impl Contrast {
             totals.filter_map(|totals| Some(totals.sums_of(measure)?.typical_gap(totals.games))).fold(1.0, f64::max)
         };
         let means = |mean: &dyn Fn(&Learner) -> f64| {
-self.learners.iter().filter(|learner| learner.games > 0).map(mean).collect::<Vec<_>>()
-};
-let at = |sums: &[Wide], index: usize| sums.get(index).map_or(0.0, |sum| sum.0 as f64);
-let row = |(index, (measure, sums)): (usize, &(Measure, Sums))| {
+            self.learners.iter().filter(|learner| learner.games > 0).map(mean).collect::<Vec<_>>()
+        };
+        let at = |sums: &[Wide], index: usize| sums.get(index).map_or(0.0, |sum| sum.0 as f64);
+        let row = |(index, (measure, sums)): (usize, &(Measure, Sums))| {
             let estimate = match measure.unit() {
                 Unit::Rate => sums.bounded_mean(self.games, pairs),
                 Unit::Margin => sums.bounded_mean(self.games, pairs * 2.0 * measure.scale()),
@@ -62,9 +62,15 @@ let row = |(index, (measure, sums)): (usize, &(Measure, Sums))| {
                 .allowing_for_learners(&means(&|learner| at(&learner.sums, index) / learner.games as f64 / divisor))
         };
         let weights = self.signs.iter().map(|&(arm, sign)| (arm, sign as f64 / f64::from(self.divisor.max(1))));
-        let branching = choices.tested(weights.clone(), self.games).allowing_for_learners(&means(&|Learner { choices, .. }| {
-            weights.clone().enumerate().map(|(term, (_, weight))| weight * at(choices, 2 * term + 1) / at(choices, 2 * term).max(1.0)).sum()
-        }));
+        let branching = choices.tested(weights.clone(), self.games).allowing_for_learners(&means(
+            &|Learner { choices, .. }| {
+                weights
+                    .clone()
+                    .enumerate()
+                    .map(|(term, (_, weight))| weight * at(choices, 2 * term + 1) / at(choices, 2 * term).max(1.0))
+                    .sum()
+            },
+        ));
         let mut all: Vec<Tested> = self.rows.iter().enumerate().map(row).chain([branching]).collect();
         all.sort_by_key(|tested| tested.measure.family);
         all
@@ -73,7 +79,8 @@ let row = |(index, (measure, sums)): (usize, &(Measure, Sums))| {
 
 impl Merge for Contrast {
     fn merge(&mut self, other: &Self) {
-        self.games.merge(&other.games);self.learners.merge(&other.learners);
+        self.games.merge(&other.games);
+        self.learners.merge(&other.learners);
         self.rows.iter_mut().zip(&other.rows).for_each(|(own, more)| own.1.merge(&more.1));
     }
 }

@@ -33,7 +33,8 @@ impl Tested {
         let freedom = ((count - 1.0) * (between / (between - within)).powi(2)).min(1e4);
         let reach = Estimate::around(value, between.sqrt() * (freedom.floor() + 1.0).sqrt(), freedom as u64 + 1);
         self.estimate = Estimate { value, low: low.min(reach.low), high: high.max(reach.high) };
-        let p_value = StudentsT::new(0.0, 1.0, freedom.floor()).map_or(1.0, |t| 2.0 * t.sf(value.abs() / between.sqrt()));
+        let p_value =
+            StudentsT::new(0.0, 1.0, freedom.floor()).map_or(1.0, |t| 2.0 * t.sf(value.abs() / between.sqrt()));
         Self { p_value: self.p_value.map(|own| own.max(p_value)), ..self }
     }
 }

@@ -80,7 +80,12 @@ impl Study {
         // These are left out where they are as in earlier formats.
         let learners = (self.learners() > 1).then(|| ("learners", self.learners().to_string()));
         let yardstick = plan.yardstick.map(|games| ("yardstick", games.to_string()));
-        let facts = facts.into_iter().chain(learners).chain(yardstick).map(|(name, fact)| (name.replace(' ', "_"), fact)).collect();
+        let facts = facts
+            .into_iter()
+            .chain(learners)
+            .chain(yardstick)
+            .map(|(name, fact)| (name.replace(' ', "_"), fact))
+            .collect();
         let mut shard_result = json!(ShardResult {
             format: FORMAT,
             index,

@@ -52,8 +52,9 @@ pub fn play_rung(round: &Round, game: &Game, [stronger, weaker]: [Spec; 2], game
         // The first player starts with the stronger bot, so the weaker is the second to be measured.
         weaker_wins: totals.family(Family::BotWins).nth(1).map_or(0, |(_, sums)| sums.nonzero),
         side_wins: side_wins.into_inner(),
-        failed: totals.sums(Family::Failed).nonzero,score: totals.family(Family::Scores).next().filter(|_| sides.len() == 1).map(|(_, sums)| *sums),
-are_low_scores_better: game.calibration.get().is_some_and(|calibration| calibration.typical_lead < 0.0),
+        failed: totals.sums(Family::Failed).nonzero,
+        score: totals.family(Family::Scores).next().filter(|_| sides.len() == 1).map(|(_, sums)| *sums),
+        are_low_scores_better: game.calibration.get().is_some_and(|calibration| calibration.typical_lead < 0.0),
         upset: FirstGame(Some(upset.into_inner()).filter(|&number| number != u64::MAX)),
     }
 }

@@ -121,8 +121,9 @@ impl Study {
     fn expect(&self, round: &Round, games: u64) {
         let skill = round.own(0..self.plan.skill.unwrap_or(0)).count * ladder().count() as u64;
         let all = (round.own(0..games).count + skill).saturating_mul(self.arms.len() as u64);
-        let yardsticks = self.yardsticks().map_or(0, |(_, rivals, games)| round.own(0..games).count * rivals.len() as u64);
-round.progress.expected.store(all.saturating_add(yardsticks), Relaxed);
+        let yardsticks =
+            self.yardsticks().map_or(0, |(_, rivals, games)| round.own(0..games).count * rivals.len() as u64);
+        round.progress.expected.store(all.saturating_add(yardsticks), Relaxed);
     }
 
     fn no_games(&self, arm: &Arm, fixture: &Fixture) -> ArmResult {
@@ -134,9 +135,11 @@ round.progress.expected.store(all.saturating_add(yardsticks), Relaxed);
             settings: render::json::settings(&model.world),
             from: arm.variant.options.example.clone(),
             seatings: fixture.bot_names(),
-            replay: Replay::new(&arm.variant.game, &arm.variant.options, plan.limits, plan.seed).with_learners(self.learners()),
+            replay: Replay::new(&arm.variant.game, &arm.variant.options, plan.limits, plan.seed)
+                .with_learners(self.learners()),
             totals: fixture.no_games(),
-            skill: Vec::new(),yardsticks: Vec::new(),
+            skill: Vec::new(),
+            yardsticks: Vec::new(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Works out which differences a study takes, and adds each deal to them.
 
-use crate::bots::Schooling;
 use super::runner::{Fixture, Runner};
+use crate::bots::Schooling;
 use crate::lab::metrics::{Family, Measure};
 use crate::lab::plan::Factors;
 use crate::lab::results::{Contrast, Learner, Question};
@@ -57,13 +57,25 @@ impl Recipe {
             }
         }
 
-        Self { empty: Contrast { question, signs: signs.to_vec(), divisor: divisor as u32, games: 0, rows, learners: Vec::new() }, terms }
+        Self {
+            empty: Contrast {
+                question,
+                signs: signs.to_vec(),
+                divisor: divisor as u32,
+                games: 0,
+                rows,
+                learners: Vec::new(),
+            },
+            terms,
+        }
     }
 
     /// Adds the deal that every runner has just played.
     pub fn add(&self, number: u64, runners: &[Runner], contrast: &mut Contrast) {
         contrast.games += 1;
-        let value = |terms: &Vec<(usize, usize, i64)>| terms.iter().map(|&(arm, place, sign)| sign * runners[arm].value(place)).sum();
+        let value = |terms: &Vec<(usize, usize, i64)>| {
+            terms.iter().map(|&(arm, place, sign)| sign * runners[arm].value(place)).sum()
+        };
         self.terms.iter().zip(&mut contrast.rows).for_each(|(terms, (_, sums))| sums.add(value(terms)));
         if let count @ 1.. = contrast.learners.len() {
             let learner = &mut contrast.learners[Schooling::learner_of(number, count)];

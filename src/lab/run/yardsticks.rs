@@ -14,11 +14,13 @@ impl Study {
     pub(super) fn yardsticks(&self) -> Option<(&Spec, Vec<Spec>, u64)> {
         let (base, bot) = (&self.arms[0], self.arms[0].bots.first()?);
         let thinks = bot.thinking_more().is_some() || *bot == Spec::Cfr;
-        let usual = self.plan.games.unwrap_or(self.games().min(GAMES.0 * SHARES.0)) / if bot.is_quick() { SHARES.1 } else { SHARES.0 };
+        let usual = self.plan.games.unwrap_or(self.games().min(GAMES.0 * SHARES.0))
+            / if bot.is_quick() { SHARES.1 } else { SHARES.0 };
         let games = self.plan.yardstick.unwrap_or(if thinks && usual >= GAMES.0 { usual.min(GAMES.1) } else { 0 });
         let strategies = base.game.model().strategies.iter().filter(|strategy| !strategy.lines.is_empty());
         let strategies = strategies.map(|strategy| Spec::Strategy(strategy.name.clone(), Box::default()));
-        let rivals = bot.thinking_more().into_iter().chain(strategies.filter(|rival| rival != bot).take(MOST_STRATEGIES));
+        let rivals =
+            bot.thinking_more().into_iter().chain(strategies.filter(|rival| rival != bot).take(MOST_STRATEGIES));
         (games > 0 && base.bots.iter().all(|other| other == bot)).then(|| (bot, rivals.collect(), games))
     }
 }

@@ -1,9 +1,9 @@
 //! Lowers control flow and variables.
 
-use crate::bytecode::assembly::Version;
 use super::Codegen;
 use super::loops::Body;
 use crate::bytecode::address::Label;
+use crate::bytecode::assembly::Version;
 use crate::bytecode::layout::built_in;
 use crate::bytecode::op::Op;
 use crate::bytecode::program::{Note, Slot};
@@ -124,10 +124,12 @@ impl Codegen<'_> {
                 let (cards, matching) = (this.value_reg(cards), this.value_reg(matching));
                 this.out.note(Note::Reveal { cards, matching });
             }),
-            StmtKind::Hint { cards, matching, to } => self.only_from(Version::Glimpsed, &[cards, matching, to], |this| {
-                let [cards, matching, to] = [cards, matching, to].map(|formula| this.value_reg(formula));
-                this.out.note(Note::Hint { cards, matching, to });
-            }),
+            StmtKind::Hint { cards, matching, to } => {
+                self.only_from(Version::Glimpsed, &[cards, matching, to], |this| {
+                    let [cards, matching, to] = [cards, matching, to].map(|formula| this.value_reg(formula));
+                    this.out.note(Note::Hint { cards, matching, to });
+                })
+            }
             StmtKind::Ask(ask) => self.ask(ask),
             StmtKind::Choose(choose) => self.choose(choose),
             StmtKind::Run(effect, values) => self.run(*effect, values),

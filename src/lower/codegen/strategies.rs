@@ -23,9 +23,9 @@ impl Codegen<'_> {
             let by_action = cases.chunk_by(|a, b| a.1.action == b.1.action);
             let advice = by_action.map(|cases| self.briefly(|this| this.advice(cases))).collect();
             self.out.pools.advice.push(advice);
-let cases: Vec<(usize, &Case)> = strategy.estimate.iter().enumerate().collect();
-let estimate = (!cases.is_empty()).then(|| self.briefly(|this| this.advice(&cases)));
-self.out.pools.estimates.push(estimate);
+            let cases: Vec<(usize, &Case)> = strategy.estimate.iter().enumerate().collect();
+            let estimate = (!cases.is_empty()).then(|| self.briefly(|this| this.advice(&cases)));
+            self.out.pools.estimates.push(estimate);
         }
     }
 

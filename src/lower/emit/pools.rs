@@ -21,7 +21,8 @@ pub struct Pools {
     pub picked: Vec<Kind>,
     pub throws: Vec<(Label, usize)>,
     pub secret_rolls: Vec<Label>,
-    pub advice: Vec<Vec<Advice>>,pub estimates: Vec<Option<Advice>>,
+    pub advice: Vec<Vec<Advice>>,
+    pub estimates: Vec<Option<Advice>>,
     pub rehearsals: Vec<Rehearsal>,
     /// The same site may be here more than once.
     pub sites: Vec<Site>,

@@ -25,9 +25,10 @@ impl Room {
 
     pub(super) fn hint(&self) -> Result<Reply<'_>, Refusal> {
         let (player, instance) = (self.mover()?, self.line.session.instance());
-        let decision = Seated::new(&self.seats.adviser(), self.line.session.game(), Rng::for_player(0, self.version, player))?
-            .decide(instance, self.opening.stop)?
-            .ok_or(CLOSING)?;
+        let decision =
+            Seated::new(&self.seats.adviser(), self.line.session.game(), Rng::for_player(0, self.version, player))?
+                .decide(instance, self.opening.stop)?
+                .ok_or(CLOSING)?;
         if decision.opinion.fidelity == Fidelity::Lacking {
             return Err("the bot could imagine no game that fits all that you have seen".into());
         }

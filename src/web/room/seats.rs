@@ -22,7 +22,10 @@ const ALWAYS_OFFERED: [(Occupant, &str); 7] = [
     (Occupant::Bot(STRONG_BOT), "Patient bot"),
     (Occupant::Bot(Spec::Expert(Some(Budget::Iterations(0)), Schooling::USUAL)), "Hasty expert (learns first)"),
     (Occupant::Bot(Spec::Expert(None, Schooling::USUAL)), "Expert (learns first)"),
-    (Occupant::Bot(Spec::Expert(Some(Budget::Time(Duration::from_secs(1))), Schooling::USUAL)), "Patient expert (learns first)"),
+    (
+        Occupant::Bot(Spec::Expert(Some(Budget::Time(Duration::from_secs(1))), Schooling::USUAL)),
+        "Patient expert (learns first)",
+    ),
 ];
 
 pub struct Seats {

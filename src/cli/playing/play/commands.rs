@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use super::menu::{self, FEW, MANY, Menu};
 use super::terminal::Terminal;
 use crate::bots::Seated;
+use crate::bots::{Prepared, Spec};
+use crate::cli::progress;
 use crate::cli::write_lines;
 use crate::diagnostic::{Diagnostic, counted, nearest};
 use crate::engine::Fidelity;
 use crate::engine::Rng;
+use crate::lab::Progress;
 use crate::render::refusal;
 use crate::render::style::{BOLD, DIM, padded, styled};
-use crate::bots::{Prepared, Spec};
-use crate::cli::progress;
-use crate::lab::Progress;
 use crate::source::printable;
 
 const COMMANDS: [(&str, &str); 9] = [
@@ -181,7 +181,9 @@ impl Terminal<'_> {
     /// `named` is the bot to ask, unless it is empty.
     fn hint(&mut self, menu: &Menu, named: &str) -> std::io::Result<()> {
         let adviser = match if named.is_empty() { Ok(self.adviser.clone()) } else { named.parse::<Spec>() } {
-            Ok(spec) if spec.is_outside() => return self.complain(Diagnostic::unplaced("a hint cannot start a program")),
+            Ok(spec) if spec.is_outside() => {
+                return self.complain(Diagnostic::unplaced("a hint cannot start a program"));
+            }
             Ok(spec) => spec,
             Err(why) => return self.complain(Diagnostic::unplaced(why)),
         };

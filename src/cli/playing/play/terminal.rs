@@ -1,12 +1,11 @@
 //! Passes the move from seat to seat, and the screen from person to person.
 
-use crate::bots::Spec;
-use crate::session::seats;
 use super::autosaver::Autosaver;
 use super::input::{Input, Typed};
 use super::player_view::PlayerView;
 use crate::bits::Bits;
 use crate::bots::Bots;
+use crate::bots::Spec;
 use crate::cli::args::heading;
 use crate::cli::playing::showing::failure;
 use crate::cli::{Output, remark, write_lines};
@@ -18,6 +17,7 @@ use crate::render::board;
 use crate::render::style::{DIM, player_name, styled};
 use crate::render::verdict;
 use crate::session::Session;
+use crate::session::seats;
 use crate::session::seats::Occupant;
 use crate::source::printable;
 
@@ -57,7 +57,19 @@ impl<'a> Terminal<'a> {
         writeln!(out, "{}\n", styled(DIM, "Type a move or its number, or `help`."))?;
         let adviser = seats::adviser(seats, seats::USUAL_BOT);
         let (views, input) = (Vec::new(), Input::open()?);
-        Ok(Self { autosaver, game, seed, remembers, bots, adviser, views, holder: None, has_secrets: false, input, out })
+        Ok(Self {
+            autosaver,
+            game,
+            seed,
+            remembers,
+            bots,
+            adviser,
+            views,
+            holder: None,
+            has_secrets: false,
+            input,
+            out,
+        })
     }
 
     /// Until the game is over or the people leave.

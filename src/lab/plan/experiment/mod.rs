@@ -201,8 +201,9 @@ impl Reader<'_> {
                 moves: self.count("max_moves", &written.max_moves, 0..=i32::MAX as u64)?.unwrap_or(usual.limits.moves),
             },
             sample: written.sample.unwrap_or(usual.sample),
-            skill: self.count("skill", &written.skill, 1..=limits::GAMES)?,yardstick: self.count("yardstick", &written.yardstick, 0..=limits::GAMES)?,
-learners: self.count("learners", &written.learners, 1..=limits::LEARNERS.into())?.map(|count| count as u8),
+            skill: self.count("skill", &written.skill, 1..=limits::GAMES)?,
+            yardstick: self.count("yardstick", &written.yardstick, 0..=limits::GAMES)?,
+            learners: self.count("learners", &written.learners, 1..=limits::LEARNERS.into())?.map(|count| count as u8),
             swap_seats: written
                 .swap_seats
                 .unwrap_or(!written.arm.is_empty() || written.sweep.is_some() || written.combinations.is_some()),

@@ -40,7 +40,8 @@ pub fn findings(results: &Results) -> Markup {
 fn finding(finding: &Finding) -> Markup {
     let drawing: Markup = finding.lines.iter().map(|line| text(line).and(Markup::constant("\n"))).collect();
     let caution = finding.caution.iter().map(|caution| prose(caution).within("p")).collect();
-let parts = [prose(&finding.text).within("p"), drawing.within("pre"), caution, text(&finding.command).within("kbd")];
+    let parts =
+        [prose(&finding.text).within("p"), drawing.within("pre"), caution, text(&finding.command).within("kbd")];
     Markup::from_iter(parts).within(if finding.kind.is_fault() { "li class=fault" } else { "li" })
 }
 
