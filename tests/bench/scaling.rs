@@ -6,6 +6,9 @@ use houserule::{Game, Options, Rules};
 
 use crate::race::{at_random, race};
 
+/// A name, and the rules that it has at some size.
+type Scalable = (&'static str, fn(usize) -> String);
+
 fn build(text: &str, without: &str) -> Game {
     Rules::from_text(text).unwrap().build(&Options::default().passes(|pass| pass != without)).unwrap()
 }
@@ -51,7 +54,7 @@ pub fn one_more() {
     println!(
         "\n| one more | at 64 | 128 | 192 | 256 | 320 | 384 | 448 |\n| --- | --- | --- | --- | --- | --- | --- | --- |"
     );
-    let kinds: [(&str, fn(usize) -> String); 3] = [
+    let kinds: [Scalable; 3] = [
         ("card", |cards| card_game(cards, 60, 8, "")),
         ("cell", board_game),
         ("zone", |zones| card_game(60, 60, zones, "")),
@@ -72,7 +75,7 @@ pub fn one_more() {
 /// The cards with rules are in the game, but in the box.
 pub fn card_rules() {
     println!("\n| 400 rules against 40, written as | times the time |\n| --- | --- |");
-    let styles: [(&str, fn(usize) -> String); 7] = [
+    let styles: [Scalable; 7] = [
         ("effects on one card", |card| format!("effect e{card} after cast(card) where card == c{card}: me.life += 1")),
         ("effects of a card in play", |card| {
             format!("effect e{card} after cast where c{card} in me.field: me.life += 1")

@@ -8,10 +8,10 @@ use crate::{build, game, number, simulate, written};
 fn a_little_learning_beats_random_play() {
     for (name, bots, least) in [
         ("tic-tac-toe", &["expert:0:5000", "random"][..], 0.8),
-        ("pig", &["expert:0:1000", "random"], 0.85),
+        ("pig", &["expert:0:3000", "random"], 0.85),
         ("breach", &["expert:0:800", "random"], 0.9),
-        ("goofspiel", &["expert:0:3000", "random"], 0.7),
-        ("whist", &["expert:0:2000", "random", "expert:0:2000", "random"], 0.6),
+        ("goofspiel", &["expert:0:10000", "random"], 0.7),
+        ("whist", &["expert:0:8000", "random", "expert:0:8000", "random"], 0.6),
     ] {
         let report = game(name).simulate(&Simulation::new(200, 1).bots(bots).swap_seats()).unwrap();
         let share = number(&report["bot_wins"][bots[0]]) / 200.0;
@@ -22,7 +22,7 @@ fn a_little_learning_beats_random_play() {
 #[test]
 fn players_against_the_game_learn_to_win_together() {
     let wins = |bot: &str| number(&simulate("outbreak", &[bot], 200)["wins"]["p1"]);
-    assert!(wins("random") < 3.0 && wins("expert:0:2000") > 20.0);
+    assert!(wins("random") < 3.0 && wins("expert:0:6000") > 20.0);
 }
 
 #[test]

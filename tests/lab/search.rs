@@ -13,7 +13,7 @@ fn first_players_share(rules: &str, bots: &[&str], games: u64) -> f64 {
 fn settle_or_look(look: &str, answer: &str) -> String {
     format!(
         "use standard_cards\nplayers 1 to 2\nzone deck hidden, holds [2S, 3S, 4S, 5S]\nzone hand per player, seen by owner
-        variable secret = 0, seen by p2\nsetup: shuffle deck
+        variable secret = 0, seen by p1\nsetup: shuffle deck
         play {{\nask p1 to settle, look\nask p1 to name\n}}
         action settle {{\nif random(1..5) <= 3: win p1 \"lucky\"\nwin p2 \"unlucky\"\n}}
         action look {{\n{look}\n}}
@@ -77,5 +77,5 @@ fn a_strategy_or_an_estimate_guides_a_search() {
         assert_eq!(share(bot).unwrap(), 1.0, "{bot}");
     }
     assert!(share("ismcts:50:stedy").unwrap_err().to_string().contains("did you mean `steady`?"));
-    assert!(share("ismcts:50:wrong").unwrap_err().to_string().contains("text.rules:12"));
+    assert!(share("ismcts:50:wrong").unwrap_err().to_string().contains("text.rules:13"));
 }

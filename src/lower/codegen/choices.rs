@@ -3,6 +3,7 @@
 use typed_index_collections::TiVec;
 
 use super::Codegen;
+use super::offering::Offering;
 use super::sifting::Tested;
 use crate::bits::Bits;
 use crate::bytecode::address::{Label, Reg};
@@ -16,19 +17,7 @@ use crate::lower::emit::{Lifetime, RoutineKey};
 use crate::lower::opt::move_tables::{MoveTable, move_table};
 use crate::lower::scope::Operand;
 use crate::model::rules::{Action, Ask, Choice, Choose};
-use crate::model::{Expr, Fold, Local, Node, PlayerId, Prim, Type, Value};
-
-/// One action as one `ask` offers it.
-pub struct Offering<'c> {
-    action: usize,
-    /// The action's, or those of the `choose` that it stands for.
-    pub me: Local,
-    pub choices: &'c [Choice],
-    /// Where its choices go.
-    pub targets: Vec<Slot>,
-    landing: Label,
-    sealed: bool,
-}
+use crate::model::{Expr, Fold, Node, PlayerId, Prim, Type, Value};
 
 impl Codegen<'_> {
     pub fn ask(&mut self, ask: &Ask) {

@@ -10,6 +10,7 @@ mod events;
 mod folds;
 mod invariants;
 mod loops;
+mod offering;
 mod routines;
 mod secrets;
 mod sifting;

@@ -1,7 +1,7 @@
 //! Lowers the tests that a decision makes on one candidate move at a time.
 
 use super::Codegen;
-use super::choices::Offering;
+use super::offering::Offering;
 use crate::bytecode::address::{Label, Reg};
 use crate::bytecode::op::Op;
 use crate::bytecode::program::Site;
