@@ -109,6 +109,13 @@ pub const MOVES_ON_A_PAGE: usize = 5_000;
 pub const GAMES: u64 = 1_000_000_000_000;
 pub const ARMS: usize = 256;
 pub const COMBINED_RULES: usize = 7;
+/// In a table of match-ups.
+pub const ENTRANTS: usize = 16;
+/// What `tune` varies, and the values of each.
+pub const DIALS: usize = 200;
+pub const DIAL_VALUES: usize = 100_000;
+/// The combinations that `tune` may try with a bot that has the usual budget for learning each.
+pub const LEARNT_COMBINATIONS: u64 = 32;
 pub const SHARDS: u64 = 100_000;
 pub const SHARD_BYTES: usize = 256 << 20;
 
@@ -117,6 +124,8 @@ pub const CHOSEN_SEEDS: u64 = 1 << 53;
 
 pub const DEFAULT_GAMES: u64 = 10_000;
 pub const DEFAULT_BOT_GAMES: u64 = 200;
+/// The games that `tune` searches with, as a multiple of those.
+pub const DEFAULT_BUDGET: u64 = 50;
 /// In a comparison.
 pub const DEFAULT_LEARNERS: u8 = 4;
 pub const DEFAULT_SAMPLE: u64 = 2_000;

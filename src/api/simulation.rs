@@ -78,6 +78,7 @@ impl Simulation {
             game: game.name.clone(),
             options: game.options.rules.clone(),
             bots: self.bots.iter().map(spec).collect::<Result<_, _>>()?,
+            swept: Vec::new(),
         };
         Ok(Arm::new(variant, game.built.clone())?)
     }

@@ -1,6 +1,6 @@
 //! Seats bots at a game. Every front end and the lab drive them through here.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use typed_index_collections::TiVec;
 
@@ -204,6 +204,28 @@ impl Bots {
     /// [`Seated::follow`] for each of them.
     pub fn follow(&mut self, instance: &GameInstance, history: &[TraceEvent]) {
         self.each().for_each(|(player, seated)| seated.follow(instance, player, history));
+    }
+
+    /// Tells them what has happened, which nobody else may need to hear.
+    #[inline(always)]
+    pub fn catch_up(&mut self, instance: &mut GameInstance) {
+        if instance.is_traced() {
+            let history = instance.take_history();
+            self.follow(instance, &history);
+        }
+    }
+
+    /// Catches up, and has the player to move decide. Gives nothing if the game is over, or `stop` is set.
+    #[inline(always)]
+    pub fn next_move(
+        &mut self,
+        instance: &mut GameInstance,
+        stop: &AtomicBool,
+    ) -> Result<Option<(PlayerId, Decision)>, Diagnostic> {
+        self.catch_up(instance);
+        let (Some(player), false) = (instance.to_move(), stop.load(Relaxed)) else { return Ok(None) };
+        let decision = self.0[player].as_mut().map_or(Ok(None), |bot| bot.decide_in(instance, stop))?;
+        Ok(decision.map(|decision| (player, decision)))
     }
 
     /// [`Seated::decide`] for the player to move. Gives nothing if no bot is to move.

@@ -127,7 +127,13 @@ impl PlayFlags {
     }
 
     pub fn variant(&self) -> Variant {
-        Variant { name: self.name.clone(), game: self.name.clone(), options: self.options(), bots: self.bots.clone() }
+        Variant {
+            name: self.name.clone(),
+            game: self.name.clone(),
+            options: self.options(),
+            bots: self.bots.clone(),
+            swept: Vec::new(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 
 use super::authoring::{check, list, new, perft, profile, show, test};
 use super::playing::{engine, play, replay, run};
-use super::studies::{compare, experiment, merge, sim};
+use super::studies::{cards, compare, experiment, matchups, merge, sim, tune};
 use super::{Output, learning};
 
 macro_rules! examples {
@@ -63,6 +63,15 @@ pub enum Command {
         "compare breach breach-chain --bots ismcts:200"
     ))]
     Compare(compare::CompareArgs),
+    /// Rank the cards by what it costs a side to do without each
+    #[command(after_help = examples!("cards skirmish --bots strategy:tactician", "cards realm --bots expert:0 --actions buy"))]
+    Cards(cards::CardsArgs),
+    /// Set every deck, strategy or bot against every other
+    #[command(after_help = examples!("matchups realm", "matchups skirmish --sides south_deck,north_deck --bots strategy:tactician"))]
+    Matchups(matchups::MatchupsArgs),
+    /// Search for the settings that meet your targets
+    #[command(after_help = examples!("tune pig --vary goal=10..100 --vary equal_turns --target turns=20..30 --target first_mover_advantage=0"))]
+    Tune(tune::TuneArgs),
     /// Run a study that is written down in a TOML file
     #[command(after_help = examples!("experiment study.toml --html report.html"))]
     Experiment(experiment::ExperimentArgs),
@@ -102,6 +111,9 @@ impl Command {
             Self::Engine => engine::engine(out),
             Self::Sim(args) => sim::sim(&args, out),
             Self::Compare(args) => compare::compare(&args, out),
+            Self::Cards(args) => cards::cards(&args, out),
+            Self::Matchups(args) => matchups::matchups(&args, out),
+            Self::Tune(args) => tune::tune(&args, out),
             Self::Experiment(args) => experiment::experiment(&args, out),
             Self::Merge(args) => merge::merge(&args, out),
             Self::Test(args) => test::test(&args, out),

@@ -9,6 +9,7 @@ use super::inference::{Inference, Input, Observer, Origin, Transcript};
 use super::knowledge::Knowledge;
 use super::moves::Draw;
 use super::moves::{Move, Notation};
+use super::restriction::{CardChoices, Restriction};
 use super::rng::Rng;
 use super::state::{ChanceOutcome, Limits, Outcome, State, Status, Tally};
 use super::trace::Handling;
@@ -38,6 +39,9 @@ pub struct GameInstance {
     /// For each player who has had to think.
     observers: Mutex<Vec<Option<Observer>>>,
     coverage: Option<Box<Coverage>>,
+    pub(super) restriction: Option<Restriction>,
+    /// While that narrows a decision, each move's number among all that the rules allow.
+    kept: Vec<usize>,
     status: Status,
     /// The words of a game before set-up.
     opening: Vec<u64>,
@@ -65,8 +69,21 @@ impl GameInstance {
         let mut vm = Vm::new(program, Version::Untraced);
         vm.memory.arrange(program, &Position::start(&program.model.world));
         let (opening, status) = (vm.memory.0[..program.layout.queues_end].to_vec(), Status::Over(Outcome::Unfinished));
-        let (lent, tracer, recall, transcript, observers, coverage) = Default::default();
-        Self { program: program.clone(), lent, vm, tracer, recall, transcript, observers, coverage, status, opening }
+        let (lent, tracer, recall, transcript, observers, coverage, restriction, kept) = Default::default();
+        Self {
+            program: program.clone(),
+            lent,
+            vm,
+            tracer,
+            recall,
+            transcript,
+            observers,
+            coverage,
+            restriction,
+            kept,
+            status,
+            opening,
+        }
     }
 
     pub fn traced(program: &Arc<Program>) -> Self {
@@ -233,6 +250,29 @@ impl GameInstance {
             self.recall.iter_mut().for_each(|recall| recall.pause(&program, &self.vm.memory, is_sealing));
         }
         self.lent = Some(program);
+        self.restriction.is_some().then(|| self.narrow());
+    }
+
+    /// It holds from this decision on, and in the games that a bot imagines from here, but for their random playouts.
+    /// It must be taken off before another is put on.
+    pub fn restrict(&mut self, restriction: Option<Restriction>) {
+        self.restriction = restriction;
+        self.kept.clear();
+        self.narrow();
+    }
+
+    #[cold]
+    fn narrow(&mut self) {
+        if let Some((restriction, player)) = self.restriction.as_ref().zip(self.to_move()) {
+            restriction.narrow(&self.program, &self.vm.memory, &mut self.vm.moves, player, &mut self.kept);
+            (!self.kept.is_empty()).then(|| self.vm.sieve.reset());
+        }
+    }
+
+    /// Visits each legal move's number with the face of each card that it takes.
+    pub fn each_card_taken(&self, choices: &CardChoices, visit: impl FnMut(usize, usize)) {
+        let Some(player) = self.to_move() else { return };
+        choices.each_taken(&self.program, &self.vm.memory, &self.vm.moves, player, visit);
     }
 
     /// Hands this note and each later one to the tracer and coverage, up to the next pause.
@@ -315,7 +355,7 @@ impl GameInstance {
             recall.before_move(&self.program, &self.vm, player, index);
         }
         self.coverage.iter_mut().for_each(|coverage| coverage.begin_play(&mut self.vm.counters));
-        self.transcribe(Input::Move(index));
+        self.transcribe(Input::Move(self.kept.get(index).copied().unwrap_or(index)));
         let start = self.vm.make_drawn(draw);
         self.advance(start, bots);
     }

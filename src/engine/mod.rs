@@ -1,7 +1,7 @@
 //! Plays a lowered game.
 //!
-//! Each part imports only from those before it: `rng`, `key`, `state`, `machine`, `moves`, `jit`, `vm`, `rehearser`, `recall`,
-//! `knowledge`, `trace`, `inference`, `instance`, `view`, `features` and `search`.
+//! Each part imports only from those before it: `rng`, `key`, `state`, `machine`, `moves`, `restriction`, `jit`, `vm`, `rehearser`,
+//! `recall`, `knowledge`, `trace`, `inference`, `instance`, `view`, `features` and `search`.
 
 mod features;
 mod inference;
@@ -14,6 +14,7 @@ mod machine;
 mod moves;
 mod recall;
 mod rehearser;
+mod restriction;
 mod rng;
 mod search;
 mod state;
@@ -26,6 +27,7 @@ pub use instance::{GameInstance, Snapshot};
 pub use key::{Key, KeyMap};
 pub use moves::Move;
 pub use rehearser::Rehearser;
+pub use restriction::{CardChoices, Restriction};
 pub use rng::Rng;
 pub use search::{Advisor, Determinizer, Fidelity, Imaginer, Privacy, Seat};
 pub use state::{Chance, ChanceOutcome, Failure, Limits, Outcome, Status};

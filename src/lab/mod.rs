@@ -11,7 +11,7 @@ mod results;
 mod run;
 mod stats;
 
-pub use plan::{Arm, Plan, Replay, Shard, Study, Sweep, Variant, experiment};
+pub use plan::{Arm, Plan, Replay, Shard, Sides, Study, Sweep, Target, Tuning, Variant, experiment};
 pub use results::{Halt, Results, shards};
 pub use run::perft;
 pub use run::round::Progress;

@@ -352,9 +352,14 @@ impl World {
         self.team_of(player).map_or(Bits::single(player), |team| self.teams[team].members)
     }
 
-    /// How many teams, and players in none, there are.
+    /// Each team, and each player in none, in the order of their first players.
+    pub fn each_side(&self) -> impl Iterator<Item = Bits> {
+        let sides = self.players.keys().map(|player| self.side_of(player)).enumerate();
+        sides.filter(|(player, side)| side.first() == Some(*player)).map(|(_, side)| side)
+    }
+
     pub fn sides(&self) -> usize {
-        self.players.keys().filter(|&player| self.side_of(player).first() == Some(player.index())).count()
+        self.each_side().count()
     }
 
     pub fn score_variable(&self) -> Option<VariableId> {

@@ -22,9 +22,15 @@ pub struct CompareArgs {
     /// An arm for each value of a setting, as in NAME=1..4 or NAME=2,5,10
     #[arg(long, value_name = "NAME=VALUES", help_heading = "Arms")]
     sweep: Vec<Sweep>,
+    /// An arm for every combination of the sweeps' values
+    #[arg(long, help_heading = "Arms")]
+    cross: bool,
     /// An arm for every combination of these house rules, with each rule's own effect and the pairs that interact
     #[arg(long, value_delimiter = ',', value_name = "A,B", help_heading = "Arms")]
     combinations: Vec<String>,
+    /// Show this measure, by its key, in place of the usual ones. The rule file's own are always shown
+    #[arg(long, value_name = "KEY", help_heading = "Reports")]
+    measure: Vec<String>,
     #[command(flatten)]
     plan: PlanFlags,
     #[command(flatten)]
@@ -32,7 +38,7 @@ pub struct CompareArgs {
 }
 
 pub fn compare(args: &CompareArgs, out: Output) -> anyhow::Result<bool> {
-    let plan = Plan { swap_seats: true, ..args.plan.plan(&args.play, &args.running)? };
+    let plan = Plan { swap_seats: true, measures: names(&args.measure), ..args.plan.plan(&args.play, &args.running)? };
     carry_out(&study(args, plan)?, None, &args.running, args.play.json, out)
 }
 
@@ -40,7 +46,7 @@ fn study(args: &CompareArgs, plan: Plan) -> Result<Study, Problems> {
     let base = args.play.variant();
     let mut study = Study::new(Arm::load(&Disk, base.clone())?, plan);
     let tried = args.tries.iter().map(|changes| base.tried(changes));
-    let swept = args.sweep.iter().flat_map(|sweep| base.swept(sweep));
+    let swept = Sweep::arms(&args.sweep, args.cross)?.into_iter().map(|values| base.swept(values));
     let others = args.others.iter().map(|game| Variant { game: game.clone(), ..base.named(game) });
     tried.chain(swept).chain(others).try_for_each(|variant| study.add(&Disk, variant))?;
     match &names(&args.combinations)[..] {

@@ -1,10 +1,11 @@
-//! What `sim`, `compare` and `experiment` share: the flags of a study, and running it.
+//! What the commands that play many games share: the flags of a study, and running it.
 
 use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use anyhow::Context;
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, value_parser};
 
 use super::reports::{ReportFlags, with_timing};
@@ -19,7 +20,7 @@ use crate::limits;
 #[command(next_help_heading = "How much to play")]
 pub struct PlanFlags {
     /// How many games to play, or with --precision the most [default: 10000 at random, 200 with other bots]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=limits::GAMES))]
+    #[arg(long, value_name = "N", value_parser = games())]
     games: Option<u64>,
     /// Play until every rate, and every difference of rates, is known to within this many points
     #[arg(long, value_name = "POINTS", value_parser = points, conflicts_with = "shard")]
@@ -28,36 +29,34 @@ pub struct PlanFlags {
     #[arg(long, value_name = "N", default_value_t = limits::DEFAULT_SAMPLE)]
     sample: u64,
     /// Set skill against luck too, with N games between bots at each of three strengths
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=limits::GAMES))]
+    #[arg(long, value_name = "N", value_parser = games())]
     skill: Option<u64>,
     /// How many games to set more thinking, and each strategy, against the players for [default: an eighth of the games]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(0..=limits::GAMES))]
     yardstick: Option<u64>,
 }
 
-fn points(text: &str) -> Result<f64, String> {
+pub fn points(text: &str) -> Result<f64, String> {
     Plan::checked_precision(text.trim_end_matches('%').parse().unwrap_or(f64::NAN))
 }
 
 impl PlanFlags {
     pub fn plan(&self, play: &PlayFlags, running: &RunFlags) -> anyhow::Result<Plan> {
-        if running.shard.is_some() && play.seed.is_none() {
-            let error = Diagnostic::unplaced("`--shard` needs `--seed`").hint("every shard must be given the same one");
-            return Err(Problems::from(error).into());
-        }
         let Self { games, precision, sample, skill, yardstick } = *self;
-        Ok(Plan {
-            games,
-            precision,
-            sample,
-            skill,
-            yardstick,
-            learners: play.learners,
-            limits: play.limits(),
-            shard: running.shard,
-            ..Plan::new(play.seed()?)
-        })
+        Ok(Plan { games, precision, sample, skill, yardstick, ..usual_plan(play, running)? })
     }
+}
+
+pub fn usual_plan(play: &PlayFlags, running: &RunFlags) -> anyhow::Result<Plan> {
+    if running.shard.is_some() && play.seed.is_none() {
+        let error = Diagnostic::unplaced("`--shard` needs `--seed`").hint("every shard must be given the same one");
+        return Err(Problems::from(error).into());
+    }
+    Ok(Plan { learners: play.learners, limits: play.limits(), shard: running.shard, ..Plan::new(play.seed()?) })
+}
+
+pub fn games() -> RangedU64ValueParser {
+    value_parser!(u64).range(1..=limits::GAMES)
 }
 
 /// Where to play it, and where its results go.

@@ -289,6 +289,29 @@ impl MoveList {
         });
     }
 
+    /// The moves with these numbers, which are in ascending order, each in a group of its own.
+    pub fn only(&self, program: &Program, numbers: &[usize]) -> Self {
+        let mut words = Vec::new();
+        for &number in numbers {
+            let (at, index) = self.find(number);
+            let ((_, length, offer), group, start) =
+                (header(self.words[at]), self.group::<true>(program, at), words.len());
+            let ((outer, inner), [outer_width, width]) = (group.members(program, index, false), group.widths);
+            words.extend_from_slice(&self.words[at..][..length]);
+            words[start] = header_word(1, length, offer as u32);
+            let masks = 1 + usize::from(group.offer.move_table.is_some());
+            let (first, rest) = words[start + 1..].split_at_mut(outer_width);
+            for (set, member) in
+                std::iter::once((first, outer)).chain(rest.chunks_mut(width).take(masks).map(|set| (set, inner)))
+            {
+                set.iter_mut()
+                    .enumerate()
+                    .for_each(|(word, bits)| *bits &= u64::from(word == member / 64) << (member % 64));
+            }
+        }
+        Self { used: words.len(), total: numbers.len(), words }
+    }
+
     pub fn actions(&self, program: &Program) -> impl Iterator<Item = usize> {
         let headers = self.groups(self.used).map(|group| header(group[0]));
         headers.filter(|&(count, ..)| count > 0).filter_map(|(.., offer)| program.offers[offer].action)

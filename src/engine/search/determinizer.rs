@@ -79,6 +79,7 @@ impl Determinizer {
     pub fn sit(&mut self, seat: &Seat, rng: &mut Rng) -> Option<(Vec<Key>, Fidelity)> {
         let (program, player) = (&seat.instance.program, seat.player());
         self.source = Source::Matching(Matching::default());
+        self.instance.restriction.clone_from(&seat.instance.restriction);
         let Determinization { mut state, replacement, fidelity, making, inference } =
             self.imaginer.determinize(seat.instance, player, rng)?;
         unseal(&mut state, player);

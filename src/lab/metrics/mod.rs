@@ -15,6 +15,6 @@ pub use details::{CellUse, Details, Guesswork};
 pub use exposure::Ledger;
 pub use inspector::Inspector;
 pub use lead::LeadStats;
-pub use measures::{Family, Measure, Unit};
+pub use measures::{Family, Measure, Unit, WHOLE};
 pub use readers::{MetricReaders, Verdict};
 pub use totals::{Bar, Totals, Witness, round_sizes};

@@ -1,12 +1,14 @@
-//! What is to be played: which games, by which bots, and how often.
+//! What is to be played: which arms, how often, and to what end.
 
-use std::str::FromStr;
-
+use super::arm::Arm;
+use super::cards::CardTrial;
+use super::matchups::Tournament;
+use super::schedule::Plan;
+use super::tuning::Tuning;
 use super::variant::Variant;
-use crate::bots::{self, Spec};
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::engine::Limits;
-use crate::game::{Game, Rules};
+use crate::bots::Spec;
+use crate::diagnostic::Problems;
+use crate::game::Rules;
 use crate::limits;
 use crate::load::store::Store;
 
@@ -15,60 +17,16 @@ pub struct Study {
     pub arms: Vec<Arm>,
     pub plan: Plan,
     pub(in crate::lab) factors: Option<Factors>,
+    pub(in crate::lab) goal: Goal,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Plan {
-    pub title: Option<String>,
-    /// For each arm. With a precision it is the most that may be played.
-    pub games: Option<u64>,
-    /// Play until every rate and difference of rates is known to within this many points.
-    pub precision: Option<f64>,
-    pub seed: u64,
-    pub limits: Limits,
-    /// The random games to follow move by move. Games between other bots are all followed.
-    pub sample: u64,
-    /// The games to play at each strength, to set skill against luck.
-    pub skill: Option<u64>,
-    /// The games to set each rival against the players for, unless that goes by the study's size.
-    pub yardstick: Option<u64>,
-    /// How many share the learning of a bot that learns, unless that goes by whether it is a comparison.
-    pub learners: Option<u8>,
-    /// Whether bots that differ move round the table from game to game.
-    pub swap_seats: bool,
-    pub shard: Option<Shard>,
-}
-
-impl Plan {
-    pub fn checked_precision(points: f64) -> Result<f64, String> {
-        let why = "a precision is a number of points from 0.001 to 50, such as 0.5 for ±0.5%";
-        Some(points).filter(|points| (0.001..=50.0).contains(points)).ok_or(why.to_string())
-    }
-
-    pub fn new(seed: u64) -> Self {
-        Self { seed, sample: limits::DEFAULT_SAMPLE, ..Self::default() }
-    }
-}
-
-/// Part `index` of `count`, from 1. It plays the games whose numbers leave that remainder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    pub index: u64,
-    pub count: u64,
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let parts = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-        match parts {
-            Some((index, count)) if (1..=count).contains(&index) && count <= limits::SHARDS => {
-                Ok(Self { index, count })
-            }
-            _ => Err(format!("expected I/N, with I from 1 to N and N at most {}", limits::SHARDS)),
-        }
-    }
+/// What a study's games are for.
+pub enum Goal {
+    /// To measure one arm, or to compare several.
+    Measures,
+    Cards(CardTrial),
+    Matchups(Tournament),
+    Tuning(Box<Tuning>),
 }
 
 /// House rules tried in every combination.
@@ -78,40 +36,9 @@ pub struct Factors {
     pub arms: Vec<usize>,
 }
 
-pub struct Arm {
-    pub variant: Variant,
-    pub game: Game,
-    /// Each player's bot.
-    pub(in crate::lab) bots: Vec<Spec>,
-}
-
-impl Arm {
-    pub fn load(store: &dyn Store, variant: Variant) -> Result<Self, Problems> {
-        let game = Rules::load(store, &variant.game)?.build(&variant.options)?;
-        Ok(Self::new(variant, game)?)
-    }
-
-    /// `game` must have been built as the variant says.
-    pub fn new(variant: Variant, game: Game) -> Result<Self, Diagnostic> {
-        Ok(Self { bots: bots::for_each_player(&variant.bots, &game)?, variant, game })
-    }
-
-    /// The ways that its bots sit, which games take in turn.
-    pub(in crate::lab) fn seatings(&self, swap_seats: bool, learners: u8) -> Vec<Vec<Spec>> {
-        let mut bots = self.bots.clone();
-        bots.iter_mut().for_each(|bot| bot.share_learning(learners));
-        let moved_on = |seating: &Vec<Spec>| {
-            let mut next = seating.clone();
-            next.rotate_right(1);
-            (swap_seats && next != bots).then_some(next)
-        };
-        std::iter::successors(Some(bots.clone()), moved_on).collect()
-    }
-}
-
 impl Study {
     pub fn new(base: Arm, plan: Plan) -> Self {
-        Self { arms: vec![base], plan, factors: None }
+        Self { arms: vec![base], plan, factors: None, goal: Goal::Measures }
     }
 
     pub fn base(&self) -> &Variant {
@@ -149,7 +76,7 @@ impl Study {
         if names.len() > limits::COMBINED_RULES {
             return refuse(format!("at most {} house rules can be tried in every combination", limits::COMBINED_RULES));
         }
-        if let Some((_, name)) = names.iter().enumerate().find(|(at, name)| names[..*at].contains(name)) {
+        if let Some(name) = super::repeated(names) {
             return refuse(format!("`{name}` is named twice among the rules to combine"));
         }
         let combination_in = |arm: &Arm| -> usize {
@@ -185,11 +112,11 @@ impl Study {
 
     /// The most games that each arm will play.
     pub fn games(&self) -> u64 {
+        self.plan.games.unwrap_or(if self.plan.precision.is_some() { limits::GAMES } else { self.usual_games() })
+    }
+
+    pub(in crate::lab) fn usual_games(&self) -> u64 {
         let is_quick = self.arms.iter().flat_map(|arm| &arm.bots).all(Spec::is_quick);
-        self.plan.games.unwrap_or(match self.plan.precision {
-            Some(_) => limits::GAMES,
-            None if is_quick => limits::DEFAULT_GAMES,
-            None => limits::DEFAULT_BOT_GAMES,
-        })
+        if is_quick { limits::DEFAULT_GAMES } else { limits::DEFAULT_BOT_GAMES }
     }
 }

@@ -1,10 +1,7 @@
-//! The ways to name an arm: changes to try, a sweep of a setting, and every combination of some house rules.
-
-use std::str::FromStr;
+//! An arm by its changes, before it is loaded.
 
 use crate::bots::Spec;
 use crate::game::Options;
-use crate::limits::ARMS;
 use crate::load::text::normalise;
 
 /// A game to study, not yet loaded.
@@ -16,13 +13,8 @@ pub struct Variant {
     pub game: String,
     pub options: Options,
     pub bots: Vec<Spec>,
-}
-
-/// A setting and the values to try, written `NAME=1..4` or `NAME=2,5,10`.
-#[derive(Clone, Debug)]
-pub struct Sweep {
-    pub setting: String,
-    pub values: Vec<String>,
+    /// The settings that a sweep gave it, with their values.
+    pub swept: Vec<(String, String)>,
 }
 
 impl Variant {
@@ -43,41 +35,11 @@ impl Variant {
         variant
     }
 
-    pub fn swept(&self, sweep: &Sweep) -> Vec<Self> {
-        let with_value = |value: &String| {
-            let mut variant = self.named(format!("{}={value}", sweep.setting));
-            variant.options.set(&sweep.setting, value);
-            variant
-        };
-        sweep.values.iter().map(with_value).collect()
-    }
-}
-
-impl FromStr for Sweep {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (setting, list) = text.split_once('=').ok_or("expected NAME=1..4 or NAME=2,5,10")?;
-        let mut values = Vec::new();
-        for item in list.split(',').map(str::trim) {
-            let Some((least, most)) = item.split_once("..") else {
-                values.push(Some(item.to_string()).filter(|item| !item.is_empty()).ok_or("a value is missing")?);
-                continue;
-            };
-            match [least, most].map(|end| end.trim().parse::<i32>()) {
-                [Ok(least), Ok(most)] if least <= most => {
-                    values.extend((least..=most).take(ARMS).map(|value| value.to_string()))
-                }
-                _ => {
-                    return Err(format!(
-                        "`{item}` is no range: write two whole numbers, the smaller first, as in 1..4"
-                    ));
-                }
-            }
-            if values.len() >= ARMS {
-                return Err(format!("a sweep may have at most {} values", ARMS - 1));
-            }
-        }
-        Ok(Self { setting: normalise(setting.trim()), values })
+    /// With these values from sweeps, and named after them.
+    pub fn swept(&self, values: Vec<(String, String)>) -> Self {
+        let changes: Vec<String> = values.iter().map(|(setting, value)| format!("{setting}={value}")).collect();
+        let mut variant = self.named(changes.join(","));
+        values.iter().for_each(|(setting, value)| variant.options.set(setting, value));
+        Self { swept: values, ..variant }
     }
 }

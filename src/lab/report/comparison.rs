@@ -1,12 +1,13 @@
 //! Arms side by side, as text.
 
+use super::sheet::Section;
 use super::{bullet, finding_lines, section};
-use crate::lab::metrics::{Family, Measure};
+use crate::lab::metrics::Measure;
 use crate::lab::results::{Answer, ArmResult, Difference, Question, Results};
 use crate::render::style::{BOLD, DIM, padded, styled, width_of};
 use crate::source::printable;
 
-const ARMS_ABREAST: usize = 3;
+const ABREAST: usize = 3;
 /// With more arms than this, each gets a row of the main measures instead of a column of them all.
 const MOST_ARMS_IN_COLUMNS: usize = 9;
 const KEY: &str =
@@ -16,17 +17,11 @@ const STAR: &str = "* marks a change that the data show, allowing for the number
 pub fn lines(results: &Results) -> Vec<String> {
     let (answers, measures) = (results.answers(), results.measures_to_show());
     let arms: Vec<(&ArmResult, &Answer)> = results.arms[1..].iter().zip(&answers).collect();
-    let mut lines = match arms.len() {
-        ..=MOST_ARMS_IN_COLUMNS => {
-            arms.chunks(ARMS_ABREAST).flat_map(|arms| in_columns(results, arms, &measures)).collect()
-        }
-        _ => in_rows(results, &arms),
-    };
-    lines.extend([String::new(), styled(DIM, KEY), styled(DIM, STAR)]);
     let sentences = |wanted: fn(&Answer) -> bool| -> Vec<String> {
-        answers.iter().filter(|answer| wanted(answer)).flat_map(|answer| bullet(&results.in_words(answer))).collect()
+        let accounts = results.accounts(&answers.iter().filter(|answer| wanted(answer)).collect::<Vec<_>>());
+        accounts.iter().flat_map(|account| bullet(&format!("{}{}", account.subject, account.text))).collect()
     };
-    let effects = sentences(|answer| matches!(answer.question, Question::Effect(_)));
+    let (mut lines, effects) = (Vec::new(), sentences(|answer| matches!(answer.question, Question::Effect(_))));
     if effects.is_empty() || arms.len() <= MOST_ARMS_IN_COLUMNS {
         lines.extend(section("What changed", sentences(|answer| matches!(answer.question, Question::Arm(_)))));
     }
@@ -36,6 +31,16 @@ pub fn lines(results: &Results) -> Vec<String> {
         let pairs = if pairs.is_empty() { bullet("The data show none.") } else { pairs };
         lines.extend(section("Pairs that interact: what both do together, beyond the sum of each alone", pairs));
     }
+    lines.extend(results.curves(&answers).iter().flat_map(Section::lines));
+    match arms.len() {
+        ..=MOST_ARMS_IN_COLUMNS => {
+            lines.extend(arms.chunks(ABREAST).flat_map(|arms| in_columns(results, arms, &measures)))
+        }
+        _ => lines.extend(
+            results.main_measures(&answers).chunks(ABREAST).flat_map(|measures| in_rows(results, &arms, measures)),
+        ),
+    }
+    lines.extend([String::new(), styled(DIM, KEY), styled(DIM, STAR)]);
     for (arm, findings) in results.arms.iter().zip(results.findings_to_show()) {
         lines.extend(section(&format!("Findings in {}", arm.name), findings.iter().flat_map(finding_lines).collect()));
     }
@@ -64,12 +69,12 @@ fn in_columns(results: &Results, arms: &[(&ArmResult, &Answer)], measures: &[Mea
     table(measures.iter().map(|measure| results.label(measure)).collect(), columns.collect())
 }
 
-fn in_rows(results: &Results, arms: &[(&ArmResult, &Answer)]) -> Vec<String> {
+fn in_rows(results: &Results, arms: &[(&ArmResult, &Answer)], measures: &[Measure]) -> Vec<String> {
     let base = &results.arms[0];
     let all = || std::iter::once((base, None)).chain(arms.iter().map(|&(arm, answer)| (arm, Some(answer))));
-    let main = base.totals.fairness().into_iter().chain([Family::Unfinished, results.length()].map(Measure::of));
-    let columns =
-        main.map(|measure| (measure.label(), all().map(|(arm, answer)| cells(arm, answer, &measure)).collect()));
+    let columns = measures
+        .iter()
+        .map(|measure| (results.label(measure), all().map(|(arm, answer)| cells(arm, answer, measure)).collect()));
     table(all().map(|(arm, _)| arm.name.clone()).collect(), columns.collect())
 }
 

@@ -21,6 +21,13 @@ const COLUMNS: [&str; 12] = [
 
 impl Results {
     pub fn to_csv(&self) -> String {
+        let rows = self.inquiry.as_ref().map_or_else(|| self.rows_of_measures(), |inquiry| inquiry.csv(self.partial));
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        rows.iter().for_each(|row| writer.write_record(row).expect("the rows are of one length, and go to memory"));
+        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    }
+
+    fn rows_of_measures(&self) -> Vec<Vec<String>> {
         let (answers, mut rows) = (self.answers(), vec![COLUMNS.map(String::from).to_vec()]);
         let mut add = |kind: &str,
                        name: &str,
@@ -54,19 +61,17 @@ impl Results {
             let name = self.subject(answer.question);
             answer.differences.iter().for_each(|one| add(kind, &name, one.measure.key(), None, Some(one)));
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        rows.iter().for_each(|row| writer.write_record(row).expect("the rows are of one length, and go to memory"));
-        String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+        rows
     }
 }
 
-fn numbers(estimate: Option<Estimate>) -> [String; 3] {
+pub fn numbers(estimate: Option<Estimate>) -> [String; 3] {
     let values = estimate.map_or([f64::NAN; 3], |Estimate { value, low, high }| [value, low, high]);
     values.map(|value| if value.is_finite() { value.to_string() } else { String::new() })
 }
 
 /// A spreadsheet would run a cell that begins like a formula, so that gets an apostrophe.
-fn as_text(text: &str) -> String {
+pub fn as_text(text: &str) -> String {
     let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{guard}{}", printable(text))
 }

@@ -1,9 +1,9 @@
-//! What is worth telling of a comparison, and its changes in words. The text and the page both say this.
+//! What is worth telling of a comparison. The text and the page both say this.
 
 use std::collections::HashSet;
 
 use super::findings::{Finding, Kind};
-use crate::lab::metrics::{Family, Measure, Unit};
+use crate::lab::metrics::{Family, Measure};
 use crate::lab::results::{Answer, ArmResult, Difference, Question, Results};
 
 impl Answer<'_> {
@@ -19,6 +19,10 @@ impl Answer<'_> {
 impl Results {
     /// Leaves out the measures that would only be rows of zeros, or repeat another.
     pub fn measures_to_show(&self) -> Vec<Measure> {
+        if !self.focus.is_empty() {
+            let is_wanted = |measure: &Measure| self.focus.contains(measure) || measure.family == Family::Measures;
+            return self.measures().into_iter().filter(is_wanted).collect();
+        }
         let is_solo = self.arms.iter().all(|arm| arm.totals.family(Family::Wins).count() == 1);
         let occurs = |measure: &Measure| {
             self.arms.iter().filter_map(|arm| arm.totals.estimate(measure)).any(|rate| rate.value > 0.0)
@@ -85,9 +89,24 @@ impl Results {
         }
     }
 
-    /// The changes in one answer, as a sentence.
-    pub fn in_words(&self, answer: &Answer) -> String {
-        let (subject, shown) = (self.subject(answer.question), self.measures_to_show());
+    /// The measures that have a column where arms have rows: fairness, length, the author's own, and any that changed.
+    pub fn main_measures(&self, answers: &[Answer]) -> Vec<Measure> {
+        let (mut measures, fairness) = (self.measures_to_show(), self.arms[0].totals.fairness());
+        let is_told = |measure: &Measure| {
+            answers.iter().any(|answer| self.changes_to_tell(answer).iter().any(|change| change.measure == *measure))
+        };
+        measures.retain(|measure| {
+            !self.focus.is_empty()
+                || Some(measure) == fairness.as_ref()
+                || [self.length(), Family::Measures].contains(&measure.family)
+                || is_told(measure)
+        });
+        measures
+    }
+
+    /// The changes that are no mere side effect of another.
+    pub fn changes_to_tell<'a>(&self, answer: &'a Answer) -> Vec<&'a Difference> {
+        let shown = self.measures_to_show();
         let changed = |family: Family| {
             answer
                 .differences
@@ -95,7 +114,9 @@ impl Results {
                 .filter(move |difference| difference.changed && difference.measure.family == family)
         };
         let is_side_effect = |difference: &Difference| match difference.measure.family {
+            _ if self.focus.contains(&difference.measure) => false,
             Family::Moves => changed(Family::Turns).next().is_some(),
+            Family::FirstPlayerWins if changed(Family::FirstMoverAdvantage).next().is_some() => true,
             // When fewer games are won, every seat wins fewer.
             Family::Wins | Family::FirstPlayerWins => {
                 let rises = |difference: &Difference| difference.estimate.value > 0.0;
@@ -107,23 +128,10 @@ impl Results {
             }
             _ => false,
         };
-        let changes = (answer.differences.iter()).filter(|difference| {
-            difference.changed && shown.contains(&difference.measure) && !is_side_effect(difference)
-        });
-        let change = |Difference { measure, estimate, .. }: &Difference| {
-            let ends = |arm: usize| {
-                let [from, to] =
-                    [0, arm].map(|arm| self.arms.get(arm)?.totals.estimate(measure).map(|one| measure.value_text(one)));
-                Some(format!("{} from {} to {}", if estimate.value > 0.0 { "up" } else { "down" }, from?, to?))
-            };
-            let points = if matches!(measure.unit(), Unit::Mean { .. }) { "" } else { " points" };
-            let size = || format!("{} {}{points}", measure.difference_text(*estimate), measure.margin_text(*estimate));
-            let how = if let Question::Arm(arm) = answer.question { ends(*arm) } else { None };
-            format!("{} {}", self.label(measure), how.unwrap_or_else(size))
-        };
-        match changes.map(change).collect::<Vec<_>>() {
-            changes if changes.is_empty() => format!("{subject}: no change that these games can show."),
-            changes => format!("{subject}: {}.", changes.join("; ")),
-        }
+        answer
+            .differences
+            .iter()
+            .filter(|one| one.changed && shown.contains(&one.measure) && !is_side_effect(one))
+            .collect()
     }
 }

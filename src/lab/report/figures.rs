@@ -1,5 +1,7 @@
 //! Numbers as a reader wants them.
 
+use serde_json::{Value as Json, json};
+
 use crate::lab::metrics::{Measure, Unit};
 use crate::lab::stats::Estimate;
 
@@ -93,4 +95,18 @@ impl Measure {
             _ => self.margin_text(estimate),
         }
     }
+}
+
+/// A difference of rates, in points.
+pub fn signed_points(share: f64) -> String {
+    signed(100.0 * share, 1)
+}
+
+/// That of a rate or a difference of rates, in points.
+pub fn margin(estimate: Estimate) -> String {
+    format!("±{}", decimal(100.0 * estimate.margin(), 1))
+}
+
+pub fn interval(Estimate { value, low, high }: Estimate) -> Json {
+    json!({ "estimate": value, "low": low, "high": high })
 }

@@ -13,7 +13,11 @@ use crate::render::json::FORMAT;
 impl Results {
     /// What `sim` prints for one arm, and `compare` for several, but for `timing`.
     pub fn to_json(&self) -> Json {
-        let mut report = if self.is_comparison() { self.comparison_json() } else { self.arm_json(&self.arms[0]) };
+        let mut report = match &self.inquiry {
+            Some(inquiry) => self.inquiry_json(inquiry),
+            None if self.is_comparison() => self.comparison_json(),
+            None => self.arm_json(&self.arms[0]),
+        };
         if let Some(wanted) = self.precision {
             report["precision"] = json!({ "wanted": wanted / 100.0, "reached": self.precision_reached() / 100.0 });
         }

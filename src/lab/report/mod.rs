@@ -1,5 +1,6 @@
 //! Results as JSON and as text.
 
+mod cards;
 mod comparison;
 mod csv;
 mod digest;
@@ -7,10 +8,16 @@ mod figures;
 mod findings;
 #[cfg(feature = "cli")]
 mod html;
+mod inquiry;
 mod json;
+mod matchups;
 mod notes;
+mod sentences;
+mod sheet;
 mod strength;
 mod summary;
+mod sweeps;
+mod tuning;
 
 use crate::diagnostic::listed;
 use crate::lab::results::{ArmResult, Results};
@@ -19,31 +26,35 @@ use crate::render::style::{BOLD, DIM, styled};
 use crate::source::printable;
 use figures::games_text;
 use findings::{Finding, Kind};
+use sheet::Section;
 
 /// Sentences are wrapped to this many columns.
 const TEXT_WIDTH: usize = 100;
 const NEXT_STEP: &str =
     "These games were random. `--bots expert` plays them well, and `--skill 100` sets skill against luck.";
 
+const WEAK_PLAY: &str = "These games were random. A strategy, or `--bots expert:0`, may give quite another answer.";
+
 impl Results {
     /// Whether it sets arms side by side, rather than reports on one.
     pub fn is_comparison(&self) -> bool {
-        self.arms.len() > 1
+        self.arms.len() > 1 && self.inquiry.is_none()
     }
 
     pub fn to_lines(&self) -> Vec<String> {
         let mut lines = vec![format!("{}: {}", styled(BOLD, printable(&self.heading())), printable(&self.method()))];
         lines.extend(self.caveat().map(|caveat| styled(BOLD, caveat)));
-        match &self.arms[..] {
+        match (&self.inquiry, &self.arms[..]) {
+            (Some(inquiry), _) => lines.extend(inquiry.sections(self.games()).iter().flat_map(Section::lines)),
             _ if self.games() == 0 => {}
-            [_] => lines.extend(summary::lines(self)),
+            (_, [_]) => lines.extend(summary::lines(self)),
             _ => lines.extend(comparison::lines(self)),
         }
         lines.extend(section("Notes", self.notes().iter().flat_map(|note| bullet(note)).collect()));
         let is_random =
             |arm: &ArmResult| arm.skill.is_empty() && arm.seatings.concat().iter().all(|bot| bot == "random");
         if self.games() > 0 && self.halt.is_none() && self.arms.iter().all(is_random) {
-            lines.extend([String::new(), styled(DIM, NEXT_STEP)]);
+            lines.extend([String::new(), styled(DIM, if self.inquiry.is_some() { WEAK_PLAY } else { NEXT_STEP })]);
         }
         lines
     }
@@ -70,7 +81,13 @@ impl Results {
         let games = games_text(self.games());
         let each = if self.is_comparison() { " an arm on the same deals," } else { "" };
         let from = base.from.as_ref().map_or(String::new(), |words| format!(", from the example \"{words}\""));
-        format!("{games}{each} {}{by}{from}, seed {}", if is_mixed { "the base " } else { "" }, self.seed)
+        match &self.inquiry {
+            Some(inquiry) if self.sets_bots_against_bots() => {
+                format!("{}{from}, seed {}", inquiry.extent(self.games()), self.seed)
+            }
+            Some(inquiry) => format!("{}, {by}{from}, seed {}", inquiry.extent(self.games()), self.seed),
+            None => format!("{games}{each} {}{by}{from}, seed {}", if is_mixed { "the base " } else { "" }, self.seed),
+        }
     }
 }
 

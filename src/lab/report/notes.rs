@@ -31,17 +31,19 @@ impl Results {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        self.notes_on(&self.arms)
+        self.inquiry.iter().flat_map(|inquiry| inquiry.notes()).chain(self.notes_on(&self.arms)).collect()
     }
 
     /// Where a true figure of these arms is easily taken for something else.
     pub fn notes_on(&self, all: &[ArmResult]) -> Vec<String> {
-        let has_bots = |arm: &ArmResult| arm.totals.family(Family::BotWins).next().is_some();
+        // Match-ups seat their entrants evenly, over all the arms.
+        let has_bots =
+            |arm: &ArmResult| arm.totals.family(Family::BotWins).next().is_some() && !self.sets_bots_against_bots();
         let players = |arm: &ArmResult| arm.totals.family(Family::Wins).count();
         let seats_differ = |arm: &ArmResult| {
             let bots = arm.seatings.first().map_or(&[][..], Vec::as_slice);
             let seats = |bot: &String| bots.iter().filter(|other| *other == bot).count();
-            bots.iter().any(|bot| seats(bot) != seats(&bots[0]))
+            has_bots(arm) && bots.iter().any(|bot| seats(bot) != seats(&bots[0]))
         };
         let unended = all.iter().fold(0u64, |games, arm| games.saturating_add(arm.totals.unended()));
         let guessed = |moves: fn(&Guesswork) -> u64, what: &str| {

@@ -18,24 +18,27 @@ pub struct Learner {
 
 merge_fields!(Learner { games, sums, choices });
 
+/// The estimate, wider by as much as the learners' `means` differ beyond the luck of their games, and its p-value.
+///
+/// Only that excess is known from so few, so the degrees of freedom are Satterthwaite's.
+pub fn widened(estimate: Estimate, means: &[f64]) -> Option<(Estimate, f64)> {
+    let Estimate { value, low, high } = estimate;
+    let (count, mean) = (means.len() as f64, means.iter().sum::<f64>() / means.len() as f64);
+    let between = means.iter().map(|one| (one - mean) * (one - mean)).sum::<f64>() / (count * (count - 1.0));
+    let within = estimate.standard_error().powi(2);
+    if means.len() < 2 || between <= within {
+        return None;
+    }
+    let freedom = ((count - 1.0) * (between / (between - within)).powi(2)).min(1e4);
+    let reach = Estimate::around(value, between.sqrt() * (freedom.floor() + 1.0).sqrt(), freedom as u64 + 1);
+    let p_value = StudentsT::new(0.0, 1.0, freedom.floor()).map_or(1.0, |t| 2.0 * t.sf(value.abs() / between.sqrt()));
+    Some((Estimate { value, low: low.min(reach.low), high: high.max(reach.high) }, p_value))
+}
+
 impl Tested {
-    /// Widens it by as much as the learners' `means` differ beyond the luck of their games.
-    ///
-    /// Only that excess is known from so few, so the degrees of freedom are Satterthwaite's.
-    pub fn allowing_for_learners(mut self, means: &[f64]) -> Self {
-        let Estimate { value, low, high } = self.estimate;
-        let (count, mean) = (means.len() as f64, means.iter().sum::<f64>() / means.len() as f64);
-        let between = means.iter().map(|one| (one - mean) * (one - mean)).sum::<f64>() / (count * (count - 1.0));
-        let within = ((high - low) / (2.0 * 1.96)).powi(2);
-        if means.len() < 2 || between <= within {
-            return self;
-        }
-        let freedom = ((count - 1.0) * (between / (between - within)).powi(2)).min(1e4);
-        let reach = Estimate::around(value, between.sqrt() * (freedom.floor() + 1.0).sqrt(), freedom as u64 + 1);
-        self.estimate = Estimate { value, low: low.min(reach.low), high: high.max(reach.high) };
-        let p_value =
-            StudentsT::new(0.0, 1.0, freedom.floor()).map_or(1.0, |t| 2.0 * t.sf(value.abs() / between.sqrt()));
-        Self { p_value: self.p_value.map(|own| own.max(p_value)), ..self }
+    pub fn allowing_for_learners(self, means: &[f64]) -> Self {
+        let Some((estimate, p_value)) = widened(self.estimate, means) else { return self };
+        Self { estimate, p_value: self.p_value.map(|own| own.max(p_value)), ..self }
     }
 }
 

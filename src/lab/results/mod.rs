@@ -1,11 +1,16 @@
 //! All that a study found, in a form that can be stored and added to.
 
 mod branching;
+mod cards;
 mod contrast;
 mod learners;
+mod matchups;
 mod migration;
+mod ranking;
+mod score;
 pub mod shards;
 mod skill;
+mod tuning;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -14,9 +19,14 @@ use crate::lab::metrics::{Family, Measure, Totals, Unit};
 use crate::lab::plan::Replay;
 use crate::lab::stats::{Estimate, FALSE_ALARMS, Merge, holm, merge_fields};
 pub use branching::{Choices, Tested};
+pub use cards::{CardFacts, CardResults, CardRound, Evidence, Trial};
 pub use contrast::{Contrast, Question};
 pub use learners::Learner;
+pub use matchups::Matchups;
+pub use ranking::{Judged, Obstacle, Ranking, Verdict};
+pub use score::Score;
 pub use skill::Rung;
+pub use tuning::{Fit, Gauge, Influence, Reading, Tuned};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Results {
@@ -34,6 +44,31 @@ pub struct Results {
     pub arms: Vec<ArmResult>,
     pub contrasts: Vec<Contrast>,
     pub choices: Choices,
+    /// The measures that a comparison is to show, unless it chooses them itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub focus: Vec<Measure>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inquiry: Option<Inquiry>,
+}
+
+/// What a study found beyond its arms' measures.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Inquiry {
+    Cards(CardResults),
+    Matchups(Matchups),
+    #[serde(skip)]
+    Tuning(Box<Tuned>),
+}
+
+impl Merge for Inquiry {
+    fn merge(&mut self, other: &Self) {
+        match (self, other) {
+            (Self::Cards(own), Self::Cards(more)) => own.merge(more),
+            (Self::Matchups(own), Self::Matchups(more)) => own.merge(more),
+            _ => {}
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +86,12 @@ pub struct ArmResult {
     pub title: String,
     pub with: Vec<String>,
     pub settings: Map<String, Json>,
+    /// The descriptions of the house rules that it switches on, or off, beside the base.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub switched: Vec<(bool, String)>,
+    /// The settings that a sweep gave it, with their values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub swept: Vec<(String, String)>,
     /// Words from the title of the example that its games start at.
     pub from: Option<String>,
     /// Each player's bot. Games take these in turn.
@@ -126,6 +167,9 @@ impl Results {
 
     /// How far the widest interval of a rate, or of a difference between rates, reaches either way, in points.
     pub fn precision_reached(&self) -> f64 {
+        if let Some(Inquiry::Matchups(matchups)) = &self.inquiry {
+            return 100.0 * matchups.each_pair().map(|(.., cell)| cell.margin()).fold(0.0, f64::max);
+        }
         let rates = self.arms.iter().flat_map(|ArmResult { totals, .. }| {
             let rates = totals.measures.iter().filter(|(measure, _)| measure.unit() == Unit::Rate);
             rates.map(|(measure, sums)| measure.estimate(sums, totals.games))
@@ -154,5 +198,6 @@ impl Merge for Results {
         self.arms.merge(&other.arms);
         self.contrasts.merge(&other.contrasts);
         self.choices.merge(&other.choices);
+        self.inquiry.merge(&other.inquiry);
     }
 }

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
-use super::{Halt, Results};
+use super::{Halt, Inquiry, Results};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::lab::metrics::Totals;
 use crate::lab::plan::{Arm, Shard, Study};
 use crate::lab::stats::Merge;
-use crate::limits::SHARDS;
+use crate::limits::{ENTRANTS, SHARDS};
 use crate::load::text::{decode, normalise};
 
 const FORMAT: u32 = 2;
@@ -80,10 +80,15 @@ impl Study {
         // These are left out where they are as in earlier formats.
         let learners = (self.learners() > 1).then(|| ("learners", self.learners().to_string()));
         let yardstick = plan.yardstick.map(|games| ("yardstick", games.to_string()));
+        let question = results.inquiry.as_ref().map(|inquiry| match inquiry {
+            Inquiry::Cards(cards) => format!("cards {}", json!([cards.column, cards.actions, cards.precision])),
+            _ => "matchups".to_string(),
+        });
         let facts = facts
             .into_iter()
             .chain(learners)
             .chain(yardstick)
+            .chain(question.map(|question| ("question", question)))
             .map(|(name, fact)| (name.replace(' ', "_"), fact))
             .collect();
         let mut shard_result = json!(ShardResult {
@@ -134,7 +139,9 @@ impl ShardResult {
         let adds_up = |totals: &Totals| {
             totals.lengths.iter().try_fold(0, |sum: u64, &games| sum.checked_add(games)) == Some(totals.games)
         };
-        if !shard_result.results.arms.iter().all(|arm| adds_up(&arm.totals)) {
+        let is_too_large =
+            matches!(&shard_result.results.inquiry, Some(Inquiry::Matchups(table)) if table.entrants.len() > ENTRANTS);
+        if is_too_large || !shard_result.results.arms.iter().all(|arm| adds_up(&arm.totals)) {
             return Err(damaged("its games do not add up".to_string()));
         }
         Ok(Self { seconds: report["timing"]["seconds"].as_f64().unwrap_or(0.0), ..shard_result })

@@ -25,8 +25,7 @@ pub fn play_rung(round: &Round, game: &Game, [stronger, weaker]: [Spec; 2], game
     let world = &game.model().world;
     let players = || 0..world.players.len();
     // Each side has the stronger bot equally often, however many players it has.
-    let leaders = players().filter(|&player| world.side_of(player.into()).first() == Some(player));
-    let sides: Vec<Bits> = leaders.map(|player| world.side_of(player.into())).collect();
+    let sides: Vec<Bits> = world.each_side().collect();
     let seating =
         |side: &Bits| players().map(|player| if side.contains(player) { &stronger } else { &weaker }.clone()).collect();
     let fixture = Fixture::new(game, sides.iter().map(seating).collect());

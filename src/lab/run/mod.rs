@@ -1,26 +1,31 @@
 //! Runs a study, round by round.
 
 mod hopeless;
+mod keys;
 mod ladder;
+mod matchups;
 pub mod perft;
 mod profile;
 mod recipe;
+mod restricted;
 pub mod round;
 mod runner;
+mod tuning;
 mod yardsticks;
 
-use crate::bots::Prepared;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use crate::bots::Prepared;
 use crate::diagnostic::Problems;
-use crate::lab::plan::{Arm, Replay, Study};
-use crate::lab::results::{ArmResult, Choices, Halt, Results};
+use crate::lab::plan::{Arm, Goal, Replay, Study};
+use crate::lab::results::{ArmResult, CardResults, Halt, Inquiry, Results};
 use crate::lab::stats::Merge;
 use crate::render;
 use hopeless::{RUNAWAY_GAMES, failure_of};
 use ladder::{ladder, play_rung};
+use matchups::Scorer;
 use recipe::Recipe;
 use round::{Part, Progress, Round};
 use runner::{Fixture, Runner};
@@ -42,27 +47,31 @@ impl Study {
         let (plan, error) = (&self.plan, OnceLock::new());
         let seatings = |arm: &Arm| arm.seatings(plan.swap_seats, self.learners());
         let fixtures: Vec<Fixture> = self.arms.iter().map(|arm| Fixture::new(&arm.game, seatings(arm))).collect();
+        let recipes = match self.goal {
+            Goal::Measures => Recipe::all(&fixtures, self.factors.as_ref(), self.learners()),
+            _ => Vec::new(),
+        };
+        let round = Round { plan, fixtures: &fixtures, recipes: &recipes, progress, stop, error: &error };
+        let mut results = self.no_results(&round);
+        match plan.measures.iter().map(|key| keys::measures(key, &results)).collect::<Result<Vec<_>, _>>() {
+            Ok(focus) => results.focus = focus.concat(),
+            Err(unknown) => return (results, Some(unknown.into())),
+        }
+        if let Goal::Tuning(tuning) = &self.goal {
+            return self.tune(tuning, results, progress, stop);
+        }
         let bots: Vec<_> = fixtures.iter().flat_map(|arm| arm.seatings[0].iter().map(|bot| (arm.game, bot))).collect();
         let prepared = Prepared::new(&bots, &progress.learning, stop).unwrap_or_else(|refusal| {
             stop.store(true, Relaxed);
             error.get_or_init(|| refusal.into());
             None
         });
-        let recipes = Recipe::all(&fixtures, self.factors.as_ref(), self.learners());
-        let round = Round { plan, fixtures: &fixtures, recipes: &recipes, progress, stop, error: &error };
-        let mut results = Results {
-            title: plan.title.clone(),
-            seed: plan.seed,
-            partial: false,
-            halt: None,
-            is_migrated: false,
-            precision: plan.precision,
-            arms: self.arms.iter().zip(&fixtures).map(|(arm, fixture)| self.no_games(arm, fixture)).collect(),
-            contrasts: recipes.iter().map(|recipe| recipe.empty.clone()).collect(),
-            choices: Choices::new(fixtures.len()),
-        };
         results.partial = prepared.is_none();
         self.play_arms(&round, &mut results);
+        if let (Some(Inquiry::Cards(cards)), false) = (&mut results.inquiry, results.partial) {
+            cards.play(&round, self.games(), self.learners());
+            results.partial = stop.load(Relaxed);
+        }
         for (arm, result) in self.arms.iter().zip(&mut results.arms) {
             let (Some(games), None) = (plan.skill, results.halt) else { break };
             result.skill = ladder().map(|bots| play_rung(&round, &arm.game, bots, games)).collect();
@@ -84,13 +93,16 @@ impl Study {
     }
 
     fn play_arms(&self, round: &Round, results: &mut Results) {
-        let games = self.games();
+        // The cards' own rounds come later. These games only show whether anything is wrong with the game.
+        let games = if let Goal::Cards(_) = self.goal { restricted::first_round(self.games()) } else { self.games() };
         let (mut played, mut target) = (0, self.plan.precision.map_or(games, |_| FIRST_ROUND.min(games)));
         self.expect(round, target);
         // A first game that fails raises the question of whether they all do.
         let mut suspect = (games > RUNAWAY_GAMES).then_some(round.own(0..games).first);
         while played < target && !results.partial {
+            let scorer = self.scorer();
             let watch = |number, runners: &[Runner]| {
+                scorer.iter().for_each(|scorer| scorer.add(number, runners));
                 let is_alarming = suspect == Some(number) && runners.iter().any(|runner| failure_of(runner).is_some());
                 if is_alarming { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             };
@@ -105,6 +117,7 @@ impl Study {
             };
             results.partial = part.totals[0].games < round.own(played..target).count;
             results.add(&part);
+            results.inquiry.merge(&scorer.map(|scorer| Inquiry::Matchups(scorer.into_table())));
             played = target;
             // Rounds depend only on what has been found, so the threads cannot change where a run stops.
             if let Some(shortfall) =
@@ -126,9 +139,39 @@ impl Study {
         round.progress.expected.store(all.saturating_add(yardsticks), Relaxed);
     }
 
+    fn scorer(&self) -> Option<Scorer<'_>> {
+        let Goal::Matchups(tournament) = &self.goal else { return None };
+        Some(Scorer::new(tournament, &self.arms[0].game.model().world, self.learners()))
+    }
+
+    fn no_results(&self, round: &Round) -> Results {
+        Results {
+            title: self.plan.title.clone(),
+            seed: self.plan.seed,
+            partial: false,
+            halt: None,
+            is_migrated: false,
+            precision: self.plan.precision,
+            arms: self.arms.iter().zip(round.fixtures).map(|(arm, fixture)| self.no_games(arm, fixture)).collect(),
+            contrasts: round.recipes.iter().map(|recipe| recipe.empty.clone()).collect(),
+            choices: round.no_choices(),
+            focus: Vec::new(),
+            inquiry: match &self.goal {
+                Goal::Cards(trial) => Some(Inquiry::Cards(CardResults::new(&round.fixtures[0], trial))),
+                _ => self.scorer().map(|scorer| Inquiry::Matchups(scorer.into_table())),
+            },
+        }
+    }
+
     fn no_games(&self, arm: &Arm, fixture: &Fixture) -> ArmResult {
-        let (model, plan) = (arm.game.model(), &self.plan);
+        let (model, plan, base) = (arm.game.model(), &self.plan, &self.arms[0].game.model().houses);
+        let switched =
+            arm.descriptions.iter().filter(|(house, _)| model.houses.contains(house) != base.contains(house));
         ArmResult {
+            switched: switched
+                .map(|(house, description)| (model.houses.contains(house), description.clone()))
+                .collect(),
+            swept: arm.variant.swept.clone(),
             name: arm.variant.name.clone(),
             title: model.world.title.clone(),
             with: model.houses.clone(),

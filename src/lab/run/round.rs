@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::recipe::Recipe;
 use super::runner::{Fixture, Runner};
-use crate::diagnostic::Problems;
+use crate::diagnostic::{Diagnostic, Problems};
+use crate::game::Game;
 use crate::lab::metrics::Totals;
 use crate::lab::plan::{Plan, Shard};
 use crate::lab::results::{Choices, Contrast};
@@ -63,7 +64,25 @@ pub struct Numbers {
     pub count: u64,
 }
 
+impl Numbers {
+    pub fn nth(self, at: u64) -> u64 {
+        self.first + at * self.step
+    }
+}
+
 impl Round<'_> {
+    pub fn no_choices(&self) -> Choices {
+        Choices::new(if self.recipes.is_empty() { 0 } else { self.fixtures.len() })
+    }
+
+    /// Stops the study for an error in that game, such as a bot's crash.
+    pub fn fail(&self, game: &Game, error: Diagnostic) {
+        // An error after a stop may only be its echo.
+        if !self.stop.swap(true, Relaxed) {
+            self.error.get_or_init(|| game.problems(vec![error]));
+        }
+    }
+
     /// This shard's share of the games after the first `range.start`, up to game `range.end`.
     pub fn own(&self, range: Range<u64>) -> Numbers {
         let Shard { index, count } = self.plan.shard.unwrap_or(Shard { index: 1, count: 1 });
@@ -78,13 +97,13 @@ impl Round<'_> {
         let on_one_thread = || {
             let mut runners: Vec<Runner> = fixtures.iter().map(|fixture| Runner::new(fixture, plan)).collect();
             let mut contrasts: Vec<Contrast> = recipes.iter().map(|recipe| recipe.empty.clone()).collect();
-            let (mut choices, mut batch) = (Choices::new(fixtures.len()), 1);
+            let (mut choices, mut batch) = (self.no_choices(), 1);
             'deals: while !is_abandoned.load(Relaxed)
                 && let start = next.fetch_add(batch, Relaxed)
                 && let Some(left @ 1..) = numbers.count.checked_sub(start)
             {
                 let began = Instant::now();
-                for number in (start..start + batch.min(left)).map(|at| numbers.first + at * numbers.step) {
+                for number in (start..start + batch.min(left)).map(|at| numbers.nth(at)) {
                     for (runner, fixture) in runners.iter_mut().zip(fixtures) {
                         match runner.play(number, stop) {
                             Ok(true) if !stop.load(Relaxed) => {
@@ -92,16 +111,13 @@ impl Round<'_> {
                             }
                             Ok(_) => break 'deals,
                             Err(error) => {
-                                // An error after a stop may only be its echo.
-                                if !stop.swap(true, Relaxed) {
-                                    self.error.get_or_init(|| fixture.game.problems(vec![error]));
-                                }
+                                self.fail(fixture.game, error);
                                 break 'deals;
                             }
                         };
                     }
                     runners.iter_mut().for_each(|runner| runner.count(number));
-                    if runners.len() > 1 {
+                    if !recipes.is_empty() {
                         recipes
                             .iter()
                             .zip(&mut contrasts)

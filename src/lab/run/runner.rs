@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::bots::{Bots, Spec};
 use crate::bots::{Decision, Opinion};
 use crate::diagnostic::Diagnostic;
-use crate::engine::{GameInstance, Outcome, Rng, Status, View};
+use crate::engine::{GameInstance, Outcome, Rng, View};
 use crate::game::Game;
 use crate::lab::metrics::Ledger;
 use crate::lab::metrics::first_namesake;
@@ -39,6 +39,16 @@ impl<'a> Fixture<'a> {
 
     pub fn bot_names(&self) -> Vec<Vec<String>> {
         self.seatings.iter().map(|seating| seating.iter().map(Spec::to_string).collect()).collect()
+    }
+
+    /// It keeps track of what the players know only if a bot needs that.
+    pub fn instance(&self, plan: &Plan) -> GameInstance {
+        let (program, is_traced) =
+            (&self.game.program, self.seatings.iter().flatten().any(|bot| bot.needs_knowledge(self.game)));
+        let mut instance =
+            if is_traced { GameInstance::traced(program) } else { GameInstance::untraced(program).busy() };
+        instance.set_limits(plan.limits);
+        instance
     }
 
     pub fn no_games(&self) -> Totals {
@@ -79,10 +89,7 @@ const MOST_BUCKETS: usize = 32;
 impl<'a> Runner<'a> {
     pub fn new(fixture: &'a Fixture<'a>, plan: &'a Plan) -> Self {
         let (program, is_random) = (&fixture.game.program, fixture.is_random());
-        let is_traced = fixture.seatings.iter().flatten().any(|bot| bot.needs_knowledge(fixture.game));
-        let mut instance =
-            if is_traced { GameInstance::traced(program) } else { GameInstance::untraced(program).busy() };
-        instance.set_limits(plan.limits);
+        let instance = fixture.instance(plan);
         Self {
             fixture,
             plan,
@@ -193,23 +200,14 @@ impl<'a> Runner<'a> {
             none => none.insert(Bots::new(game, specs.iter().map(Some))?),
         };
         bots.begin(self.plan.seed, number);
-        loop {
-            if instance.is_traced() {
-                let history = instance.take_history();
-                bots.follow(instance, &history);
-            }
-            let (&Status::Decision(player), false) = (instance.status(), stop.load(Ordering::Relaxed)) else {
-                return Ok(());
-            };
-            let Some(decision) = bots.0[player].as_mut().map_or(Ok(None), |bot| bot.decide_in(instance, stop))? else {
-                return Ok(());
-            };
+        while let Some((player, decision)) = bots.next_move(instance, stop)? {
             let index = decision.index;
             if let Some(inspector) = &mut self.inspector {
                 inspector.note(instance, player.index(), decision);
             }
             instance.play(index);
         }
+        Ok(())
     }
 
     /// How the last game ended.

@@ -1,7 +1,7 @@
 //! Finds out how good a study's players were, by setting rivals against them.
 
 use crate::bots::Spec;
-use crate::lab::plan::Study;
+use crate::lab::plan::{Goal, Study};
 
 /// Fewer games than this could show nothing, and more than that add little.
 const GAMES: (u64, u64) = (20, 400);
@@ -21,6 +21,8 @@ impl Study {
         let strategies = strategies.map(|strategy| Spec::Strategy(strategy.name.clone(), Box::default()));
         let rivals =
             bot.thinking_more().into_iter().chain(strategies.filter(|rival| rival != bot).take(MOST_STRATEGIES));
-        (games > 0 && base.bots.iter().all(|other| other == bot)).then(|| (bot, rivals.collect(), games))
+        let are_entrants = matches!(&self.goal, Goal::Matchups(tournament) if tournament.settings.is_empty());
+        (games > 0 && !are_entrants && base.bots.iter().all(|other| other == bot))
+            .then(|| (bot, rivals.collect(), games))
     }
 }

@@ -1,10 +1,13 @@
 //! Intervals and tests.
 
+mod matrix;
 mod sums;
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use statrs::function::beta::checked_beta_reg;
+use statrs::statistics::{Data, Median};
 
+pub use matrix::{best_mix, cycles};
 pub(super) use sums::merge_fields;
 pub use sums::{FirstGame, Merge, Sums, Wide};
 
@@ -53,6 +56,10 @@ impl Estimate {
         Self { value, low: lower_bound(value), high: (1.0 - lower_bound(1.0 - value)).max(value) }
     }
 
+    pub fn negated(self) -> Self {
+        Self { value: 0.0 - self.value, low: -self.high, high: -self.low }
+    }
+
     pub fn divided_by(self, divisor: f64) -> Self {
         Self { value: self.value / divisor, low: self.low / divisor, high: self.high / divisor }
     }
@@ -66,6 +73,11 @@ impl Estimate {
     /// The distance to the further end of the interval.
     pub fn margin(self) -> f64 {
         (self.high - self.value).max(self.value - self.low)
+    }
+
+    /// That of a normal estimate with so wide an interval.
+    pub fn standard_error(self) -> f64 {
+        (self.high - self.low) / (2.0 * 1.96)
     }
 
     pub fn excludes_zero(self) -> bool {
@@ -149,6 +161,12 @@ impl Sums {
         let all_one_way = 2.0 * 0.5f64.powi(self.nonzero.min(1000) as i32);
         normal_p_value(self.sum.0 as f64 / (self.squares.0 as f64).sqrt()).max(all_one_way).min(1.0)
     }
+}
+
+/// It is 0 if there are no values.
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let values: Vec<f64> = values.into_iter().collect();
+    if values.is_empty() { 0.0 } else { Data::new(values).median() }
 }
 
 /// Which tests of a family show something, by Holm's method.

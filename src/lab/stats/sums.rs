@@ -59,7 +59,7 @@ impl<T: Merge> Merge for Vec<T> {
     }
 }
 
-impl<const N: usize> Merge for [u64; N] {
+impl<T: Merge, const N: usize> Merge for [T; N] {
     fn merge(&mut self, other: &Self) {
         self.iter_mut().zip(other).for_each(|(own, more)| own.merge(more));
     }

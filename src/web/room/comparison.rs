@@ -86,7 +86,8 @@ impl Drop for Comparison {
 /// The base game against the table's, or against each house rule alone if the table's is the base game.
 fn study(name: &str, rules: &Rules, session: &Session) -> Result<Study, Problems> {
     let arm = |label: String, options: Options, game: Game| {
-        Arm::new(Variant { name: label, game: name.to_string(), options, bots: Vec::new() }, game)
+        Arm::new(Variant { name: label, game: name.to_string(), options, ..Variant::default() }, game)
+            .map(|arm| arm.described_by(rules))
     };
     let base = rules.build(&Options::default())?;
     let plan = Plan { limits: session.instance().limits(), ..Plan::new(SEED) };

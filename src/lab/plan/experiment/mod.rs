@@ -1,14 +1,19 @@
 //! A study that is written down in TOML.
 
+mod goals;
 mod overrides;
 mod written;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use toml::{Spanned, Value};
 
-use super::study::{Arm, Plan, Shard, Study};
-use super::variant::{Sweep, Variant};
+use super::arm::Arm;
+use super::schedule::{Plan, Shard};
+use super::study::Study;
+use super::sweep::Sweep;
+use super::variant::Variant;
 use crate::bots::Spec;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::engine::Limits;
@@ -57,6 +62,9 @@ impl Reader<'_> {
             written.from.iter().map(|title| (Override::From(normalise(title.get_ref())), self.document.span(title)));
         let base = Overrides(from.collect()).and(self.overrides(Some(game), [with, without], set, bots)?.0);
         let plan = self.plan(written)?;
+        if let Some(study) = self.goal(written, &base, &plan)? {
+            return Ok(study);
+        }
         let first = Arm::load(self.store, base.variant().named(game.get_ref()));
         let mut study = Study::new(first.map_err(|problems| self.traced(problems, &base))?, plan);
         for arm in &written.arm {
@@ -70,15 +78,29 @@ impl Reader<'_> {
             }
             self.add(&mut study, name, place, &base.and(changes.0))?;
         }
-        for (setting, values) in in_written_order(&written.sweep) {
-            for value in self.swept(values)? {
-                let place = self.document.span(setting).to(self.document.span(values));
-                let change = Overrides(vec![(Override::Set(normalise(setting.get_ref()), value), place)]);
-                self.add(&mut study, change.name(), place, &base.and(change.0))?;
-            }
-        }
+        self.sweep(&mut study, written, &base)?;
         self.combine(&mut study, &written.combinations)?;
         Ok(study)
+    }
+
+    fn sweep(&self, study: &mut Study, written: &Experiment, base: &Overrides) -> Result<(), Problems> {
+        let (mut sweeps, mut places) = (Vec::new(), BTreeMap::new());
+        for (setting, values) in in_written_order(&written.sweep) {
+            let name = normalise(setting.get_ref());
+            places.insert(name.clone(), self.document.span(setting).to(self.document.span(values)));
+            sweeps.push(Sweep { setting: name, values: self.swept(values)? });
+        }
+        let cross = written.cross.as_ref().filter(|cross| *cross.get_ref()).map(|cross| self.document.span(cross));
+        for swept in Sweep::arms(&sweeps, cross.is_some())
+            .map_err(|problems| self.document.blame(problems, cross.unwrap_or_default()))?
+        {
+            let changes = Overrides(
+                swept.iter().map(|(name, value)| (Override::Set(name.clone(), value.clone()), places[name])).collect(),
+            );
+            self.add(study, changes.name(), changes.0[0].1, &base.and(changes.0))?;
+            study.arms.last_mut().into_iter().for_each(|arm| arm.variant.swept.clone_from(&swept));
+        }
+        Ok(())
     }
 
     fn add(&self, study: &mut Study, name: String, place: Span, overrides: &Overrides) -> Result<(), Problems> {
@@ -164,15 +186,17 @@ impl Reader<'_> {
         match value {
             Value::Integer(number) => Ok(number.to_string()),
             Value::Boolean(truth) => Ok(truth.to_string()),
-            _ => Err(self.refuse(written, format!("a setting is a whole number, `true` or `false`, not {value}"))),
+            Value::String(word) => Ok(word.clone()),
+            _ => Err(self.refuse(
+                written,
+                format!("a setting is a whole number, `true`, `false` or a name in quotes, not {value}"),
+            )),
         }
     }
 
     fn swept(&self, values: &Spanned<Value>) -> Result<Vec<String>, Problems> {
         match values.get_ref() {
-            Value::String(text) => {
-                format!("={text}").parse().map(|sweep: Sweep| sweep.values).map_err(|why| self.refuse(values, why))
-            }
+            Value::String(text) => Sweep::values(text, limits::ARMS - 1).map_err(|why| self.refuse(values, why)),
             Value::Array(items) if !items.is_empty() => items.iter().map(|item| self.setting(values, item)).collect(),
             _ => Err(self.refuse(values, "expected the values to try, as in [2, 5, 10] or \"1..4\"")),
         }
@@ -181,7 +205,7 @@ impl Reader<'_> {
     fn plan(&self, written: &Experiment) -> Result<Plan, Problems> {
         let RunOptions { games, seed, spare_seed, shard, .. } = *self.run_options;
         let seed = seed.or(written.seed);
-        if let (Some(_), Some(precision)) = (shard, &written.precision) {
+        if let (Some(_), Some(precision), None) = (shard, &written.precision, &written.cards) {
             let error = Diagnostic::error(self.document.span(precision), "a shard cannot play to a precision");
             return Err(self.document.problems(error.hint("it never sees the others' games: give `games` instead")));
         }
@@ -207,6 +231,7 @@ impl Reader<'_> {
             swap_seats: written
                 .swap_seats
                 .unwrap_or(!written.arm.is_empty() || written.sweep.is_some() || written.combinations.is_some()),
+            measures: each_name(&written.measures).iter().map(|key| normalise(key.get_ref().trim())).collect(),
             shard,
             ..usual
         })

@@ -2,7 +2,7 @@
 
 use crate::bots::Spec;
 use crate::diagnostic::Problems;
-use crate::lab::plan::study::Arm;
+use crate::lab::plan::arm::Arm;
 use crate::lab::plan::variant::Variant;
 use crate::load::store::Store;
 use crate::source::Span;

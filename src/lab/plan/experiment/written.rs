@@ -37,6 +37,11 @@ pub struct Experiment {
     pub swap_seats: Option<bool>,
     pub combinations: Option<Spanned<Names>>,
     pub sweep: Option<Settings>,
+    pub cross: Option<Spanned<bool>>,
+    pub measures: Option<Spanned<Names>>,
+    pub cards: Option<Spanned<Cards>>,
+    pub matchups: Option<Spanned<Matchups>>,
+    pub tune: Option<Spanned<Tune>>,
     #[serde(default, deserialize_with = "arms")]
     pub arm: Vec<Spanned<Arm>>,
 }
@@ -50,6 +55,28 @@ pub struct Arm {
     pub without: Option<Spanned<Names>>,
     pub set: Option<Settings>,
     pub bots: Option<Spanned<Names>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Cards {
+    pub against: Option<Text>,
+    pub actions: Option<Spanned<Names>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Matchups {
+    pub sides: Option<Text>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tune {
+    pub vary: Vec<Text>,
+    pub targets: Vec<Text>,
+    pub sides: Option<Text>,
+    pub budget: Option<Spanned<i64>>,
 }
 
 /// Asks serde, so that no list of keys is kept beside the structs.

@@ -5,31 +5,31 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::markup::{Markup, svg};
 use crate::lab::metrics::{CellUse, Details};
-use crate::lab::stats::Estimate;
+use crate::lab::report::sheet::{Look, Whisker};
 use crate::render::style::width_of;
 use crate::source::printable;
 
 /// Narrow enough to be read on a phone. Wider windows set charts side by side.
-const WIDTH: u32 = 360;
-const AXIS_HEIGHT: u32 = 24;
+pub const WIDTH: u32 = 360;
+pub const AXIS_HEIGHT: u32 = 24;
 const LETTER_WIDTH: u32 = 7;
 
-const INK: RGBColor = RGBColor(0x22, 0x28, 0x31);
-const MUTED: RGBColor = RGBColor(0x66, 0x70, 0x7c);
-const FAINT: RGBColor = RGBColor(0xe8, 0xea, 0xed);
-const CALM: RGBColor = RGBColor(0x2b, 0x6c, 0xa3);
-const MARKED: RGBColor = RGBColor(0xc2, 0x41, 0x0c);
+pub const INK: RGBColor = RGBColor(0x22, 0x28, 0x31);
+pub const MUTED: RGBColor = RGBColor(0x66, 0x70, 0x7c);
+pub const FAINT: RGBColor = RGBColor(0xe8, 0xea, 0xed);
+pub const CALM: RGBColor = RGBColor(0x2b, 0x6c, 0xa3);
+pub const MARKED: RGBColor = RGBColor(0xc2, 0x41, 0x0c);
 
-fn lettering(colour: RGBColor, anchor: HPos) -> TextStyle<'static> {
+pub fn lettering(colour: RGBColor, anchor: HPos) -> TextStyle<'static> {
     ("sans-serif", 15).into_font().color(&colour).pos(Pos::new(anchor, VPos::Center))
 }
 
 /// Without the noise in a float's last digits.
-fn tick(value: f64) -> String {
+pub fn tick(value: f64) -> String {
     ((value * 1e6).round() / 1e6 + 0.0).to_string()
 }
 
-fn shortened(label: &str, most: usize) -> String {
+pub fn shortened(label: &str, most: usize) -> String {
     let mut short = String::new();
     for c in printable(label).chars() {
         if width_of(&short) >= most {
@@ -40,26 +40,13 @@ fn shortened(label: &str, most: usize) -> String {
     short
 }
 
-/// One line of an interval plot.
-pub struct Whisker {
-    pub label: String,
-    pub estimate: Estimate,
-    pub figure: String,
-    pub look: Look,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Look {
-    Plain,
-    /// Tested, and no more than chance would give.
-    Quiet,
-    Marked,
-}
-
-impl Look {
-    pub fn tested(stands_out: bool) -> Self {
-        if stands_out { Self::Marked } else { Self::Quiet }
-    }
+/// An axis that holds the values, with some room.
+pub fn span(values: impl Iterator<Item = f64>) -> Option<std::ops::Range<f64>> {
+    let ends = values.filter(|value| value.is_finite()).map(|value| (value, value));
+    let (least, most) = ends.reduce(|(least, most), (value, _)| (least.min(value), most.max(value)))?;
+    let room =
+        if most - least > 1e-6 * most.abs().max(1.0) { (most - least) * 0.06 } else { most.abs().max(10.0) / 10.0 };
+    Some(least - room..most + room)
 }
 
 /// Values are multiplied by `factor` for the axis, and `reference` is drawn as a line.
@@ -72,11 +59,9 @@ pub fn intervals(whiskers: &[Whisker], factor: f64, reference: Option<f64>) -> M
     let (left, row_height) = if is_stacked { (12, 32) } else { (longest as u32 * LETTER_WIDTH + 12, 22) };
     let right = whiskers.iter().map(|whisker| width_of(&whisker.figure)).max().unwrap_or(0) as u32 * LETTER_WIDTH + 14;
     let ends = whiskers.iter().flat_map(|Whisker { estimate, .. }| [estimate.low, estimate.value, estimate.high]);
-    let ends = || ends.clone().chain(reference).map(|end| end * factor).filter(|end| end.is_finite());
-    let (least, most) = (ends().reduce(f64::min).unwrap_or(0.0), ends().reduce(f64::max).unwrap_or(0.0));
-    let room =
-        if most - least > 1e-6 * most.abs().max(1.0) { (most - least) * 0.06 } else { most.abs().max(10.0) / 10.0 };
-    let (least, most, rows) = (least - room, most + room, whiskers.len() as f64);
+    let std::ops::Range { start: least, end: most } =
+        span(ends.chain(reference).map(|end| end * factor)).unwrap_or(-1.0..1.0);
+    let rows = whiskers.len() as f64;
 
     svg(WIDTH, whiskers.len() as u32 * row_height + AXIS_HEIGHT + 4, |canvas| {
         let mut chart = ChartBuilder::on(canvas)

@@ -1,8 +1,10 @@
 //! The measures: one arm's figures, the differences between arms, and the table of them all.
 
-use super::charts::{self, Look, Whisker};
-use super::markup::{Markup, figure, folded, grid, section, text};
+use super::markup::{Markup, figure, folded, grid, prose, section, text};
+use super::{charts, sheet};
 use crate::lab::metrics::{Family, Measure, Unit};
+use crate::lab::report::sentences::Account;
+use crate::lab::report::sheet::{Look, Whisker};
 use crate::lab::results::{Answer, ArmResult, Difference, Question, Results};
 use crate::lab::stats::Sums;
 
@@ -83,17 +85,27 @@ pub fn changes(results: &Results, answers: &[Answer]) -> Markup {
         let each = folded(&format!("All {} arms", arms.len()), told(&arms));
         Markup::from_iter(by_rule).and(section("Each combination", &against_base, each))
     } else {
-        section("What changed", &against_base, told(&arms)).and(Markup::from_iter(by_rule))
+        let curves = sheet::sections(&results.curves(answers));
+        match curves.is_empty() {
+            true => section("What changed", &against_base, told(&arms)),
+            false => {
+                let each = section(
+                    "Each arm",
+                    &against_base,
+                    folded(&format!("All {} arms", arms.len()), plots(results, &arms)),
+                );
+                section("What changed", "", sentences(results, &arms)).and(curves).and(each)
+            }
+        }
+        .and(Markup::from_iter(by_rule))
     }
 }
 
 fn sentences(results: &Results, answers: &[&Answer]) -> Markup {
-    let item = |answer: &&Answer| {
-        let (subject, sentence) = (results.subject(answer.question), results.in_words(answer));
-        let rest = sentence.strip_prefix(&subject).unwrap_or(&sentence);
-        text(&subject).within("b").and(text(rest)).within(if answer.has_changes() { "li class=changed" } else { "li" })
+    let item = |Account { subject, text: rest, has_changes }: &Account| {
+        text(subject).within("b").and(prose(rest)).within(if *has_changes { "li class=changed" } else { "li" })
     };
-    answers.iter().map(item).collect::<Markup>().within("ul class=answers")
+    results.accounts(answers).iter().map(item).collect::<Markup>().within("ul class=answers")
 }
 
 /// A chart for each measure. Those that say little are folded away.
@@ -113,7 +125,8 @@ fn plots(results: &Results, answers: &[&Answer]) -> Markup {
         )
     };
     let is_telling = |measure: &Measure| {
-        [Family::FirstMoverAdvantage, results.length()].contains(&measure.family)
+        [Family::FirstMoverAdvantage, Family::Measures, results.length()].contains(&measure.family)
+            || !results.focus.is_empty()
             || answers.iter().any(|answer| answer.difference(measure).is_some_and(|difference| difference.changed))
     };
     let (telling, others): (Vec<_>, Vec<_>) = results.measures_to_show().into_iter().partition(is_telling);

@@ -1,9 +1,11 @@
 //! Results as one page, which has no scripts and fetches nothing.
 
 mod charts;
+mod curves;
 mod markup;
 mod measures;
 mod play;
+mod sheet;
 
 use crate::diagnostic::listed;
 use crate::lab::results::{ArmResult, Results};
@@ -27,7 +29,11 @@ impl Results {
     pub fn to_html(&self) -> String {
         let caveat = self.caveat().map(|caveat| prose(&caveat).within("p class=caveat"));
         let header = [text(self.heading()).within("h1"), text(self.method()).within("p"), caveat.unwrap_or_default()];
-        let report = if self.games() == 0 { Markup::default() } else { self.sections() };
+        let report = match &self.inquiry {
+            Some(inquiry) => sheet::sections(&inquiry.sections(self.games())).and(self.section_of_notes()),
+            None if self.games() == 0 => Markup::default(),
+            None => self.sections(),
+        };
         let body = Markup::from_iter(header).within("header").and(report).and(self.note_on_method());
         let head = Markup::constant(HEAD).and(text(self.heading()).always_within("title")).within("head");
         let page = head.and(body.within("main").within("body")).within("html lang=en");
@@ -41,15 +47,19 @@ impl Results {
             [_] => (measures::headline(self).and(measures::outcomes(self)), charts.within("div class=grid")),
             _ => (measures::changes(self, &answers), charts),
         };
-        let notes: Markup = self.notes().iter().map(|note| prose(note).within("p")).collect();
+
         Markup::from_iter([
             opening,
-            section("Notes", "", notes),
+            self.section_of_notes(),
             play::findings(self),
             charts,
             play::winning(self),
             measures::table(self, &answers),
         ])
+    }
+
+    fn section_of_notes(&self) -> Markup {
+        section("Notes", "", self.notes().iter().map(|note| prose(note).within("p")).collect())
     }
 
     fn note_on_method(&self) -> Markup {

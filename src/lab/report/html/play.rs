@@ -1,10 +1,11 @@
 //! What play is like in each arm: findings, lengths, the board, skill, and cards that go with winning.
 
-use super::charts::{self, Look, Whisker};
+use super::charts;
 use super::markup::{Markup, figure, folded, grid, prose, section, text};
 use crate::lab::metrics::{Association, Family, Measure, Ranking, Totals, round_sizes};
 use crate::lab::report::figures::{count, percent};
 use crate::lab::report::findings::{Finding, Kind};
+use crate::lab::report::sheet::{Look, Whisker};
 use crate::lab::results::{ArmResult, Results, Rung};
 use crate::lab::stats::Estimate;
 
