@@ -92,6 +92,26 @@ fn ctrl_c_stops_a_search_in_a_study_and_its_game_does_not_count() {
 }
 
 #[test]
+fn ctrl_c_leaves_a_partial_report_of_cards_match_ups_and_tuning() {
+    for (line, key) in [
+        ("cards breach --precision 0.001 --games 1000000000", "cards"),
+        ("matchups breach --bots random,flat:2 --games 1000000000", "table"),
+        ("tune pig --vary goal=10..200 --target turns=max --budget 1000000000", "tried"),
+    ] {
+        let desk = Desk::new();
+        let mut command = desk.command(&format!("{line} --json --html out.html --csv out.csv"));
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        assert_says(&BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap(), " games");
+        interrupt(&child);
+        let output = child.wait_with_output().unwrap();
+        assert_interrupted(output.status);
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert!(report["partial"] == true && !report[key].is_null(), "{report}");
+        assert_says(&desk.read("out.html"), "Partial");
+    }
+}
+
+#[test]
 fn a_reader_that_ctrl_c_has_ended_first_does_not_hide_the_signal() {
     let desk = Desk::new();
     let mut child = after_one_move(&desk, "run tic-tac-toe --record saved.toml", THINKERS[0]);

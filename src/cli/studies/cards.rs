@@ -21,7 +21,7 @@ pub struct CardsArgs {
     /// The most deals for one card [default: 10000, or 200 with bots that search]
     #[arg(long, value_name = "N", value_parser = games())]
     games: Option<u64>,
-    /// Leave a card once its worth is known to within this many points, and its verdict is clear [default: 1]
+    /// Leave a card once its worth is known to within this many points, and its verdict is clear [default: by how much cards differ]
     #[arg(long, value_name = "POINTS", value_parser = points)]
     precision: Option<f64>,
     #[command(flatten)]

@@ -4,16 +4,13 @@ use crate::diagnostic::Diagnostic;
 use crate::model::world::Property;
 use crate::model::{Kind, Model};
 
-/// In points.
-const USUAL_PRECISION: f64 = 1.0;
-
 pub struct CardTrial {
     /// The property to show worth against.
     pub column: Option<usize>,
     /// The only actions that take a card, unless all do.
     pub actions: Vec<String>,
     /// How near each card's worth is wanted, in points.
-    pub precision: f64,
+    pub precision: Option<f64>,
 }
 
 impl CardTrial {
@@ -43,10 +40,6 @@ impl CardTrial {
         } else if model.world.cards.is_empty() {
             return Err(Diagnostic::unplaced("this game has no cards to rank"));
         }
-        Ok(Self {
-            column: column.map(|(at, _)| at),
-            actions: actions.to_vec(),
-            precision: precision.unwrap_or(USUAL_PRECISION),
-        })
+        Ok(Self { column: column.map(|(at, _)| at), actions: actions.to_vec(), precision })
     }
 }

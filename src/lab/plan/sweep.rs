@@ -25,7 +25,9 @@ impl Sweep {
                     values.extend((least..=last).take(most + 1).map(|value| value.to_string()))
                 }
                 Some(_) => {
-                    return Err(format!("`{item}` is no range: write two whole numbers, the smaller first, as in 1..4"));
+                    return Err(format!(
+                        "`{item}` is no range: write two whole numbers, the smaller first, as in 1..4"
+                    ));
                 }
             }
             if values.len() > most {

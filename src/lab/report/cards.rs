@@ -66,13 +66,18 @@ impl<'a> CardReport<'a> {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        let unclear = self.ranking.wanted.iter().filter(|wanted| wanted[0]).count();
+        let unclear = self
+            .ranking
+            .judged
+            .iter()
+            .filter(|card| card.is_unclear)
+            .map(|card| self.name(card.card))
+            .collect::<Vec<_>>();
         let notes = [
-            (unclear > 0).then(|| {
-                format!(
-                    "The deals ran out with {} still unclear. A greater `--games` allows more.",
-                    counted(unclear, "card")
-                )
+            (!unclear.is_empty()).then(|| {
+                let cards =
+                    if unclear.len() > MOST_NAMED { counted(unclear.len(), "card") } else { listed(&unclear, "and") };
+                format!("More deals could change the verdict on {cards}. A greater `--games` allows them.")
             }),
             Some(self.total(|trial| trial.failed)).filter(|&failed| failed > 0).map(|failed| {
                 format!("A rule failed in {} of the restricted games, which count as won by nobody.", count(failed))
@@ -84,14 +89,21 @@ impl<'a> CardReport<'a> {
     fn sentence(&self, card: &Judged) -> Option<String> {
         let (name, verdict) = (self.name(card.card), card.verdict?);
         let worth = format!("It is worth {} {} points", signed_points(card.worth.value), margin(card.worth));
-        let typical = format!("where a typical card is worth {}", signed_points(self.ranking.typical));
+        let has_trend = self.ranking.norm.trend.is_some() && self.results.cards[card.card].value.is_some();
+        let like = self
+            .results
+            .column
+            .as_ref()
+            .filter(|_| has_trend)
+            .map_or(String::new(), |column| format!(" of its {column}"));
+        let typical = format!("where a typical card{like} is worth {}", signed_points(card.expected));
         let always = card.always.map_or(String::new(), |always| {
             format!(" A side that always takes it gains {} {} points.", signed_points(always.value), margin(always))
         });
         let why = match verdict {
             _ if card.is_shunned() => format!("These players all but never take it.{always}"),
             Verdict::Trap if card.worth.high < 0.0 => {
-                format!("These players take it, and do better without it. {worth}.")
+                format!("These players take it, and do better without it. {worth}, {typical}.")
             }
             Verdict::TooStrong => format!("{worth}, {typical}."),
             _ => format!("{worth}, {typical}.{always}"),
@@ -117,7 +129,7 @@ impl<'a> CardReport<'a> {
         if sentences.is_empty() && !judged.is_empty() {
             sentences.push(format!(
                 "No card stands out. A typical one is worth {} points.",
-                signed_points(self.ranking.typical)
+                signed_points(self.ranking.norm.median)
             ));
         }
         let row = |card: &Judged| {
@@ -202,18 +214,18 @@ impl<'a> CardReport<'a> {
     }
 
     pub fn json(&self) -> Json {
-        let Ranking { judged, unjudged, typical, evidence, .. } = &self.ranking;
+        let Ranking { judged, unjudged, norm, evidence, .. } = &self.ranking;
         let card = |card: &Judged| {
             json!({
                 "name": self.name(card.card), "worth": interval(card.worth), "stands_out": card.stands_out, "verdict": card.verdict,
-                "always_taken": card.always.map(interval), "value": self.results.cards[card.card].value,
+                "expected": card.expected, "always_taken": card.always.map(interval), "value": self.results.cards[card.card].value,
                 "on_offer": card.offered, "taken": card.chosen, "deals": evidence.cards[card.card].trials[0].gain.deals,
             })
         };
         let left =
             |&(card, why): &(usize, Obstacle)| json!({ "name": self.name(card), "reason": why, "text": why.text() });
         json!({
-            "games": self.games(), "deals": evidence.deals, "against": self.results.column, "typical_worth": typical,
+            "games": self.games(), "deals": evidence.deals, "against": self.results.column, "typical_worth": norm.median,
             "cards": judged.iter().map(card).collect::<Vec<_>>(), "not_judged": unjudged.iter().map(left).collect::<Vec<_>>(),
         })
     }

@@ -113,10 +113,16 @@ impl Results {
                 .iter()
                 .filter(move |difference| difference.changed && difference.measure.family == family)
         };
+        let is_mirror = |difference: &Difference| match changed(Family::Wins).collect::<Vec<_>>()[..] {
+            [first, second] => second.measure == difference.measure && first.estimate.value == -second.estimate.value,
+            _ => false,
+        };
         let is_side_effect = |difference: &Difference| match difference.measure.family {
             _ if self.focus.contains(&difference.measure) => false,
             Family::Moves => changed(Family::Turns).next().is_some(),
             Family::FirstPlayerWins if changed(Family::FirstMoverAdvantage).next().is_some() => true,
+            // Of two players, one's gain is the other's loss.
+            Family::Wins if is_mirror(difference) => true,
             // When fewer games are won, every seat wins fewer.
             Family::Wins | Family::FirstPlayerWins => {
                 let rises = |difference: &Difference| difference.estimate.value > 0.0;

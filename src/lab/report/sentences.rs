@@ -126,9 +126,13 @@ impl Results {
             Family::Turns | Family::Moves => "The length".to_string(),
             Family::FirstMoverAdvantage => "The first-mover advantage".to_string(),
             Family::Branching => "The number of choices a move".to_string(),
+            Family::Wins | Family::TeamWins | Family::BotWins => format!("The win rate of `{}`", measure.subject),
+            Family::FirstPlayerWins => "The first player's win rate".to_string(),
             Family::Scores => format!("The score of {}", measure.subject),
             Family::Measures => format!("`{}`", measure.subject),
-            _ if measure.unit() == Unit::Rate => format!("The rate of \"{}\"", self.label(measure)),
+            _ if measure.unit() == Unit::Rate => {
+                format!("The share of games that count as \"{}\"", self.short_label(measure))
+            }
             _ => format!("The number of {}", self.label(measure)),
         }
     }

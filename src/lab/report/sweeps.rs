@@ -1,7 +1,7 @@
 //! A sweep as curves: each measure against the first setting, with a curve for each value of any others.
 
 use super::sheet::{Block, Cell, Chart, Look, Plot, Section, Table, Whisker};
-use crate::lab::metrics::Measure;
+use crate::lab::metrics::{Family, Measure};
 use crate::lab::results::{Answer, ArmResult, Results};
 use crate::lab::stats::Estimate;
 
@@ -44,6 +44,9 @@ impl Results {
                 curves.iter().map(|curve| (name(curve), points(curve, measure))).collect();
             let all: Vec<Estimate> =
                 lines.iter().flat_map(|(_, points)| points).map(|(_, point)| point.estimate).collect();
+            if measure.family != Family::Measures && all.iter().all(|one| one.value == all[0].value) {
+                continue;
+            }
             for (name, points) in &lines {
                 let Some(((_, first), (_, last))) = points.first().zip(points.last()) else { continue };
                 let end = |end: &Whisker| Cell::figure(&end.figure, format!("at {}", end.label));

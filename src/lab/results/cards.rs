@@ -11,8 +11,8 @@ pub struct CardResults {
     /// The name of the column that worth is shown against.
     pub column: Option<String>,
     pub actions: Vec<String>,
-    /// How near each card's worth is wanted, as a fraction.
-    pub precision: f64,
+    /// How near each card's worth is wanted, as a fraction, if that was asked.
+    pub precision: Option<f64>,
     /// They are kept apart, so that joined shards can leave out whatever one run would not have played.
     pub rounds: Vec<CardRound>,
 }

@@ -6,6 +6,7 @@ mod contrast;
 mod learners;
 mod matchups;
 mod migration;
+mod norm;
 mod ranking;
 mod score;
 pub mod shards;

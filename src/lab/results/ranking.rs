@@ -3,26 +3,24 @@
 use serde::Serialize;
 
 use super::cards::{CardResults, CardRound, Evidence};
-use crate::lab::stats::{Estimate, Merge, median, normal_p_value};
+use super::norm::{FEEBLE, LEAST_GAP, Norm};
+use crate::lab::stats::{Estimate, Merge, normal_p_value};
 
 /// The chance allowed that luck alone makes any card stand out. It is under 5%, since the cards are judged after each round.
 const FALSE_FLAGS: f64 = 0.02;
-/// An outlier is this many robust standard deviations from the median (Iglewicz and Hoaglin, 1993).
-const OUTLIER: f64 = 3.5;
-/// A card is also weak with less than this share of the median's worth, if that is so many of those below it.
-const FEEBLE: (f64, f64) = (0.25, 2.0);
-/// No smaller difference in win rate is worth a designer's time.
-const LEAST_GAP: f64 = 0.005;
+/// Unless one is asked for, a card's worth is wanted to within this, or to this share of the spread between cards.
+const USUAL_PRECISION: (f64, f64) = (0.005, 1.0 / 3.0);
+/// A card that players shun is not called dead until always taking it is known to do less than this.
+const NEAR: f64 = 0.05;
 /// A card is judged if it is on offer in this share of the deals, and in so many. Players shun one that they take less often.
 const SELDOM: (f64, u64) = (0.02, 10);
-const FEWEST_FOR_OUTLIERS: usize = 3;
 
 pub struct Ranking {
     /// From the most valuable down.
     pub judged: Vec<Judged>,
     pub unjudged: Vec<(usize, Obstacle)>,
-    /// The median worth of the cards that the players take.
-    pub typical: f64,
+    /// That of the cards which the players take.
+    pub norm: Norm,
     /// All that counts of the rounds.
     pub evidence: CardRound,
     /// For each card, whether each trial needs more games.
@@ -37,8 +35,12 @@ pub struct Judged {
     /// The shares of a side's games in which it was on offer, and was taken.
     pub offered: f64,
     pub chosen: f64,
+    /// The worth of a typical card like it.
+    pub expected: f64,
     pub stands_out: Option<Strength>,
     pub verdict: Option<Verdict>,
+    /// Whether more games could well change that.
+    pub is_unclear: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -110,47 +112,17 @@ impl CardResults {
                 _ => judged.push(Judged::new(card, own, evidence.deals)),
             }
         }
-        let worths = || judged.iter().filter(|card| !card.is_shunned()).map(|card| card.worth.value);
-        let (typical, tests) = (median(worths()), judged.len() as f64);
-        let spread = 1.4826 * median(worths().map(|worth| (worth - typical).abs()));
-        let gap =
-            if worths().count() < FEWEST_FOR_OUTLIERS { f64::INFINITY } else { (OUTLIER * spread).max(LEAST_GAP) };
-        let feeble = Some((1.0 - FEEBLE.0) * typical).filter(|&gap| gap >= (FEEBLE.1 * spread).max(LEAST_GAP));
-        let fences = [typical - feeble.map_or(gap, |feeble| feeble.min(gap)), typical + gap];
-        let differs =
-            |one: Estimate, from: f64| normal_p_value((one.value - from) / one.standard_error()) * tests <= FALSE_FLAGS;
+        let taken = judged.iter().filter(|card| !card.is_shunned());
+        let norm = Norm::of(&taken.map(|card| (self.cards[card.card].value, card.worth.value)).collect::<Vec<_>>());
+        let (precision, tests) =
+            (self.precision.unwrap_or(USUAL_PRECISION.0.max(USUAL_PRECISION.1 * norm.spread)), judged.len());
         for card in &mut judged {
-            let (worth, distance) = (card.worth, (card.worth.value - typical).abs());
-            let always = card.always.filter(|&always| differs(always, 0.0) && always.value.abs() >= LEAST_GAP);
-            let is_overlooked = card.is_shunned() && always.is_some_and(|always| always.value > 0.0);
-            let is_beyond = worth.value < fences[0] || worth.value > fences[1];
-            card.stands_out = match is_beyond && differs(worth, typical) {
-                _ if is_overlooked => None,
-                true if worth.value > typical && !card.is_shunned() => Some(Strength::Strong),
-                is_outlier => (is_outlier || card.is_shunned()).then_some(Strength::Weak),
-            };
-            let does_harm = worth.value < typical.min(0.0) - LEAST_GAP && differs(worth, typical.min(0.0));
-            card.verdict = match card.stands_out {
-                Some(Strength::Strong) => Some(Verdict::TooStrong),
-                _ if does_harm => Some(Verdict::Trap),
-                Some(Strength::Weak) if always.is_some_and(|always| always.value < 0.0) => Some(Verdict::Trap),
-                Some(Strength::Weak) => Some(if worth.low > LEAST_GAP { Verdict::Weak } else { Verdict::Dead }),
-                None => is_overlooked.then_some(Verdict::Overlooked),
-            };
-            let straddles = fences.iter().any(|fence| (worth.low..worth.high).contains(fence))
-                || is_beyond && card.stands_out.is_none();
-            let is_unclear = straddles && distance > 1.5 * worth.standard_error();
-            let is_suspect =
-                card.is_shunned() || card.stands_out == Some(Strength::Weak) || is_unclear && worth.value < typical;
-            let is_rough = |one: Estimate, precision: f64, size: f64| one.margin() > precision.max(size / 5.0);
-            wanted[card.card] = [
-                is_unclear || is_rough(worth, self.precision, distance),
-                is_suspect
-                    && card.always.is_none_or(|always| is_rough(always, 2.0 * self.precision, always.value.abs())),
-            ];
+            card.expected = norm.at(self.cards[card.card].value);
+            card.hold_against(norm.fences(card.expected), norm.spread, tests);
+            wanted[card.card] = card.wants(precision);
         }
         judged.sort_by(|a, b| b.worth.value.total_cmp(&a.worth.value));
-        Ranking { judged, unjudged, typical, evidence, wanted }
+        Ranking { judged, unjudged, norm, evidence, wanted }
     }
 }
 
@@ -173,9 +145,60 @@ impl Judged {
             always: (always.gain.deals > 0).then(|| always.gain.mean(sides)),
             offered: share(evidence.offered.iter().map(|&offered| offered as f64).sum()),
             chosen: share(evidence.chosen as f64),
+            expected: 0.0,
             stands_out: None,
             verdict: None,
+            is_unclear: false,
         }
+    }
+
+    /// It is one of so many `tests`.
+    fn hold_against(&mut self, fences: [f64; 2], spread: f64, tests: usize) {
+        let (worth, expected, is_shunned) = (self.worth, self.expected, self.is_shunned());
+        let differs = |one: Estimate, from: f64| {
+            (one.value - from).abs() >= LEAST_GAP
+                && normal_p_value((one.value - from) / one.standard_error()) * tests as f64 <= FALSE_FLAGS
+        };
+        let gain_by_always = self.always.filter(|&always| differs(always, 0.0)).map_or(0.0, |always| always.value);
+        let is_beyond = worth.value < fences[0] || worth.value > fences[1];
+        self.stands_out = match is_shunned {
+            true => (gain_by_always < 0.0
+                || gain_by_always == 0.0 && self.always.is_some_and(|always| always.margin() < NEAR))
+            .then_some(Strength::Weak),
+            false => (is_beyond && differs(worth, expected)).then_some(if worth.value > expected {
+                Strength::Strong
+            } else {
+                Strength::Weak
+            }),
+        };
+        let does_harm = worth.value < (expected - FEEBLE.1 * spread).min(0.0) && differs(worth, expected.min(0.0));
+        self.verdict = match self.stands_out {
+            Some(Strength::Strong) => Some(Verdict::TooStrong),
+            _ if does_harm => Some(Verdict::Trap),
+            Some(Strength::Weak) if gain_by_always < 0.0 => Some(Verdict::Trap),
+            Some(Strength::Weak) => Some(if worth.low > LEAST_GAP { Verdict::Weak } else { Verdict::Dead }),
+            None => (is_shunned && gain_by_always > 0.0).then_some(Verdict::Overlooked),
+        };
+        let straddles = fences.iter().any(|fence| (worth.low..worth.high).contains(fence))
+            || is_beyond && self.stands_out.is_none();
+        self.is_unclear = if is_shunned {
+            self.verdict.is_none()
+        } else {
+            straddles && (worth.value - expected).abs() > 1.5 * worth.standard_error()
+        };
+    }
+
+    /// Whether each trial needs more games. A large figure is known well enough to a fifth of itself.
+    fn wants(&self, precision: f64) -> [bool; 2] {
+        let is_rough =
+            |one: Estimate, from: f64, precision: f64| one.margin() > precision.max((one.value - from).abs() / 5.0);
+        let is_suspect = self.is_shunned()
+            || self.stands_out == Some(Strength::Weak)
+            || self.is_unclear && self.worth.value < self.expected;
+        [
+            self.is_unclear || is_rough(self.worth, self.expected, precision),
+            is_suspect && (self.is_unclear || self.always.is_none_or(|always| is_rough(always, 0.0, 2.0 * precision))),
+        ]
     }
 
     pub fn is_shunned(&self) -> bool {

@@ -33,7 +33,13 @@ impl CardResults {
         };
         let column = trial.column.map(|column| world.properties[column].name.clone());
         let cards = (0..world.faces.len()).map(facts).collect();
-        Self { cards, column, actions: trial.actions.clone(), precision: trial.precision / 100.0, rounds: Vec::new() }
+        Self {
+            cards,
+            column,
+            actions: trial.actions.clone(),
+            precision: trial.precision.map(|points| points / 100.0),
+            rounds: Vec::new(),
+        }
     }
 
     /// Plays up to so many deals, each for the cards that are still unclear. A shard cannot know which those are.

@@ -148,3 +148,20 @@ fn a_tie_that_everyone_wins_is_told_apart() {
     assert_eq!([&report["all_win"], &report["draws"], &report["wins"]["b"]], [9, 0, 9]);
     assert_eq!(Desk::new().report("sim tic-tac-toe --games 9")["all_win"], 0);
 }
+
+#[test]
+fn thirty_crossed_arms_stay_readable_and_keep_the_authors_measures() {
+    let (desk, line) = (
+        super::desk_with_planted_games(),
+        "compare dials.rules --sweep a=0..9 --sweep d=1,4,8 --cross --games 400 --seed 1",
+    );
+    let report = desk.report(line);
+    assert_eq!((names(&report).len(), names(&report)[12]), (31, "a=1,d=4"));
+    let text = desk.ok(line);
+    assert!(text.lines().all(|line| line.chars().count() <= 120));
+    insta::assert_snapshot!(text);
+    let chosen = desk.ok(&format!("{line} --measure moves"));
+    assert!(chosen.contains("moves") && chosen.contains("product") && !chosen.contains("first-mover"), "{chosen}");
+    assert_says(&desk.refused(&format!("{line} --measure move")), "did you mean `moves`?");
+    assert_says(&desk.refused("compare dials.rules --sweep a=0..9 --cross"), "two sweeps");
+}

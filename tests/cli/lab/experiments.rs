@@ -100,3 +100,39 @@ fn a_file_starts_a_program_only_if_allowed() {
         assert_eq!(desk.files(), ["e.toml", "started"]);
     }
 }
+
+#[test]
+fn a_file_asks_what_the_flags_do() {
+    let desk = super::desk_with_planted_games();
+    for (text, line) in [
+        ("game = 'arena.rules'\n[cards]\nagainst = 'attack'", "cards arena.rules --against attack"),
+        (
+            "game = 'realm'\nbots = 'random,strategy:money'\nmax_turns = 50\n[matchups]",
+            "matchups realm --bots random,strategy:money --max-turns 50",
+        ),
+        (
+            "game = 'factions.rules'\nset = { edge = 5 }\n[matchups]\nsides = 'left_faction,right_faction=rock,paper'",
+            "matchups factions.rules --set edge=5 --sides left_faction,right_faction=rock,paper",
+        ),
+        (
+            "game = 'dials.rules'\n[tune]\nvary = ['a=1..4', 'steep']\ntargets = ['total=-9']\nbudget = 900",
+            "tune dials.rules --vary a=1..4 --vary steep --target total=-9 --budget 900",
+        ),
+        (
+            "game = 'factions.rules'\nsweep = { edge = '0..2', left_faction = ['rock', 'paper'] }\ncross = true\nmeasures = 'wins'",
+            "compare factions.rules --sweep edge=0..2 --sweep left_faction=rock,paper --cross --measure wins",
+        ),
+    ] {
+        desk.write("e.toml", text);
+        let [file, flags] = ["experiment e.toml", line].map(|line| desk.ok(&format!("{line} --games 30 --seed 4")));
+        assert_eq!(file, flags);
+    }
+    for (text, words) in [
+        ("[cards]\n[matchups]", "one question"),
+        ("[tune]\nvary = ['a', 'zz']\ntargets = ['total=1']", "e.toml:3:14"),
+        ("[tune]\nvary = ['a']\ntargets = ['total=high']", "e.toml:4:12"),
+    ] {
+        desk.write("e.toml", format!("game = 'dials.rules'\n{text}"));
+        assert_says(&desk.refused("experiment e.toml"), words);
+    }
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::{desk_with_sums, number};
+use super::{desk_with_planted_games, desk_with_sums, number};
 use crate::desk::{Desk, assert_says};
 
 /// Writes `1.json` and so on, and gives their names, last first.
@@ -16,7 +16,7 @@ fn shard_out(desk: &Desk, line: &str, count: u32) -> String {
 
 #[test]
 fn merging_gives_exactly_the_result_of_one_run() {
-    let desk = desk_with_sums();
+    let desk = desk_with_planted_games();
     desk.write("e.toml", "title = 'T'\ngame = 'sums.rules'\ngames = 50\ncombinations = 'three,five'");
     for (line, count) in [
         ("sim breach --with twos --games 25 --sample 10 --max-turns 100", 3),
@@ -24,6 +24,9 @@ fn merging_gives_exactly_the_result_of_one_run() {
         ("sim kuhn-poker --bots ismcts:10,flat:5 --swap-seats --games 41 --skill 7", 2),
         ("compare gatewar --try diagonals --games 15", 2),
         ("experiment e.toml", 4),
+        ("compare sums.rules --sweep bonus=0..5 --measure turns --games 50", 2),
+        ("cards arena.rules --set Beast5.attack=0 --set Beast4.attack=20 --games 300 --precision 5", 3),
+        ("matchups factions.rules --sides left_faction,right_faction --games 101", 3),
     ] {
         let line = format!("{line} --seed 9");
         let merge = format!("merge {}", shard_out(&desk, &line, count));
