@@ -67,7 +67,7 @@ pub enum Command {
     #[command(after_help = examples!("cards skirmish --bots strategy:tactician", "cards realm --bots expert:0 --actions buy"))]
     Cards(cards::CardsArgs),
     /// Set every deck, strategy or bot against every other
-    #[command(after_help = examples!("matchups realm", "matchups skirmish --sides south_deck,north_deck --bots strategy:tactician"))]
+    #[command(after_help = examples!("matchups skirmish", "matchups skirmish --sides south_deck,north_deck --bots strategy:tactician"))]
     Matchups(matchups::MatchupsArgs),
     /// Search for the settings that meet your targets
     #[command(after_help = examples!("tune pig --vary goal=10..100 --vary equal_turns --target turns=20..30 --target first_mover_advantage=0"))]

@@ -7,11 +7,17 @@ use super::schedule::Plan;
 use super::study::{Goal, Study};
 use super::tuning::Tuning;
 use super::variant::Variant;
-use crate::diagnostic::Problems;
+use crate::bots::Spec;
+use crate::diagnostic::{Diagnostic, Problems};
 use crate::game::Rules;
 
 impl Study {
     pub fn of_cards(base: Arm, plan: Plan, against: Option<&str>, actions: &[String]) -> Result<Self, Problems> {
+        if base.bots.iter().any(|bot| *bot.last_resort() == Spec::Cfr) {
+            let error =
+                Diagnostic::unplaced("`cfr` has a plan only for the whole game, so it cannot do without a card");
+            return Err(error.hint("use `expert:0`, or a strategy").into());
+        }
         let goal = Goal::Cards(CardTrial::new(base.game.model(), plan.precision, against, actions)?);
         Ok(Self { goal, ..Self::new(base, Plan { swap_seats: true, precision: None, ..plan }) })
     }

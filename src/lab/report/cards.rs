@@ -36,7 +36,7 @@ impl Obstacle {
     fn text(self) -> &'static str {
         match self {
             Obstacle::NoCopies => "Not in this game",
-            Obstacle::NeverOffered => "Never a legal choice, in sight, from a hand, pile or market",
+            Obstacle::NeverOffered => "Never on offer in these games, from a hand, pile or market",
             Obstacle::AlwaysForced => "Only ever the one card that could be chosen",
             Obstacle::SeldomOffered => "Too seldom on offer",
             Obstacle::NobodyWins => "No game was won, so there is no win rate to lose",

@@ -26,10 +26,10 @@ impl Inquiry {
         }
     }
 
-    pub(super) fn sections(&self, games: u64) -> Vec<Section> {
+    pub(super) fn sections(&self) -> Vec<Section> {
         match self {
-            Inquiry::Cards(cards) if !cards.rounds.is_empty() => CardReport::new(cards).sections(),
-            Inquiry::Matchups(table) if games > 0 => table.sections(),
+            Inquiry::Cards(cards) => CardReport::new(cards).sections(),
+            Inquiry::Matchups(table) if table.each_pair().next().is_some() => table.sections(),
             Inquiry::Tuning(tuned) => tuned.sections(),
             _ => Vec::new(),
         }

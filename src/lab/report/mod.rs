@@ -33,8 +33,6 @@ const TEXT_WIDTH: usize = 100;
 const NEXT_STEP: &str =
     "These games were random. `--bots expert` plays them well, and `--skill 100` sets skill against luck.";
 
-const WEAK_PLAY: &str = "These games were random. A strategy, or `--bots expert:0`, may give quite another answer.";
-
 impl Results {
     /// Whether it sets arms side by side, rather than reports on one.
     pub fn is_comparison(&self) -> bool {
@@ -45,18 +43,22 @@ impl Results {
         let mut lines = vec![format!("{}: {}", styled(BOLD, printable(&self.heading())), printable(&self.method()))];
         lines.extend(self.caveat().map(|caveat| styled(BOLD, caveat)));
         match (&self.inquiry, &self.arms[..]) {
-            (Some(inquiry), _) => lines.extend(inquiry.sections(self.games()).iter().flat_map(Section::lines)),
+            (Some(inquiry), _) => lines.extend(inquiry.sections().iter().flat_map(Section::lines)),
             _ if self.games() == 0 => {}
             (_, [_]) => lines.extend(summary::lines(self)),
             _ => lines.extend(comparison::lines(self)),
         }
         lines.extend(section("Notes", self.notes().iter().flat_map(|note| bullet(note)).collect()));
-        let is_random =
-            |arm: &ArmResult| arm.skill.is_empty() && arm.seatings.concat().iter().all(|bot| bot == "random");
-        if self.games() > 0 && self.halt.is_none() && self.arms.iter().all(is_random) {
-            lines.extend([String::new(), styled(DIM, if self.inquiry.is_some() { WEAK_PLAY } else { NEXT_STEP })]);
+        if self.inquiry.is_none() && self.is_all_random() {
+            lines.extend([String::new(), styled(DIM, NEXT_STEP)]);
         }
         lines
+    }
+
+    fn is_all_random(&self) -> bool {
+        let is_random =
+            |arm: &ArmResult| arm.skill.is_empty() && arm.seatings.concat().iter().all(|bot| bot == "random");
+        self.games() > 0 && self.halt.is_none() && self.arms.iter().all(is_random)
     }
 
     /// The study's title, or else the base game's with its house rules.

@@ -6,6 +6,7 @@ use crate::lab::metrics::Family;
 use crate::lab::metrics::Guesswork;
 use crate::lab::results::{ArmResult, Halt, Results};
 
+const WEAK_PLAY: &str = "These games were random. A strategy, or `--bots expert:0`, may give quite another answer.";
 const MIGRATED: &str = "These shards are of format 1. They cannot show which cards, openings or cells stand out. They \
     count a team's wins by its first member, and overstate comebacks between unequal bots. First-player figures are \
     left out if a game had no turn, and the win rates of cards and openings if a game had no winner. Run the study \
@@ -31,7 +32,13 @@ impl Results {
     }
 
     pub fn notes(&self) -> Vec<String> {
-        self.inquiry.iter().flat_map(|inquiry| inquiry.notes()).chain(self.notes_on(&self.arms)).collect()
+        let weak_play = (self.inquiry.is_some() && self.is_all_random()).then(|| WEAK_PLAY.to_string());
+        self.inquiry
+            .iter()
+            .flat_map(|inquiry| inquiry.notes())
+            .chain(self.notes_on(&self.arms))
+            .chain(weak_play)
+            .collect()
     }
 
     /// Where a true figure of these arms is easily taken for something else.

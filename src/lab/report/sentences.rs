@@ -116,7 +116,7 @@ impl Results {
             ];
             let [least, most] =
                 ends.map(|(estimate, name)| format!("{}{} at `{name}`", measure.value_text(estimate), unit(measure)));
-            Some(format!("{} goes from {least} to {most}.", self.noun(measure)))
+            Some(format!("{} ranges from {least} to {most}.", self.noun(measure)))
         };
         self.measures_to_show().iter().filter(|measure| changed.contains(measure)).filter_map(range).collect()
     }

@@ -64,7 +64,7 @@ impl Results {
             });
         }
         let table = Table { titles: ["", "from", "", "to"].map(String::from).to_vec(), rows };
-        Section::new(format!("As {} changes", arms[0].swept[0].0), [Block::Charts(charts), Block::Sketch(table)])
+        Section::new(format!("The sweep of {}", arms[0].swept[0].0), [Block::Charts(charts), Block::Sketch(table)])
     }
 }
 

@@ -33,13 +33,17 @@ fn score(lead: Estimate) -> Estimate {
 impl Matchups {
     /// The row's score against the column.
     pub fn cell(&self, row: usize, column: usize) -> Option<Estimate> {
-        let lead = self.pairs.get(row.max(column))?.get(row.min(column))?.mean(self.seatings);
+        let lead =
+            self.pairs.get(row.max(column))?.get(row.min(column)).filter(|pair| pair.deals > 0)?.mean(self.seatings);
         Some(score(if row > column { lead } else { lead.negated() }))
     }
 
     pub fn overall(&self, entrant: usize) -> Option<Estimate> {
         Some(score(
-            self.overall.get(entrant)?.mean(self.seatings.saturating_mul(self.entrants.len().saturating_sub(1))),
+            self.overall
+                .get(entrant)
+                .filter(|all| all.deals > 0)?
+                .mean(self.seatings.saturating_mul(self.entrants.len().saturating_sub(1))),
         ))
     }
 

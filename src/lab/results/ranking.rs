@@ -77,7 +77,9 @@ pub enum Obstacle {
 impl CardResults {
     /// Goes through the rounds, and takes from each only the trials that those before it had left unclear.
     pub fn ranking(&self) -> Ranking {
-        let Some((first, later)) = self.rounds.split_first() else { return self.judge(CardRound::default()) };
+        let Some((first, later)) = self.rounds.split_first().filter(|(first, _)| first.deals > 0) else {
+            return self.judge(CardRound::default());
+        };
         let mut ranking = self.judge(first.clone());
         for round in later {
             if ranking.is_settled() {
@@ -171,7 +173,9 @@ impl Judged {
                 Strength::Weak
             }),
         };
-        let does_harm = worth.value < (expected - FEEBLE.1 * spread).min(0.0) && differs(worth, expected.min(0.0));
+        // Where cards like it all do a little harm, that is the game's way and no trap.
+        let is_unusual = self.stands_out.is_some() || expected >= 0.0 && worth.value < expected - FEEBLE.1 * spread;
+        let does_harm = is_unusual && worth.value < 0.0 && differs(worth, 0.0);
         self.verdict = match self.stands_out {
             Some(Strength::Strong) => Some(Verdict::TooStrong),
             _ if does_harm => Some(Verdict::Trap),

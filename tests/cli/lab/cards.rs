@@ -133,6 +133,7 @@ fn games_of_every_shape_are_ranked_or_say_why_not() {
         assert!(["cards", "not_judged"].iter().any(|list| report[list] != json!([])), "{game}");
     }
     assert_says(&desk.refused("cards pig"), "no cards");
+    assert_says(&desk.refused("cards kuhn-poker --bots cfr"), "cannot do without a card");
     assert_says(&desk.refused("cards realm --against cots"), "did you mean `cost`?");
     assert_says(&desk.refused("cards realm --actions by"), "no action called `by`");
 }

@@ -87,7 +87,7 @@ fn combinations_give_each_rules_effect_and_each_pairs_whatever_the_base() {
         assert_eq!(totals("main_effects", "house_rule"), effects.map(|(rule, size)| (json!(rule), exactly(size))));
         let pairs = [(["three", "five"], 4.0), (["three", "idle"], 0.0), (["five", "idle"], 0.0)];
         assert_eq!(totals("interactions", "house_rules"), pairs.map(|(rules, size)| (json!(rules), exactly(size))));
-        assert_says(&desk_with_sums().ok(&line), "three with five: total +4.00");
+        assert_says(&desk_with_sums().ok(&line), "three with five: `total` rises, +4.00");
     }
 }
 

@@ -42,7 +42,7 @@ fn settings_go_to_the_sides_that_they_name() {
 fn with_more_seats_each_entrant_has_each_as_often() {
     let rules = |players: u32| {
         format!(
-            "game \"Seats\"\nplayers {players} to {players}\nvariable bid per player = 0
+            "game \"Seats\"\nplayers 1 to {players}\nvariable bid per player = 0
             play {{\nfor player in players: ask player to call\nwin highest(players by bid) \"bid most\"\n}}
             action call(n in 1..2): me.bid = n + (if me == p1 then 5 else 0) * sway\nsetting sway = 0
             strategy low: call 1\nstrategy high: call 2"

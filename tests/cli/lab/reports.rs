@@ -40,8 +40,11 @@ fn the_page_says_what_changed_and_marks_it() {
     let desk = desk_with_sums();
     desk.ok("compare sums.rules --combinations three,five --games 80 --seed 1 --html out.html");
     let page = desk.read("out.html");
-    for words in ["<b>three</b>: total up from", "<b>three with five</b>: total +4.00", "<small>+12.00 ±0.05 *</small>"]
-    {
+    for words in [
+        "<b>three</b> (&quot;Adds 3&quot;): <code>total</code> rises",
+        "<b>three with five</b>: <code>total</code> rises, +4.00",
+        "<small>+12.00 ±0.05 *</small>",
+    ] {
         assert_says(&page, words);
     }
     desk.ok("compare sums.rules --try idle --games 80 --seed 1 --html out.html");

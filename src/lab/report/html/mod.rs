@@ -30,7 +30,7 @@ impl Results {
         let caveat = self.caveat().map(|caveat| prose(&caveat).within("p class=caveat"));
         let header = [text(self.heading()).within("h1"), text(self.method()).within("p"), caveat.unwrap_or_default()];
         let report = match &self.inquiry {
-            Some(inquiry) => sheet::sections(&inquiry.sections(self.games())).and(self.section_of_notes()),
+            Some(inquiry) => sheet::sections(&inquiry.sections()).and(self.section_of_notes()),
             None if self.games() == 0 => Markup::default(),
             None => self.sections(),
         };

@@ -222,7 +222,8 @@ impl<'a, B: Bench> Search<'a, B> {
                         (0..here.len()).for_each(|gauge| tried[gauge] = values[gauge] - undone[gauge] + effect[gauge]);
                         combination[dial] = *at;
                         match self.loss(&combination, &tried) {
-                            less if less < loss && option != picks[dial] => {
+                            // Rounding alone must not keep it going.
+                            less if less < loss - 1e-9 * loss.abs().max(1.0) => {
                                 (loss, picks[dial], is_better) = (less, option, true);
                                 values.clone_from(&tried);
                             }
