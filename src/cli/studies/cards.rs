@@ -12,7 +12,7 @@ use crate::load::store::Disk;
 pub struct CardsArgs {
     #[command(flatten)]
     play: PlayFlags,
-    /// The column of numbers to show worth against [default: cost, if the cards have it]
+    /// The column of numbers to show worth against [default: their cost or price, if the cards have one]
     #[arg(long, value_name = "COLUMN")]
     against: Option<String>,
     /// Restrict only these actions, such as buying a card but not discarding it [default: all]

@@ -27,7 +27,8 @@ impl CardTrial {
             columns().find(|(_, column)| column.name.to_lowercase() == name.to_lowercase().replace(' ', "_"))
         };
         let column = match against {
-            None => named("cost"),
+            None => named("cost")
+                .or(columns().find(|(_, column)| column.name.split('_').any(|word| word == "cost" || word == "price"))),
             Some(name) => Some(named(name).ok_or_else(|| {
                 let error = Diagnostic::unplaced(format!("the cards have no column of numbers called `{name}`"));
                 error.suggest_or_list(name, "columns", columns().map(|(_, column)| &column.name))
