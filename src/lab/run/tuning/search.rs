@@ -4,12 +4,12 @@
 //! tries each single change, adds up their effects on each measure to guess at good joint changes, and tries those.
 //! The next stage has twice the deals, and new ones. Last, the best few race by successive halving.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::engine::Rng;
 use crate::lab::plan::Aim;
 use crate::lab::results::{Fit, Gauge, Reading};
-use crate::lab::stats::median;
+use crate::lab::stats::{Estimate, median};
 
 /// Each dial's place among its values.
 pub type Combination = Vec<usize>;
@@ -99,9 +99,9 @@ impl<'a, B: Bench> Search<'a, B> {
         self.readings.clear();
     }
 
-    /// A fifth of the budget is kept for the race.
+    /// Two fifths of the budget are kept for the race.
     fn can_afford(&self, deals: u64) -> bool {
-        self.spent.saturating_add(deals) <= self.budget / 5 * 4
+        self.spent.saturating_add(deals) <= self.budget / 5 * 3
     }
 
     /// A single value can always be come nearer to, unless the game has no luck.
@@ -126,11 +126,15 @@ impl<'a, B: Bench> Search<'a, B> {
             };
             self.units = self.gauges.iter().enumerate().map(|(at, gauge)| gauge.aim.unit(sd(at))).collect();
         }
+        self.note_leader();
+        Some(())
+    }
+
+    fn note_leader(&mut self) {
         let leader = self.leaders(1).pop();
         self.best = leader
             .and_then(|leader| self.readings[&leader].clone().map(|readings| (leader, readings)))
             .or(self.best.take());
-        Some(())
     }
 
     fn values(&self, combination: &Combination) -> Option<Vec<f64>> {
@@ -150,6 +154,11 @@ impl<'a, B: Bench> Search<'a, B> {
         let mut ranked: Vec<_> =
             combinations.filter_map(|one| Some((self.loss(one, &self.values(one)?), one))).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // Many that play the very same games must not crowd out the rest.
+        let mut seen = BTreeSet::new();
+        ranked.retain(|(_, one)| {
+            seen.insert(self.values(one).into_iter().flatten().map(f64::to_bits).collect::<Vec<_>>())
+        });
         ranked.into_iter().take(count).map(|(_, one)| one.clone()).collect()
     }
 
@@ -239,13 +248,30 @@ impl<'a, B: Bench> Search<'a, B> {
         found.into_iter().take(GUESSES).map(|(one, _)| one).collect()
     }
 
+    /// Each round adds to what the earlier ones found.
     fn race(&mut self, mut field: Vec<Combination>) -> Option<()> {
+        let mut played = 0;
         while !field.is_empty() {
             let rounds = u64::from(field.len().next_power_of_two().ilog2()).max(1);
             let deals = self.budget.saturating_sub(self.spent) / rounds / field.len() as u64;
+            let earlier = std::mem::take(&mut self.readings);
             // What is already sure needs only a look on other deals.
             self.begin_stage(if self.is_done() { deals.min(2 * self.deals) } else { deals }.max(FEWEST_DEALS));
             self.read(field.clone())?;
+            let weight = played as f64 / (played + self.deals) as f64;
+            for (combination, readings) in &mut self.readings {
+                let before = earlier.get(combination).into_iter().flatten().flatten();
+                for (Reading { estimate, .. }, before) in readings.iter_mut().flatten().zip(before) {
+                    let shift = weight * (before.estimate.value - estimate.value);
+                    *estimate = Estimate {
+                        value: estimate.value + shift,
+                        low: estimate.low + shift,
+                        high: estimate.high + shift,
+                    };
+                }
+            }
+            played += self.deals;
+            self.note_leader();
             field = self.leaders(field.len().div_ceil(2));
             if field.len() == 1 {
                 break;
