@@ -51,6 +51,12 @@ impl fmt::Debug for Guest {
 }
 
 impl Spec {
+    /// Each of the game's strategies that can choose a move.
+    pub fn strategies_of(game: &Game) -> impl Iterator<Item = Spec> {
+        let strategies = game.model().strategies.iter().filter(|strategy| !strategy.lines.is_empty());
+        strategies.map(|strategy| Spec::Strategy(strategy.name.clone(), Box::default()))
+    }
+
     pub fn is_random(&self) -> bool {
         *self == Spec::Random
     }

@@ -54,7 +54,7 @@ impl CardChoices {
         let side = world.side_of(player);
         let face = |card: CardId| {
             let zone = world.zone_at(memory.place_of(card))?;
-            let is_seen = memory.is_face_up(card) || zone.viewers.contains(player);
+            let is_seen = memory.is_in_sight(program, card, player);
             (is_seen && zone.owner.is_none_or(|owner| side.contains(owner))).then(|| world.cards[card].face)
         };
         moves.each(program, |action, fixed, free| {

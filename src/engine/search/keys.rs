@@ -24,7 +24,7 @@ impl Key {
     /// The same, but moves with copies that nothing tells apart have one key.
     pub fn of_likenesses(instance: &GameInstance, keys: &mut Vec<Self>) {
         let (program, memory) = (&*instance.program, &instance.vm.memory);
-        Self::of_each(instance, keys, |card, _, player| match is_in_sight(program, memory, card, player) {
+        Self::of_each(instance, keys, |card, _, player| match memory.is_in_sight(program, card, player) {
             true => likeness(program, memory, card, player),
             false => spot(program, memory, card),
         });
@@ -44,7 +44,7 @@ impl Key {
 /// A card in sight goes by its number, and any other by where it lies, so a blind pick is the same move in every deal.
 #[inline(always)]
 fn tag(program: &Program, memory: &Memory, (card, by_kind): (CardId, bool), player: PlayerId) -> u64 {
-    match is_in_sight(program, memory, card, player) {
+    match memory.is_in_sight(program, card, player) {
         // Which copy stands for a kind can differ from deal to deal.
         true if by_kind => program.model.world.cards[card].face as u64,
         true => card.index() as u64,
@@ -55,10 +55,4 @@ fn tag(program: &Program, memory: &Memory, (card, by_kind): (CardId, bool), play
 fn spot(program: &Program, memory: &Memory, card: CardId) -> u64 {
     let height = memory.height_of(&program.layout, card, program.model.world.secret_pieces);
     (memory.place_of(card).index() as u64 + 1) << 32 | height as u64
-}
-
-#[inline(always)]
-fn is_in_sight(program: &Program, memory: &Memory, card: CardId, player: PlayerId) -> bool {
-    memory.is_face_up(card)
-        || program.model.world.zone_at(memory.place_of(card)).is_some_and(|zone| zone.viewers.contains(player))
 }

@@ -160,6 +160,12 @@ impl Memory {
         self.0[layout::FACE_UP.index() + card.index() / 64] >> (card.index() % 64) & 1 == 1
     }
 
+    #[inline(always)]
+    pub fn is_in_sight(&self, program: &Program, card: CardId, player: PlayerId) -> bool {
+        self.is_face_up(card)
+            || program.model.world.zone_at(self.place_of(card)).is_some_and(|zone| zone.viewers.contains(player))
+    }
+
     pub fn position(&self, program: &Program) -> Position {
         let (layout, world) = (&program.layout, &program.model.world);
         let values = |variable: VariableId| {

@@ -34,9 +34,12 @@ impl Study {
         })
     }
 
-    pub fn of_tuning(tuning: Tuning, plan: Plan) -> Result<Self, Problems> {
+    pub fn of_tuning(mut tuning: Tuning, plan: Plan) -> Result<Self, Problems> {
         tuning.check()?;
         let base = Self::of_combination(&tuning, &[], &plan)?;
+        if let Goal::Matchups(tournament) = &base.goal {
+            tuning.entrants.clone_from(&tournament.entrants);
+        }
         Ok(Self { goal: Goal::Tuning(Box::new(tuning)), ..base })
     }
 

@@ -52,8 +52,7 @@ impl Tournament {
         }
         let mut bots = base.bots.clone();
         if bots.is_empty() && sides.is_none() {
-            let strategies = game.model().strategies.iter().filter(|strategy| !strategy.lines.is_empty());
-            bots.extend(strategies.map(|strategy| Spec::Strategy(strategy.name.clone(), Box::default())));
+            bots.extend(Spec::strategies_of(&game));
         }
         let (entrants, settings) = match sides {
             Some(_) if bots.len() > 1 => {

@@ -19,6 +19,8 @@ pub struct Tuning {
     base: Variant,
     /// With these, each combination is judged by its match-ups.
     pub(super) sides: Option<Sides>,
+    /// Those of the match-ups, once the study has been made.
+    pub(in crate::lab) entrants: Vec<String>,
     pub dials: Vec<Dial>,
     pub targets: Vec<Target>,
     /// The games to search with, unless that goes by the bots.
@@ -122,7 +124,7 @@ impl Dial {
 impl Tuning {
     /// It has nothing to vary and no target yet.
     pub fn new(rules: Rules, base: Variant, sides: Option<Sides>, budget: Option<u64>) -> Self {
-        Self { rules, base, sides, dials: Vec::new(), targets: Vec::new(), budget }
+        Self { rules, base, sides, entrants: Vec::new(), dials: Vec::new(), targets: Vec::new(), budget }
     }
 
     pub fn vary(&mut self, text: &str) -> Result<(), Problems> {

@@ -168,10 +168,7 @@ impl<'a> Replayer<'a> {
         let (game, seating) = (self.fixture.game, ((number - 1) % self.bots.len() as u64) as usize);
         self.instance.restrict(None);
         examples::begin(game, &mut self.instance, Rng::for_chance(self.plan.seed, number))?;
-        let bots = match &mut self.bots[seating] {
-            Some(bots) => bots,
-            none => none.insert(Bots::new(game, self.fixture.seatings[seating].iter().map(Some))?),
-        };
+        let bots = self.fixture.bots(&mut self.bots, seating)?;
         bots.begin(seed, number);
         Ok((bots, &mut self.instance))
     }

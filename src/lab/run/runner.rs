@@ -51,6 +51,14 @@ impl<'a> Fixture<'a> {
         instance
     }
 
+    /// The bots of that seating, which are made when it first comes up.
+    pub fn bots<'b>(&self, made: &'b mut [Option<Bots>], seating: usize) -> Result<&'b mut Bots, Diagnostic> {
+        Ok(match &mut made[seating] {
+            Some(bots) => bots,
+            none => none.insert(Bots::new(self.game, self.seatings[seating].iter().map(Some))?),
+        })
+    }
+
     pub fn no_games(&self) -> Totals {
         Totals::new(&self.readers.measures, Details::new(self.game))
     }
@@ -63,7 +71,7 @@ pub struct Runner<'a> {
     has_chance: bool,
     instance: GameInstance,
     rngs: Vec<Rng>,
-    /// By seating. A seating's bots are made when it first comes up.
+    /// By seating.
     bots: Vec<Option<Bots>>,
     inspector: Option<Inspector<'a>>,
     /// The verdicts that are not yet in the totals, and the place of the last game's among them.
@@ -194,11 +202,7 @@ impl<'a> Runner<'a> {
     #[inline(never)]
     fn play_move_by_move(&mut self, number: u64, seating: usize, stop: &AtomicBool) -> Result<(), Diagnostic> {
         self.begin(number, seating, number <= self.plan.sample || !self.fixture.is_quick())?;
-        let (game, instance, specs) = (self.fixture.game, &mut self.instance, &self.fixture.seatings[seating]);
-        let bots = match &mut self.bots[seating] {
-            Some(bots) => bots,
-            none => none.insert(Bots::new(game, specs.iter().map(Some))?),
-        };
+        let (instance, bots) = (&mut self.instance, self.fixture.bots(&mut self.bots, seating)?);
         bots.begin(self.plan.seed, number);
         while let Some((player, decision)) = bots.next_move(instance, stop)? {
             let index = decision.index;

@@ -17,8 +17,7 @@ impl Study {
         let usual = self.plan.games.unwrap_or(self.games().min(GAMES.0 * SHARES.0))
             / if bot.is_quick() { SHARES.1 } else { SHARES.0 };
         let games = self.plan.yardstick.unwrap_or(if thinks && usual >= GAMES.0 { usual.min(GAMES.1) } else { 0 });
-        let strategies = base.game.model().strategies.iter().filter(|strategy| !strategy.lines.is_empty());
-        let strategies = strategies.map(|strategy| Spec::Strategy(strategy.name.clone(), Box::default()));
+        let strategies = Spec::strategies_of(&base.game);
         let rivals =
             bot.thinking_more().into_iter().chain(strategies.filter(|rival| rival != bot).take(MOST_STRATEGIES));
         let are_entrants = matches!(&self.goal, Goal::Matchups(tournament) if tournament.settings.is_empty());

@@ -12,11 +12,11 @@ use super::round::Progress;
 use crate::diagnostic::Problems;
 use crate::engine::Rng;
 use crate::lab::metrics::{Family, Totals};
-use crate::lab::plan::{Goal, Plan, Study, Tuning};
+use crate::lab::plan::{Plan, Study, Tuning};
 use crate::lab::results::{Gauge, Influence, Inquiry, Reading, Results, Tuned};
 use crate::lab::stats::{Estimate, FALSE_ALARMS, Merge, holm, normal_p_value};
 use crate::limits;
-use search::{Bench, Combination, FEW, Search};
+use search::{Bench, Combination, FEW, Search, turned};
 
 /// The combinations that are built at once, and so are in memory together.
 const BUILT_AT_ONCE: usize = 16;
@@ -42,11 +42,7 @@ impl Study {
         progress: &Progress,
         stop: &AtomicBool,
     ) -> (Results, Option<Problems>) {
-        let entrants = match Self::of_combination(tuning, &[], &self.plan).map(|study| study.goal) {
-            Ok(Goal::Matchups(tournament)) => tournament.entrants,
-            _ => Vec::new(),
-        };
-        let gauges = match keys::gauges(&tuning.targets, &results, &entrants) {
+        let gauges = match keys::gauges(&tuning.targets, &results, &tuning.entrants) {
             Ok(gauges) => gauges,
             Err(error) => return (results, Some(error.into())),
         };
@@ -152,13 +148,12 @@ impl Table<'_> {
         units: &[f64],
         deals: u64,
     ) -> Option<Vec<Influence>> {
-        let turned = |dial: usize, at: usize| [&pick[..dial], &[at], &pick[dial + 1..]].concat();
         let ends = self
             .tuning
             .dials
             .iter()
             .enumerate()
-            .flat_map(|(at, dial)| [0, dial.values.len() - 1].map(|end| turned(at, end)));
+            .flat_map(|(at, dial)| [0, dial.values.len() - 1].map(|end| turned(pick, at, end)));
         let ends: Vec<Combination> = ends.collect();
         let mut others =
             self.read(&ends.iter().filter(|end| *end != pick).cloned().collect::<Vec<_>>(), deals, 0)?.into_iter();

@@ -28,6 +28,11 @@ const FEWEST_DEALS: u64 = 8;
 /// The loss for each dial that is off its usual value, so that the smallest change wins a tie.
 const CHANGE: f64 = 0.01;
 
+/// The same combination, with that dial at another place.
+pub fn turned(from: &[usize], dial: usize, at: usize) -> Combination {
+    [&from[..dial], &[at], &from[dial + 1..]].concat()
+}
+
 pub trait Bench {
     /// Plays each on the same deals, which go by the stage. One that is of no use has no readings.
     /// It gives nothing if it is stopped.
@@ -168,10 +173,9 @@ impl<'a, B: Bench> Search<'a, B> {
 
     fn descend(&mut self, mut from: Combination) -> Option<()> {
         loop {
-            let turned = |dial: usize, at: usize| [&from[..dial], &[at], &from[dial + 1..]].concat();
             let steps: Vec<Vec<usize>> = (0..from.len()).map(|dial| self.steps(dial, from[dial])).collect();
             let singles = steps.iter().enumerate().flat_map(|(dial, steps)| steps.iter().map(move |&at| (dial, at)));
-            let mut near: Vec<Combination> = singles.map(|(dial, at)| turned(dial, at)).collect();
+            let mut near: Vec<Combination> = singles.map(|(dial, at)| turned(&from, dial, at)).collect();
             let unread = near.iter().filter(|one| !self.readings.contains_key(*one)).count();
             let Some(here) = self.values(&from).filter(|_| self.can_afford(self.deals * unread as u64)) else {
                 return Some(());
@@ -180,7 +184,11 @@ impl<'a, B: Bench> Search<'a, B> {
             let effect = |dial: usize, at: usize| {
                 Some((
                     at,
-                    self.values(&turned(dial, at))?.iter().zip(&here).map(|(there, here)| there - here).collect(),
+                    self.values(&turned(&from, dial, at))?
+                        .iter()
+                        .zip(&here)
+                        .map(|(there, here)| there - here)
+                        .collect(),
                 ))
             };
             let effects =
