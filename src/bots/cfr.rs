@@ -157,7 +157,7 @@ impl Solver {
             self.instance.play(only);
             return self.traverse(player);
         }
-        let set = moves.iter().fold(self.instance.information_set(mover)[1], |set, (key, _)| set.then(*key));
+        let set = moves.iter().fold(self.instance.information_set(mover), |set, (key, _)| set.then(*key));
         let entries = self.solution.sets.entry(set).or_insert_with(|| vec![Entry::default(); moves.len()]);
         let chances = shares(entries.iter().map(|entry| entry.regret));
         // With one player there is no other's pass to count the average in.

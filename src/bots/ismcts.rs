@@ -1,7 +1,8 @@
 //! Information-set Monte Carlo tree search, with a tree for each player (Cowling, Powley and Whitehouse, 2012).
 //!
 //! A *coarse* node is the moves so far, as the mover saw them. A *fine* one adds all else that they have seen, such as
-//! their cards and the rolls. Fine nodes come up seldom, so each starts from what its coarse one has learnt.
+//! their cards and the rolls. Fine nodes come up seldom, so only a deep search keeps them, and each starts from what
+//! its coarse one has learnt.
 
 use std::sync::atomic::AtomicBool;
 
@@ -13,7 +14,7 @@ use super::playout::Playout;
 use super::search::{MoveStats, Policy, Purpose, Search};
 use super::spread::Spread;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Failure, GameInstance, Key, KeyMap, Rng, Seat};
+use crate::engine::{Attention, Failure, GameInstance, Key, KeyMap, Rng, Seat};
 use crate::game::Game;
 use crate::limits::BOT_TREE;
 use crate::model::PlayerId;
@@ -30,8 +31,9 @@ pub struct Ismcts {
 
 impl Ismcts {
     pub fn new(game: &Game, budget: Budget, strategy: Option<usize>) -> Self {
-        let has_news = game.program.has_secrets || game.program.chance_site().is_some();
-        Self { search: Search::new(game, budget, strategy), trees: Trees { has_news, ..Trees::default() } }
+        let has_secrets = game.program.has_secrets;
+        let has_news = has_secrets || game.program.chance_site().is_some();
+        Self { search: Search::new(game, budget, strategy), trees: Trees { has_secrets, has_news, ..Trees::default() } }
     }
 }
 
@@ -58,6 +60,7 @@ struct Edge {
 
 #[derive(Default)]
 struct Trees {
+    has_secrets: bool,
     /// Whether the game has anything to see but moves.
     has_news: bool,
     /// Whether it has, and the search has gone on for long enough to learn how to answer that.
@@ -85,6 +88,14 @@ struct Node {
 impl Policy for Trees {
     const MODELS_OTHERS: bool = true;
 
+    fn attention(&self, is_late: bool) -> Attention {
+        match (self.has_news && is_late, self.has_secrets) {
+            (true, _) => Attention::News,
+            (false, true) => Attention::Moves,
+            (false, false) => Attention::Nothing,
+        }
+    }
+
     fn lead(
         &mut self,
         instance: &mut GameInstance,
@@ -95,7 +106,7 @@ impl Policy for Trees {
         self.path.clear();
         (self.searcher, self.is_deep) = (purpose.searcher, self.has_news && purpose.is_late);
         let exploration = EXPLORATION * self.spread.sd().max(LEAST_SPREAD);
-        let (mut first, mut has_grown) = (None, false);
+        let (mut first, mut has_grown, mut moves) = (None, false, Key::default());
         while let Some(mover) = instance.to_move() {
             if has_grown && first.is_some() && !instance.is_awaiting_secret_choices() {
                 break;
@@ -103,10 +114,12 @@ impl Policy for Trees {
             Key::of_legal_moves(instance, &mut self.keys);
             let (is_searcher, mut index) = (mover == purpose.searcher, 0);
             if self.keys.len() > 1 {
-                let ([coarse, fine], is_root) =
-                    (instance.information_set(mover), is_searcher && first.is_none() && !purpose.is_decoy);
+                let is_root = is_searcher && first.is_none() && !purpose.is_decoy;
+                let coarse =
+                    if self.has_secrets { instance.moves_as_seen(mover) } else { Key::for_player(mover).then(moves) };
+                let fine = (self.is_deep && !is_root).then(|| instance.information_set(mover));
                 let learns = if is_searcher { !purpose.is_decoy } else { purpose.teaches_others };
-                let node = Node { coarse, fine: Some(fine).filter(|_| self.has_news && !is_root), learns, is_root };
+                let node = Node { coarse, fine, learns, is_root };
                 index = match self.select(node, exploration, rng) {
                     Ok(tried) => tried,
                     Err(untried) => {
@@ -121,6 +134,7 @@ impl Policy for Trees {
                 self.path.extend(edges.map(|edge| (edge, mover)));
             }
             first = first.or(is_searcher.then_some(self.keys[index]));
+            moves = moves.then(self.keys[index]);
             instance.play(index);
         }
         Ok(first)

@@ -36,6 +36,10 @@ impl Playout {
         Ok((!best.is_empty()).then(|| best[rng.below(best.len() as u64) as usize]))
     }
 
+    pub fn has_strategy(&self) -> bool {
+        self.strategy.is_some()
+    }
+
     pub fn has_estimate(&self) -> bool {
         self.strategy.as_ref().is_some_and(|strategy| strategy.has_estimate())
     }

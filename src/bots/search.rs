@@ -12,7 +12,9 @@ use super::playout::Playout;
 use super::reward::{Outset, Reward};
 use super::spread::Spread;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Advisor, Determinizer, Failure, Fidelity, GameInstance, Key, KeyMap, Privacy, Rng, Seat};
+use crate::engine::{
+    Advisor, Attention, Determinizer, Failure, Fidelity, GameInstance, Key, KeyMap, Privacy, Rng, Seat,
+};
 use crate::game::Game;
 use crate::model::PlayerId;
 
@@ -47,6 +49,11 @@ pub struct Purpose {
 pub trait Policy {
     /// Whether the other players in its imagined games learn.
     const MODELS_OTHERS: bool;
+
+    /// What it needs the players of an imagined game to take in.
+    fn attention(&self, _is_late: bool) -> Attention {
+        Attention::Nothing
+    }
 
     /// Plays for as long as it has an opinion, and gives the key of the searcher's first move.
     fn lead(
@@ -142,7 +149,8 @@ impl Search {
             let is_late = games > FIRST_GAMES_PER_MOVE * numbers.len() as u64;
             let is_decoy = P::MODELS_OTHERS && privacy == Privacy::Cards && is_late && games % GAMES_PER_DECOY == 0;
             let deal = if is_decoy { Determinizer::decoy } else { Determinizer::deal };
-            let instance = deal(&mut self.determinizer, self.reward.horizon, rng);
+            let attention = if self.playout.has_strategy() { Attention::News } else { policy.attention(is_late) };
+            let instance = deal(&mut self.determinizer, self.reward.horizon, attention, rng);
             let (outset, offered) =
                 (outset.get_or_insert_with(|| self.reward.outset(instance)), instance.tally().offered);
             self.playout.note_outset(instance, &self.reward)?;

@@ -1,7 +1,7 @@
 //! A game in progress.
 
 use super::key::Key;
-use super::recall::Recall;
+use super::recall::{Attention, Recall};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::inference::Imagined;
@@ -93,14 +93,14 @@ impl GameInstance {
     /// An untraced instance whose players have a rough memory of what they see.
     pub fn with_recall(program: &Arc<Program>) -> Self {
         let mut instance = Self::untraced(program).busy();
-        (instance.recall, instance.vm.version) = (Some(Box::new(Recall::new(false))), Version::Glimpsed);
+        (instance.recall, instance.vm.version) = (Some(Box::new(Recall::new(Attention::News))), Version::Glimpsed);
         instance
     }
 
     /// An untraced instance with the same [`Self::information_set`] as a traced one.
     pub fn with_perfect_recall(program: &Arc<Program>) -> Self {
         let mut instance = Self::untraced(program);
-        (instance.recall, instance.vm.version) = (Some(Box::new(Recall::new(true))), Version::Traced);
+        (instance.recall, instance.vm.version) = (Some(Box::new(Recall::new(Attention::Thorough))), Version::Traced);
         instance
     }
 
@@ -197,16 +197,26 @@ impl GameInstance {
         self.go_on_from(state);
     }
 
-    pub(super) fn begin_recall(&mut self) {
+    fn begin_recall(&mut self) {
         self.recall.iter_mut().for_each(|recall| recall.begin(&self.program, &self.vm.memory));
     }
 
-    /// Two hashes of what the player has seen: of the moves alone, and of everything. They are 0 without recall.
-    pub fn information_set(&self, player: PlayerId) -> [Key; 2] {
-        let both = |recall: &Recall| {
-            [recall.minds[player].moves, recall.information_set(&self.program, &self.vm.memory, player)]
-        };
-        self.recall.as_deref().map_or([Key::default(); 2], both)
+    /// Begins the recall afresh, in an instance that was made [`Self::with_recall`].
+    pub(super) fn attend(&mut self, attention: Attention) {
+        self.vm.version = if attention < Attention::News { Version::Untraced } else { Version::Glimpsed };
+        self.recall.iter_mut().for_each(|recall| recall.attend(attention));
+        self.begin_recall();
+    }
+
+    /// A hash of the moves, as the player saw them. It is 0 without recall.
+    pub fn moves_as_seen(&self, player: PlayerId) -> Key {
+        self.recall.as_ref().map_or(Key::default(), |recall| recall.minds[player].moves)
+    }
+
+    /// The same, of all that they have seen.
+    pub fn information_set(&self, player: PlayerId) -> Key {
+        let of = |recall: &Recall| recall.information_set(&self.program, &self.vm.memory, player);
+        self.recall.as_deref().map_or(Key::default(), of)
     }
 
     /// The rounds of loops and the effects that it has run between decisions, in all its games.

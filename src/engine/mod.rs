@@ -26,6 +26,7 @@ pub use features::{Description, Encoder, Feature};
 pub use instance::{GameInstance, Snapshot};
 pub use key::{Key, KeyMap};
 pub use moves::Move;
+pub use recall::Attention;
 pub use rehearser::Rehearser;
 pub use restriction::{CardChoices, Restriction};
 pub use rng::Rng;

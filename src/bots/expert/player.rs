@@ -12,7 +12,7 @@ use crate::bots::bot::{Bot, Choice, Opinion};
 use crate::bots::budget::Budget;
 use crate::bots::reward::Reward;
 use crate::diagnostic::Diagnostic;
-use crate::engine::{Determinizer, Encoder, Fidelity, Key, Rng, Seat};
+use crate::engine::{Attention, Determinizer, Encoder, Fidelity, Key, Rng, Seat};
 use crate::game::Game;
 
 /// The moves after which an imagined game is cut off. The critic nearly always ends it first.
@@ -78,7 +78,7 @@ impl Expert {
             if stop.load(Ordering::Relaxed) {
                 return None;
             }
-            let instance = self.determinizer.deal(HORIZON, rng);
+            let instance = self.determinizer.deal(HORIZON, Attention::News, rng);
             let offered = instance.tally().offered;
             self.tree.explore(instance, &mut guide, rng);
             spent += Budget::cost(instance, offered);

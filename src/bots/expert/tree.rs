@@ -144,7 +144,7 @@ impl Tree {
             }
             // Others who choose at once may come first, and look different in each deal.
             let is_root = mover == searcher && self.path.is_empty();
-            let key = if is_root { Key::default() } else { instance.information_set(mover)[1] };
+            let key = if is_root { Key::default() } else { instance.information_set(mover) };
             if !self.nodes.contains_key(&key) {
                 guide.weigh_moves(instance);
                 fresh = Some(guide.outlook(instance));

@@ -11,6 +11,7 @@ pub use outlook::likeness;
 use typed_index_collections::TiVec;
 
 use crate::bits::Bits;
+use crate::bytecode::layout::FACE_UP;
 use crate::bytecode::program::{Note, Program};
 use crate::engine::key::Key;
 use crate::engine::state::Memory;
@@ -18,15 +19,26 @@ use crate::engine::vm::Vm;
 use crate::model::fingerprint::mix;
 use crate::model::world::Sight;
 use crate::model::{CardId, PlaceId, PlayerId, Type};
-use glimpses::{Glimpses, ONLOOKER, Viewers, in_public};
+use glimpses::{Glimpses, ONLOOKER};
 
 #[derive(Clone, Default)]
 pub struct Recall {
     pub minds: TiVec<PlayerId, Mind>,
     pub recent: Recent,
     glimpses: Glimpses,
-    /// Whether each player takes in the whole table at every pause. Their hashes are then exact information sets.
-    is_thorough: bool,
+    attention: Attention,
+}
+
+/// How much the players take in. Each step costs more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Attention {
+    Nothing,
+    /// Only [`Mind::moves`] and [`Recall::recent`] are kept.
+    Moves,
+    #[default]
+    News,
+    /// The whole table at every pause, too. Their hashes are then exact information sets.
+    Thorough,
 }
 
 /// The last moves as an onlooker saw them.
@@ -58,8 +70,13 @@ pub struct Mind {
 }
 
 impl Recall {
-    pub fn new(is_thorough: bool) -> Self {
-        Self { is_thorough, ..Self::default() }
+    pub fn new(attention: Attention) -> Self {
+        Self { attention, ..Self::default() }
+    }
+
+    /// It holds from the next [`Self::begin`].
+    pub(super) fn attend(&mut self, attention: Attention) {
+        self.attention = attention;
     }
 
     /// Takes up a game of which nothing has been seen but what is now in sight.
@@ -74,12 +91,16 @@ impl Recall {
         self.recent = Recent::default();
         for (player, mind) in self.minds.iter_mut_enumerated() {
             (mind.moves, mind.news, mind.last_hint) = (Key::for_player(player), Key::default(), Bits::EMPTY);
+            if self.attention < Attention::News {
+                continue;
+            }
             mind.in_sight = if program.has_secrets { memory.in_sight(program, player) } else { everything };
             (mind.remembered, mind.met) = (mind.in_sight, mind.in_sight | (everything - ownerless));
             mind.spotted.clear();
             mind.told.clear();
             // The tracer keeps this for a traced game.
-            mind.told.resize(if program.has_hints && !self.is_thorough { world.cards.len() } else { 0 }, everything);
+            let keeps_hints = program.has_hints && self.attention == Attention::News;
+            mind.told.resize(if keeps_hints { world.cards.len() } else { 0 }, everything);
         }
     }
 
@@ -89,10 +110,11 @@ impl Recall {
         (own.moves, own.news, own.last_hint, self.recent) = (*moves, *news, *last_hint, truth.recent);
     }
 
-    /// Has each player take in all that they can see, as news.
+    /// Has each player take in, as news, the cards in their sight that can differ from deal to deal.
     pub(super) fn survey(&mut self, program: &Program, memory: &Memory) {
+        let public = memory.cards(&program.layout, FACE_UP) - program.model.world.secret_pieces;
         for (player, mind) in self.minds.iter_mut_enumerated() {
-            mind.take_in(program, memory, player, mind.in_sight);
+            mind.take_in(program, memory, player, mind.in_sight - public);
         }
     }
 
@@ -104,26 +126,29 @@ impl Recall {
     }
 
     pub(super) fn before_move(&mut self, program: &Program, vm: &Vm, player: PlayerId, index: usize) {
-        self.glimpses.add(program, vm, (player, index), |card| viewers(&self.minds, program, &vm.memory, card));
+        if self.attention > Attention::Nothing {
+            self.glimpses.add(program, vm, (player, index));
+        }
     }
 
     /// At a decision or the end. `is_sealing` is whether others have yet to choose along with the last mover.
     pub(super) fn pause(&mut self, program: &Program, memory: &Memory, is_sealing: bool) {
-        self.look(program, memory);
+        if self.attention >= Attention::News {
+            self.look(program, memory);
+        }
         if is_sealing && self.glimpses.moves.last().is_some_and(|glimpse| glimpse.is_sealed) {
             return;
         }
-        for (player, mind) in self.minds.iter_mut_enumerated().filter(|_| self.is_thorough && program.has_secrets) {
-            mind.hear(outlook::of_table(program, memory, player, mind.in_sight));
+        if self.attention == Attention::Thorough && program.has_secrets {
+            for (player, mind) in self.minds.iter_mut_enumerated() {
+                mind.hear(outlook::of_table(program, memory, player, mind.in_sight));
+            }
         }
         for glimpse in &self.glimpses.moves {
-            let key_for = |minds: &TiVec<_, _>, viewer| {
-                self.glimpses.key(program, glimpse, viewer, |card| viewers(minds, program, memory, card))
-            };
-            let public = key_for(&self.minds, ONLOOKER);
-            for player in program.model.world.players.keys() {
-                let key = if glimpse.is_plain { public } else { key_for(&self.minds, player.index()) };
-                self.minds[player].moves = self.minds[player].moves.then(key);
+            let key_for = |viewer| self.glimpses.key(program, memory, glimpse, viewer);
+            let (public, is_plain) = (key_for(ONLOOKER), self.glimpses.is_plain(program, memory, glimpse));
+            for (player, mind) in self.minds.iter_mut().enumerate() {
+                mind.moves = mind.moves.then(if is_plain { public } else { key_for(player) });
             }
             let Recent { moves, run } = &mut self.recent;
             *run = if moves[0].is_some_and(|(last, _)| last == glimpse.player) { *run + 1 } else { 1 };
@@ -189,14 +214,6 @@ impl Recall {
             }
         }
     }
-}
-
-fn viewers(minds: &TiVec<PlayerId, Mind>, program: &Program, memory: &Memory, card: CardId) -> Viewers {
-    let onlooker = u32::from(in_public(program, memory, card) || !program.has_secrets) << ONLOOKER;
-    minds
-        .iter()
-        .enumerate()
-        .fold(onlooker, |all, (player, mind)| all | u32::from(mind.in_sight.contains(card)) << player)
 }
 
 impl Mind {

@@ -15,6 +15,7 @@ use crate::engine::inference::Inference;
 use crate::engine::instance::GameInstance;
 use crate::engine::key::Key;
 use crate::engine::knowledge::{Matching, Mentions, renamed};
+use crate::engine::recall::Attention;
 use crate::engine::rng::Rng;
 use crate::engine::state::{Memory, State};
 use crate::model::{CardId, PlaceId, PlayerId};
@@ -134,7 +135,7 @@ impl Determinizer {
     /// A fresh deal, with luck of its own, that is cut off after `horizon` more moves or turns.
     ///
     /// Where players choose at once, others may be asked before the seat is.
-    pub fn deal(&mut self, horizon: u64, rng: &mut Rng) -> &mut GameInstance {
+    pub fn deal(&mut self, horizon: u64, attention: Attention, rng: &mut Rng) -> &mut GameInstance {
         self.instance.vm.rng = Some(rng.fork());
         self.instance.vm.limits = self.pattern.limits_after(horizon);
         match (&mut self.source, &mut self.imaginer.sampler) {
@@ -177,7 +178,7 @@ impl Determinizer {
             }
             (Source::Replays(_), None) => unreachable!("a sampler has made the pattern"),
         }
-        self.take_up_deal()
+        self.take_up_deal(attention)
     }
 
     /// What the seat knows that the others do not.
@@ -186,7 +187,7 @@ impl Determinizer {
     }
 
     /// Like [`Self::deal`], but the seat's own cards are dealt afresh too, as the others must take them to be.
-    pub fn decoy(&mut self, horizon: u64, rng: &mut Rng) -> &mut GameInstance {
+    pub fn decoy(&mut self, horizon: u64, attention: Attention, rng: &mut Rng) -> &mut GameInstance {
         self.instance.vm.rng = Some(rng.fork());
         self.instance.vm.limits = self.pattern.limits_after(horizon);
         let decoys = self.decoys.get_or_insert_with(|| {
@@ -194,13 +195,15 @@ impl Determinizer {
             Decoys::new(&self.instance.program, &self.instance.vm.memory, &self.pattern)
         });
         decoys.deal(&self.instance.program, &mut self.dealt, rng);
-        self.take_up_deal()
+        self.take_up_deal(attention)
     }
 
-    fn take_up_deal(&mut self) -> &mut GameInstance {
+    fn take_up_deal(&mut self, attention: Attention) -> &mut GameInstance {
         self.instance.without_recall(|instance| instance.go_on_from(&self.dealt));
-        self.instance.begin_recall();
-        self.memories.restore(&mut self.instance);
+        self.instance.attend(attention);
+        if attention >= Attention::News {
+            self.memories.restore(&mut self.instance);
+        }
         &mut self.instance
     }
 

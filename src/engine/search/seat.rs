@@ -55,7 +55,7 @@ impl<'a> Seat<'a> {
         Key::of_likenesses(self.instance, keys);
         keys.sort_unstable();
         keys.dedup();
-        self.instance.information_set(self.player)[1]
+        self.instance.information_set(self.player)
     }
 
     /// The number for [`GameInstance::play`] of a move with that one of [`Key::of_likenesses`].
