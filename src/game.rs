@@ -180,6 +180,14 @@ impl Rules {
         Ok((book, example))
     }
 
+    /// The parts of a game that was built from these rules.
+    pub fn book_of(&self, game: &Game) -> Result<Rulebook<'_>, Problems> {
+        let on = &game.model().houses;
+        let off: Vec<String> =
+            self.house_names().into_iter().map(String::from).filter(|name| !on.contains(name)).collect();
+        compose::compose(&self.bundle, on, &off).map_err(|errors| self.problems(errors))
+    }
+
     /// The board alone, which is known even where the rules have errors.
     pub fn board(&self, options: &Options, counts: Selection) -> Option<Board> {
         let found = stack::for_compiling(|| {

@@ -56,6 +56,8 @@ mod load;
 mod lower;
 mod model;
 mod protocol;
+#[cfg(feature = "cli")]
+mod publish;
 #[cfg(test)]
 mod reference;
 mod render;

@@ -25,6 +25,11 @@ pub const WORKBOOK_UNPACKED_BYTES: usize = 64 << 20;
 pub const WORKBOOK_CELLS: u64 = 1_000_000;
 /// Sheets that are looked through for the only one with anything in it.
 pub const WORKBOOK_SHEETS: usize = 16;
+/// One picture for a card, and all of a game's.
+pub const PICTURE_BYTES: usize = 16 << 20;
+pub const ALL_PICTURE_BYTES: usize = 256 << 20;
+/// The sheets of paper that one board may be printed on.
+pub const BOARD_SHEETS: usize = 200;
 pub const INSTRUCTIONS: usize = 1_000_000;
 /// Formulas inside loops over lists, once those are written out.
 pub const COPIED_FORMULAS: usize = 20_000_000;
@@ -102,6 +107,8 @@ pub const OUTSIDE_BOT_SECONDS: u64 = 10;
 pub const REQUEST_BYTES: usize = 16 << 10;
 pub const REQUEST_SECONDS: u64 = 120;
 pub const WAITING_REQUESTS: usize = 32;
+/// Hints and previews that are being worked out for one seat.
+pub const QUESTIONS_AT_ONCE: usize = 4;
 /// Legal moves that can be clicked. Any others must be typed.
 pub const MOVES_ON_A_PAGE: usize = 5_000;
 

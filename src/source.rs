@@ -70,6 +70,17 @@ impl Sources {
         &self.file(span).text[span.start as usize..span.end as usize]
     }
 
+    /// The text without the indent of its first line, and with nothing that a terminal would obey.
+    pub fn excerpt(&self, span: Span) -> String {
+        let line = self.file(span).text[..span.start as usize].rsplit('\n').next().unwrap_or_default();
+        let indent = &line[..line.len() - line.trim_start().len()];
+        let lines = self
+            .text(span)
+            .lines()
+            .map(|line| printable(&line.strip_prefix(indent).unwrap_or(line).replace('\t', "  ")));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
     /// The line and column where the span starts, both counted from 1.
     pub fn line_and_column(&self, span: Span) -> (usize, usize) {
         let before = &self.file(span).text[..span.start as usize];

@@ -1,8 +1,8 @@
 //! Information-set Monte Carlo tree search, with a tree for each player (Cowling, Powley and Whitehouse, 2012).
 //!
 //! A *coarse* node is the moves so far, as the mover saw them. A *fine* one adds all else that they have seen, such as
-//! their cards and the rolls. Fine nodes come up seldom, so only a deep search keeps them, and each starts from what
-//! its coarse one has learnt.
+//! their cards and the rolls. Fine nodes come up seldom, so each starts from what its coarse one has learnt. With
+//! secrets they are costly too, and only a deep search keeps them.
 
 use std::sync::atomic::AtomicBool;
 
@@ -89,10 +89,10 @@ impl Policy for Trees {
     const MODELS_OTHERS: bool = true;
 
     fn attention(&self, is_late: bool) -> Attention {
-        match (self.has_news && is_late, self.has_secrets) {
-            (true, _) => Attention::News,
-            (false, true) => Attention::Moves,
-            (false, false) => Attention::Nothing,
+        match self.has_news {
+            false => Attention::Nothing,
+            true if self.has_secrets && !is_late => Attention::Moves,
+            true => Attention::News,
         }
     }
 
@@ -105,6 +105,7 @@ impl Policy for Trees {
     ) -> Result<Option<Key>, Failure> {
         self.path.clear();
         (self.searcher, self.is_deep) = (purpose.searcher, self.has_news && purpose.is_late);
+        let has_fine_nodes = self.attention(purpose.is_late) == Attention::News;
         let exploration = EXPLORATION * self.spread.sd().max(LEAST_SPREAD);
         let (mut first, mut has_grown, mut moves) = (None, false, Key::default());
         while let Some(mover) = instance.to_move() {
@@ -117,7 +118,7 @@ impl Policy for Trees {
                 let is_root = is_searcher && first.is_none() && !purpose.is_decoy;
                 let coarse =
                     if self.has_secrets { instance.moves_as_seen(mover) } else { Key::for_player(mover).then(moves) };
-                let fine = (self.is_deep && !is_root).then(|| instance.information_set(mover));
+                let fine = (has_fine_nodes && !is_root).then(|| instance.information_set(mover));
                 let learns = if is_searcher { !purpose.is_decoy } else { purpose.teaches_others };
                 let node = Node { coarse, fine, learns, is_root };
                 index = match self.select(node, exploration, rng) {

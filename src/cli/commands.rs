@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::authoring::{check, list, new, perft, profile, show, test};
+use super::authoring::{check, list, new, perft, profile, publish, show, test};
 use super::playing::{engine, play, replay, run};
 use super::studies::{cards, compare, experiment, matchups, merge, sim, tune};
 use super::{Output, learning};
@@ -39,6 +39,12 @@ pub enum Command {
     /// Run the examples written in rule files
     #[command(after_help = examples!("test my-breach.rules", "test breach --only shield --trace"))]
     Test(test::TestArgs),
+    /// Set a game out as rules to read, with the chosen house rules worked in
+    #[command(after_help = examples!("rulebook breach --with aces", "rulebook skirmish --html rules.html"))]
+    Rulebook(publish::RulebookArgs),
+    /// Lay the cards and the board out at true size, to print and cut
+    #[command(after_help = examples!("print skirmish --html cards.html", "print realm --paper letter --no-backs --html cards.html"))]
+    Print(publish::PrintArgs),
     /// Let bots play a game, and tell what happens
     #[command(after_help = examples!("run breach --with aces --seed 1", "run hearts --bots ismcts:100 --record game.toml"))]
     Run(run::RunArgs),
@@ -47,7 +53,7 @@ pub enum Command {
     Play(play::PlayArgs),
     /// Open a table in the browser
     #[cfg(feature = "web")]
-    #[command(after_help = examples!("serve hearts", "serve my-breach.rules --with aces --port 8000"))]
+    #[command(after_help = examples!("serve hearts", "serve my-breach.rules --with aces --port 8000", "serve skirmish --invite --listen 0.0.0.0"))]
     Serve(super::playing::serve::ServeArgs),
     /// Tell a saved game again
     #[command(after_help = examples!("replay game.toml --trace"))]
@@ -124,6 +130,8 @@ impl Command {
             Self::Licenses => licenses(out),
             Self::List(args) => list::list(&args, out),
             Self::Show(args) => show::show(&args, out),
+            Self::Rulebook(args) => publish::rulebook(&args, out),
+            Self::Print(args) => publish::print(&args, out),
             Self::New(args) => new::new(&args, out),
         }
     }

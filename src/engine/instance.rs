@@ -540,6 +540,10 @@ impl GameInstance {
         self.vm.memory.place_of(card)
     }
 
+    pub fn owner(&self, card: CardId) -> Option<PlayerId> {
+        self.vm.memory.owner(card)
+    }
+
     pub fn variable(&self, variable: VariableId, index: usize) -> Value {
         self.vm.memory.variable(&self.program, variable, index)
     }

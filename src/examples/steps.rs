@@ -116,7 +116,7 @@ fn find(instance: &GameInstance, text: &str) -> Option<usize> {
 }
 
 /// The legal moves with that text, where `?` stands for any choice.
-fn fitting(instance: &GameInstance, text: &str) -> Vec<usize> {
+pub fn fitting(instance: &GameInstance, text: &str) -> Vec<usize> {
     let fits = |legal: &String| {
         let (words, wanted) = (legal.split(' '), text.split_whitespace());
         words.clone().count() == wanted.clone().count()

@@ -14,6 +14,8 @@ use std::collections::HashSet;
 use crate::diagnostic::{Diagnostic, Problems, Severity};
 use crate::game::{Options, Rules};
 use crate::model::Model;
+use crate::render::descriptions;
+use crate::render::pictures::Pictures;
 use crate::source::Span;
 use crate::{compose, examples};
 use lineups::{Lineup, Lineups};
@@ -44,6 +46,7 @@ pub fn check(rules: &Rules, options: &Options) -> Problems {
             found.retain(|one| one.severity == Severity::Error);
         } else {
             found.extend(survey.usage.warnings(&rules.bundle));
+            found.extend(descriptions::warnings(&rules.bundle));
         }
         rules.problems(found)
     })
@@ -110,7 +113,10 @@ impl Survey<'_> {
         match &built {
             Ok(game) => {
                 self.study(game.model());
-                let warnings = self.peeking.warnings(game);
+                let mut warnings = self.peeking.warnings(game);
+                if occasion.is_none() {
+                    warnings.extend(Pictures::load(game).warnings);
+                }
                 self.add(warnings, occasion);
             }
             Err(problems) => self.add(problems.diagnostics.clone(), occasion),

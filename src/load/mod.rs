@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Problems};
 use crate::limits;
 use crate::source::{SourceFile, Sources, Span, printable};
 use crate::syntax;
-use crate::syntax::ast::{File, MapTable, Name, Reference, Table, TableSource};
+use crate::syntax::ast::{Declaration, File, MapTable, Name, Reference, Table, TableSource};
 use paths::beside_in;
 pub use paths::{beside, is_path, nearby_paths, tidy, tidy_around_links};
 use sheet::{MapSheet, Medium, Origin, Sheet};
@@ -43,6 +43,11 @@ pub struct Bundle {
 pub const ROOT: u32 = 0;
 
 impl Bundle {
+    /// The innermost declaration, step or card's rule that has this place in it.
+    pub fn declaration_around(&self, place: Span) -> Option<&Declaration> {
+        self.units.iter().find(|unit| unit.number == place.file)?.file.outline.around(place)
+    }
+
     pub fn root(&self) -> &SourceFile {
         &self.sources.files[ROOT as usize]
     }
@@ -295,7 +300,7 @@ fn shipped_paths(name: &str) -> [String; 2] {
 }
 
 /// The words of a rule file, outside its comments. Of a text, only the formulas in braces count.
-fn words_of(text: &str) -> impl Iterator<Item = &str> {
+pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
     let code = text.lines().flat_map(|line| {
         let mut code = Vec::new();
         for (index, part) in line.split(['"', '“', '”', '„']).enumerate() {

@@ -8,6 +8,8 @@ use crate::source::Span;
 pub struct Example {
     /// Without one, the game is set up as usual.
     pub start: Option<Start>,
+    /// The moves and outcomes of chance that lead on from there to its position.
+    pub so_far: Vec<(Span, String)>,
     /// How the random picks before the first choice come out.
     pub opening_picks: Vec<(Span, String)>,
     pub steps: Vec<(Span, Step)>,

@@ -2,6 +2,7 @@
 
 pub mod board;
 mod build;
+pub mod design;
 pub mod eval;
 pub mod example;
 mod expr;

@@ -1,10 +1,12 @@
 //! What a game is played with: players, board, cards, zones and variables.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use typed_index_collections::TiVec;
 
 use super::board::{Board, Offset};
+use super::design::Design;
 use super::ids::{CardId, PlaceId, PlayerId, VariableId, ZoneId};
 use super::network::Network;
 use super::reading::Printed;
@@ -32,6 +34,8 @@ pub struct World {
     /// Four entries to a pattern, one for each facing. A pattern's value is the first.
     pub patterns: Vec<Vec<Offset>>,
     pub pattern_names: Vec<(String, usize)>,
+    /// For each name of patterns that are drawn in cards' rules, each card's.
+    pub card_patterns: Vec<(String, Arc<[Value]>)>,
     pub properties: Vec<Property>,
     /// Added with [`Self::add_face`].
     pub faces: Vec<Face>,
@@ -42,6 +46,10 @@ pub struct World {
     pub decks: Vec<(String, Vec<(usize, usize)>)>,
     pub dice: Vec<Die>,
     pub inks: Vec<(Ink, Bits)>,
+    /// Where several are for one card, the last counts.
+    pub designs: Vec<Design>,
+    /// The properties that say how many of a card a deck has.
+    pub deck_columns: Vec<usize>,
     pub zones: TiVec<ZoneId, Zone>,
     pub variables: TiVec<VariableId, Variable>,
     /// The internal variable with the cards that are in play.
@@ -121,6 +129,8 @@ pub struct PropertyValue {
 pub struct Face {
     /// The first is the one printed.
     pub spellings: Vec<String>,
+    /// Its name as a table has it.
+    pub title: Option<String>,
     /// Each property that it has, with the value.
     pub values: Vec<(usize, i64)>,
     /// The cells of its row, if it is from a table.
@@ -132,7 +142,8 @@ pub struct Face {
 
 impl Face {
     pub fn named(name: String, is_piece: bool) -> Self {
-        Self { spellings: vec![name], values: Vec::new(), printed: Vec::new(), is_piece, is_secret: false }
+        let (values, printed) = Default::default();
+        Self { spellings: vec![name], title: None, values, printed, is_piece, is_secret: false }
     }
 
     pub fn value_of(&self, property: usize) -> Option<i64> {

@@ -85,6 +85,26 @@ fn stack_mark(marks: &[String]) -> String {
     marks.chunk_by(|a, b| a == b).map(run).reduce(|below, run| format!("{below}+{run}")).unwrap_or(styled(DIM, "."))
 }
 
+/// The cards on the board, and nothing else.
+pub fn draw_board(world: &World, view: &View) -> Vec<String> {
+    let stack = |cell: usize| {
+        let marks: Vec<String> =
+            view.piles[PlaceId::new(cell)].iter().map(|card| card_mark(world, card, cell.into())).collect();
+        stack_mark(&marks)
+    };
+    let filled = world.board.cells.iter().filter(|&cell| !view.piles[PlaceId::new(cell)].is_empty());
+    match world.board.is_map() {
+        true => filled.map(|place| format!("{}: {}", world.board.name(place), stack(place))).collect(),
+        false => grid(world, &Strokes::of(world, None), stack),
+    }
+}
+
+/// `ann.hand: 7H, ? ×3`
+pub fn zone_line(world: &World, view: &View, place: PlaceId) -> String {
+    let cards = tallied(view.piles[place].iter().map(|card| card_mark(world, card, place)));
+    format!("{}: {}", world.place_name(place), if cards.is_empty() { "empty".to_string() } else { cards.join(", ") })
+}
+
 /// A grid with the zones and variables beside it, or a map with them under it.
 pub fn draw<'a>(world: &World, view: &'a View) -> Vec<String> {
     let marks =

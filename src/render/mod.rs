@@ -1,10 +1,13 @@
 //! Games in words and pictures, for people.
 
 pub mod board;
+pub mod descriptions;
+pub mod forgetting;
 pub mod graph_layout;
 pub mod json;
 pub mod narration;
 pub mod overview;
+pub mod pictures;
 mod reasons;
 mod refusal;
 mod routes;

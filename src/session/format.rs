@@ -12,6 +12,7 @@ use super::snapshot::Snapshot;
 use crate::bits::Bits;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::engine::{GameInstance, Limits, Rng, Status};
+use crate::examples::CHANCE;
 use crate::game::{Game, Options, Rules};
 use crate::load::toml::Document;
 use crate::model::CardId;
@@ -21,7 +22,6 @@ use crate::{examples, files, limits, render};
 const FORMAT: u32 = 1;
 /// The number of [`Edition::Current`].
 const EDITION: u32 = 2;
-const CHANCE: &str = "chance";
 /// A rule that fails may have drawn a million times first.
 const MOST_OUTCOMES_BEFORE_FAILURE: usize = 1_000;
 

@@ -51,6 +51,12 @@ pub struct Bookmark {
     step: Arc<Step>,
 }
 
+impl Bookmark {
+    pub fn moves_made(&self) -> usize {
+        self.moves
+    }
+}
+
 impl Session {
     /// Sets up game `number` of the seed. `options` are those that the game was built with.
     pub fn start(game: &Game, options: &Options, limits: Limits, seed: u64, number: u64) -> Result<Self, Problems> {

@@ -8,5 +8,5 @@ mod saves;
 pub mod seats;
 mod snapshot;
 
-pub use game::{Session, Step};
+pub use game::{Bookmark, Session};
 pub use saves::Saves;

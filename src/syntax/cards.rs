@@ -16,18 +16,37 @@ impl Reader<'_> {
             items.push(Item::new(namespace, name.clone(), ItemKind::CardSet(self.formula(test)?)));
         }
         let holder = Holder { namespace, name, places: Vec::new(), conditions: Vec::new() };
-        self.card_body(parts.part(), &holder, &mut items)?;
+        self.card_body(parts.part(), None, &holder, &mut items)?;
         Ok(items)
     }
 
-    fn card_body(&mut self, body: Pair, holder: &Holder, items: &mut Vec<Item>) -> Parsed<()> {
+    /// A `while` is no rule itself, so its description, `above`, is that of the first rule inside it.
+    fn card_body<'p>(
+        &mut self,
+        body: Pair<'p>,
+        mut above: Option<Pair<'p>>,
+        holder: &Holder,
+        items: &mut Vec<Item>,
+    ) -> Parsed<()> {
         self.nested(1, self.span(&body), |reader| {
-            let mut rules = Parts::of(body).filter(|part| part.as_rule() == Rule::card_rule);
-            rules.try_for_each(|rule| reader.card_rule(Parts::of(rule).part(), holder, items))
+            let mut rules = Parts::of(body);
+            rules.has(Rule::colon);
+            while let Some((description, rule)) = rules.described() {
+                let description = description.or(above.take());
+                reader.note_declaration(description.clone(), &rule);
+                reader.card_rule(Parts::of(rule).part(), description, holder, items)?;
+            }
+            Ok(())
         })
     }
 
-    fn card_rule(&mut self, pair: Pair, holder: &Holder, items: &mut Vec<Item>) -> Parsed<()> {
+    fn card_rule<'p>(
+        &mut self,
+        pair: Pair<'p>,
+        description: Option<Pair<'p>>,
+        holder: &Holder,
+        items: &mut Vec<Item>,
+    ) -> Parsed<()> {
         let (rule, span, mut parts) = (pair.as_rule(), self.span(&pair), Parts::of(pair.clone()));
         let is_conditional = !holder.places.is_empty() || !holder.conditions.is_empty();
         let mut item = match rule {
@@ -37,7 +56,7 @@ impl Reader<'_> {
                 inner.places.extend(self.optional_formula(parts.after(Rule::k_in))?);
                 parts.has(Rule::k_and);
                 inner.conditions.extend(self.optional_formula(parts.optional(Rule::formula))?);
-                return self.card_body(parts.part(), &inner, items);
+                return self.card_body(parts.part(), description, &inner, items);
             }
             Rule::card_effect => {
                 let label = parts.after(Rule::k_effect).map(|name| self.name(name));
@@ -96,6 +115,24 @@ impl Reader<'_> {
             Some(cards) => DeckEntry::Cards(Some(first), cards),
             None => DeckEntry::Cards(None, first),
         })
+    }
+
+    pub fn design(&mut self, parts: &mut Parts) -> Parsed<Design> {
+        parts.has(Rule::equals);
+        let part = |part: Pair| {
+            let mut words = Parts::of(part);
+            let first = words.part();
+            match (first.as_rule(), words.next().unwrap_or(first)) {
+                (Rule::name, name) => DesignPart::Named(self.name(name)),
+                (_, path) if path.as_rule() == Rule::text => DesignPart::Picture(self.name(path)),
+                (_, column) => {
+                    let column = self.name(column);
+                    DesignPart::Picture(Name { text: format!("{{{}}}", column.text), ..column })
+                }
+            }
+        };
+        let shown = std::iter::from_fn(|| parts.optional(Rule::design_part)).map(part).collect();
+        Ok(Design { parts: shown, cards: self.optional_formula(parts.after(Rule::k_for))? })
     }
 
     pub fn criterion(&mut self, pair: Pair) -> Parsed<Criterion> {

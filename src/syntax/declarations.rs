@@ -9,8 +9,9 @@ use crate::source::Span;
 
 impl Reader<'_> {
     pub fn file(&mut self, pair: Pair) -> Parsed<File> {
-        let mut file = File::default();
-        for part in Parts::of(pair) {
+        let (mut file, mut parts) = (File::default(), Parts::of(pair));
+        while let Some((description, part)) = parts.described() {
+            self.note_declaration(description, &part);
             let declaration = if part.as_rule() == Rule::declaration { Parts::of(part).part() } else { part };
             match declaration.as_rule() {
                 Rule::game => {
@@ -28,7 +29,7 @@ impl Reader<'_> {
                 _ => file.changes.extend(self.changes(declaration)?),
             }
         }
-        Ok(file)
+        Ok(File { outline: std::mem::take(&mut self.outline), ..file })
     }
 
     fn header(&self, pair: Pair) -> Header {
@@ -63,12 +64,13 @@ impl Reader<'_> {
             building_on_previous: Vec::new(),
             changes: Vec::new(),
         };
-        for part in parts {
+        while let Some((description, part)) = parts.described() {
             match part.as_rule() {
                 Rule::needs => house.needs.extend(self.names(part)),
                 Rule::excludes => house.excludes.extend(self.names(part)),
                 Rule::follows => house.after.extend(self.names(part)),
                 _ => {
+                    self.note_declaration(description, &part);
                     let mut words = part.clone().into_inner().flatten();
                     let says_previous = words.any(|word| word.as_rule() == Rule::name && word.as_str() == "previous");
                     for change in self.changes_in_house(Parts::of(part).part(), &house.name)? {
@@ -183,6 +185,7 @@ impl Reader<'_> {
             Rule::deck => ItemKind::Deck(parts.skip(1).map(|entry| self.deck_entry(entry)).collect::<Parsed<_>>()?),
             Rule::die => ItemKind::Die(parts.skip(1).map(|face| self.formula(face)).collect::<Parsed<_>>()?),
             Rule::order => ItemKind::Order(parts.skip(1).map(|one| self.criterion(one)).collect::<Parsed<_>>()?),
+            Rule::design => ItemKind::Design(self.design(parts)?),
             Rule::zone => ItemKind::Zone(self.zone(parts)?),
             Rule::setting => ItemKind::Setting {
                 description: parts.optional(Rule::text).map(|text| self.name(text)),

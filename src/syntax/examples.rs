@@ -47,11 +47,12 @@ impl Reader<'_> {
                 built.push(ExampleLine { span: name.span.to(value.span), kind: ExampleLineKind::Set(name, value) });
                 continue;
             }
-            for part in Parts::of(line).skip(1 + usize::from(rule == Rule::given_chance)) {
+            for part in Parts::of(line).skip(1 + usize::from(matches!(rule, Rule::given_chance | Rule::so_far))) {
                 let span = self.span(&part);
                 let kind = match rule {
                     Rule::given => ExampleLineKind::Given(self.fact(part)?),
                     Rule::given_chance => ExampleLineKind::GivenChance(self.name(part)),
+                    Rule::so_far => ExampleLineKind::SoFar(self.name(part)),
                     Rule::chance => ExampleLineKind::Chance(self.name(part)),
                     Rule::play => ExampleLineKind::Play(self.name(part)),
                     _ => ExampleLineKind::Expect(self.fact(part)?),

@@ -47,6 +47,7 @@ mod tests {
         ];
         for (name, text) in games {
             let mut file = super::parse(0, text).unwrap();
+            file.outline.0.clear();
             file.changes.retain(|change| !matches!(change, Change::Add(item) if item.namespace == Namespace::Example));
             insta::with_settings!({ snapshot_path => "../../tests/snapshots/ast", prepend_module_to_snapshot => false }, {
                 insta::assert_debug_snapshot!(name, file);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::ast::{Drawing, Name};
+use super::ast::{Declaration, Drawing, Name, Outline};
 use super::{Pair, Parsed, Rule};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
@@ -16,11 +16,12 @@ pub struct Reader<'a> {
     depth: usize,
     /// The `if`s whose first bodies are being read, outermost first.
     pub open_ifs: Vec<Span>,
+    pub outline: Outline,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(file: u32, text: &'a str) -> Self {
-        Self { file, text, offset: 0, depth: 0, open_ifs: Vec::new() }
+        Self { file, text, offset: 0, depth: 0, open_ifs: Vec::new(), outline: Outline::default() }
     }
 
     pub fn span(&self, pair: &Pair) -> Span {
@@ -52,6 +53,12 @@ impl<'a> Reader<'a> {
         let span = self.span(&pair);
         let rows = Parts::of(pair).map(|row| row.into_inner().map(|mark| self.name(mark)).collect());
         Drawing { rows: rows.collect(), span }
+    }
+
+    /// Adds a declaration to the outline, before any inside it.
+    pub fn note_declaration(&mut self, description: Option<Pair>, declaration: &Pair) {
+        let description = description.into_iter().flat_map(Parts::of).map(|text| self.name(text)).collect();
+        self.outline.0.push(Declaration { span: self.span(declaration), description });
     }
 
     /// Runs `read` that many levels deeper. Later phases recurse on the tree, so depth is capped.
@@ -108,6 +115,11 @@ impl<'a> Parts<'a> {
 
     pub fn part(&mut self) -> Pair<'a> {
         self.next().expect("the grammar requires another part")
+    }
+
+    /// The next part, with the description above it if it has one.
+    pub fn described(&mut self) -> Option<(Option<Pair<'a>>, Pair<'a>)> {
+        Some((self.optional(Rule::description), self.next()?))
     }
 
     /// The next `rule`, skipping the keywords before it.

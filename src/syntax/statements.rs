@@ -11,9 +11,16 @@ use crate::source::Span;
 impl Reader<'_> {
     pub fn body(&mut self, pair: Pair) -> Parsed<Block> {
         self.nested(1, self.span(&pair), |reader| {
-            let mut block = Block::new();
-            for statement in Parts::of(pair).filter(|part| part.as_rule() == Rule::statement) {
-                let statement = reader.statement(Parts::of(statement).part())?;
+            let (mut block, mut parts) = (Block::new(), Parts::of(pair));
+            parts.has(Rule::colon);
+            while let Some((description, statement)) = parts.described() {
+                let statement = Parts::of(statement).part();
+                match description {
+                    _ if statement.as_rule() == Rule::step => reader.note_declaration(description, &statement),
+                    Some(text) => return Err(undescribable(reader.span(&Parts::of(text).part()))),
+                    None => {}
+                }
+                let statement = reader.statement(statement)?;
                 if let Some(above) = block.last() {
                     reader.refuse_misleading_indent(above, &statement)?;
                 }
@@ -295,4 +302,10 @@ fn width(text: &str) -> usize {
 
 fn is_up(face: Pair) -> bool {
     face.into_inner().any(|word| word.as_rule() == Rule::k_up)
+}
+
+fn undescribable(description: Span) -> Diagnostic {
+    Diagnostic::error(description, "a text on a line of its own is a description, and only a step can have one here")
+        .hint("to describe what follows, make it a step: `step NAME { ... }`")
+        .hint("to tell it to the players as the game goes, put `say` before it")
 }

@@ -46,7 +46,7 @@ for (const [game, player, seed] of [
       const script = jsonLines(table.run("run", game, "--seed", seed, "--json"));
       for (const { move } of script.filter((line) => line.player === player)) await table.play(move);
       assert.equal(await table.settle(), "over");
-      const shown = await table.page.locator(".result").textContent();
+      const shown = await table.text("#message .result");
       const { winners, reason } = script.at(-1);
       assert.ok(shown.startsWith(winners[0]) && shown.endsWith(reason), shown);
       await assertNothingLeaked(table, player);
@@ -56,6 +56,7 @@ for (const [game, player, seed] of [
 test("a set of cards is picked in any order, and then confirmed", () =>
   withTable(["hearts", "--with", "passing", "--seed", "1", "--bots", "random"], async (table) => {
     const hand = await table.cardsIn("north.hand");
+    assert.match(await table.text("#message"), /Pick 3 cards to give to east\./);
     for (const card of [9, 2, 4, 2, 0]) await table.clickCard(hand[card]);
     assert.equal(await table.page.locator(".picked").count(), 3);
     await table.press("give");
@@ -105,4 +106,31 @@ test("a pawn is promoted to the piece that is picked", () =>
     await table.clickCell("b8");
     await table.press("knight");
     assert.deepEqual(await table.cardsIn("b8"), ["knight"]);
+  }));
+
+for (const [game, ...flags] of [
+  ["realm", "--max-turns", "24"],
+  ["skirmish", "--max-turns", "12"],
+  ["chess", "--max-turns", "40"],
+  ["outbreak"],
+  ["fireworks"],
+]) {
+  test(`${game} is played by clicking whatever is lit, until it is over`, () =>
+    withTable([game, "--seed", "3", "--bots", "random", "--record", "game.toml", ...flags], async (table) => {
+      let state = 1;
+      while ((await table.settle()) !== "over")
+        await table.playAnything((count) => (state = (state * 48271) % 2147483647) % count);
+      await table.press("Save");
+      const moves = jsonLines(table.run("replay", "game.toml", "--json")).filter((line) => line.move);
+      assert.ok(moves.length >= 5, `${moves.length} moves`);
+      assert.equal(await table.page.locator("#moment").inputValue(), String(moves.length));
+      assert.equal(await table.text("#log .result"), await table.text("#message .result"));
+    }));
+}
+
+test("a winning line is marked", () =>
+  withTable(["tic-tac-toe", "--bots", "human,human"], async (table) => {
+    for (const cell of ["a1", "a2", "b2", "a3", "c1", "b1", "c3"]) await table.clickCell(cell);
+    const marked = await table.page.locator(".winning").evaluateAll((cells) => cells.map((cell) => cell.dataset.place));
+    assert.deepEqual(marked, ["a1", "b2", "c3"]);
   }));

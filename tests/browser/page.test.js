@@ -73,8 +73,14 @@ test("the keyboard moves, asks for a hint, shows memory, undoes and steps back",
     assert.equal(await table.page.locator(".hinted").count(), 2);
     await keys("/", ..."attack 5S a3", "Enter");
     assert.match(await table.page.locator("#toast").textContent(), /`red\(card\)` does not hold/);
-    await keys(..."fortify 7h b2", "Enter");
-    assert.deepEqual(await table.cardsIn("b2"), ["7H"]);
+    assert.match(
+      await table.page.locator("#toast pre").evaluate((text) => globalThis.getComputedStyle(text).fontFamily),
+      /mono/,
+    );
+    // The second move goes into the box too, though it has letters that are shortcuts.
+    await keys(..."fortify 7h b2", "Enter", ..."discard 5s", "Enter");
+    assert.deepEqual([await table.cardsIn("b2"), await table.cardsIn("discard")], [["7H"], ["5S"]]);
+    assert.ok(await table.page.locator("#toast").isHidden());
   }));
 
 test("the position becomes an example that passes, without the cards that lie hidden", () =>
@@ -98,6 +104,7 @@ test("a house rule and a setting change the game, and are compared with the base
     await page.getByLabel("cards per turn").fill("3");
     await page.keyboard.press("Enter");
     await table.settle();
+    await page.locator("#testers").selectOption("Random");
     await table.press("Compare with the base game");
     const report = page.frameLocator("dialog iframe");
     await report.locator("svg").first().waitFor({ timeout: 120_000 });
@@ -181,3 +188,89 @@ test("two people share a narrow screen without seeing each other's hands", () =>
     },
     { viewport: { width: 380, height: 740 } },
   ));
+
+test("a hand-over leaves nothing behind, and outlasts a held key and a double click", () =>
+  withTable(["gatewar", "--seed", "1", "--bots", "human,human"], async (table) => {
+    const { page } = table;
+    await table.press("I am red: show my cards");
+    const [card] = await table.cardsIn("red.hand");
+    await page.locator("#typed").fill(`summon ${card} a5`);
+    await page.keyboard.press("Enter");
+    await page.locator("#toast.error").waitFor();
+    await table.clickCard(card);
+    await page.locator('[data-place="c1"]').focus();
+    await page.keyboard.down("Enter");
+    await table.until("handover");
+    assert.deepEqual([await page.locator("#typed").inputValue(), await table.text("#toast")], ["", ""]);
+    const uncover = page.getByRole("button", { name: "I am black" });
+    await uncover.and(page.locator(":focus")).waitFor();
+    await page.keyboard.down("Enter");
+    await uncover.dispatchEvent("click", { detail: 2 });
+    assert.equal(await table.settle(), "handover");
+    await page.keyboard.up("Enter");
+    await page.keyboard.press("Enter");
+    assert.equal(await table.settle(), "you");
+  }));
+
+test("the arrows reach every choice, and a hint that is asked for during playback comes after it", () =>
+  withTable(
+    ["breach", "--seed", "21", "--bots", "random"],
+    async (table) => {
+      const { page } = table;
+      await page.locator("#felt .lit").first().click();
+      const [reached, count] = [
+        new Set(),
+        await page.locator("#felt button:is(.lit, .picked), #options button").count(),
+      ];
+      for (let press = 0; press < count; press++) {
+        await page.keyboard.press("ArrowRight");
+        reached.add(await page.locator(":focus").evaluate((choice) => choice.dataset.picks ?? choice.textContent));
+      }
+      assert.equal(reached.size, count);
+      await page.locator(".cell.lit .tile").first().click();
+      await page.keyboard.press("h");
+      await page.getByText("A bot would play").waitFor();
+    },
+    { pace: "2" },
+  ));
+
+test("a click that could mean something else makes no move", async () => {
+  await withTable(["rummy", "--seed", "1", "--bots", "random"], async (table) => {
+    await table.press("draw");
+    await table.playAnything(() => 0);
+    while (!(await table.text("#options")).includes("take")) await table.playAnything(() => 0);
+    const hand = await table.cardsIn("p1.hand");
+    await table.page.locator('[data-place="discard"] .lit').click();
+    await table.press("Look through");
+    assert.ok((await table.page.locator("dialog .card").count()) >= 2);
+    assert.deepEqual(await table.cardsIn("p1.hand"), hand);
+  });
+  await withTable(
+    ["hearts", "--seed", "1", "--bots", "random"],
+    async (table) => {
+      const tap = () =>
+        table.page
+          .locator(".hand :is(.lit, .picked)")
+          .first()
+          .tap({ position: { x: 6, y: 30 } })
+          .then(() => table.settle());
+      await tap();
+      assert.equal((await table.cardsIn("north.hand")).length, 13);
+      await tap();
+      assert.equal((await table.cardsIn("north.hand")).length, 12);
+    },
+    { viewport: { width: 380, height: 740 }, hasTouch: true },
+  );
+});
+
+test("the rules can be read, an action explains itself, and the log leads to a rule's source", () =>
+  siege(async (table) => {
+    const { page } = table;
+    assert.match(await page.locator(".term", { hasText: "attack" }).getAttribute("title"), /red/);
+    await table.play("attack 7H b4");
+    await page.locator("#log .rule", { hasText: "flip_hidden" }).click();
+    assert.match(await table.text("dialog pre"), /^effect flip_hidden when damage/);
+    await table.press("Close");
+    await page.getByRole("tab", { name: "Rules", exact: true }).click();
+    assert.match(await table.text("#rulebook article"), /broke through/);
+  }));

@@ -6,7 +6,6 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { chromium } from "playwright-core";
 
@@ -22,63 +21,113 @@ function launch() {
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** Runs `play` at a new table, with `files` in its folder. The page must raise no error. */
-export async function withTable(args, play, { files = {}, ...options } = {}) {
-  const table = new Table();
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(table.folder, name), text);
+/** Runs `use` with a server that has `files` in its folder. No page may raise an error. */
+export async function withServer(args, use, files = {}) {
+  const server = new Server();
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(server.folder, name), text);
   try {
-    await table.open(await (browser ??= launch()), args, options);
-    await play(table);
+    if (args) await server.start(args);
+    await use(server);
   } finally {
-    await table.close();
+    await server.close();
   }
 }
 
-class Table {
-  folder = mkdtempSync(join(tmpdir(), "houserule-"));
-  /** Each reply to a command, as `{ command, text }`. */
-  replies = [];
-  faults = [];
+/** Runs `play` at a new table. */
+export function withTable(args, play, { files = {}, ...options } = {}) {
+  return withServer(args, async (server) => play(await server.visit(server.addresses[0], options)), files);
+}
 
-  /** Runs another command in the table's folder. */
+class Server {
+  folder = mkdtempSync(join(tmpdir(), "houserule-"));
+  /** The table's, or each seat's link. */
+  addresses = [];
+  tables = [];
+
+  /** Runs another command in its folder. */
   run(...args) {
     return execFileSync(COMMAND, args, { cwd: this.folder, encoding: "utf8", maxBuffer: 1 << 28 });
   }
 
-  async open(browser, args, { pace = "0", viewport = { width: 1280, height: 720 } }) {
-    this.server = spawn(COMMAND, ["serve", ...args, "--port", "0"], {
-      cwd: this.folder,
-      stdio: ["ignore", "pipe", "ignore"],
-    });
-    const lines = createInterface({ input: this.server.stdout })[Symbol.asyncIterator]();
-    const address = (await lines.next()).value?.match(/http:\S+$/)?.[0];
-    assert.ok(address, "the server did not start");
+  async start(args) {
+    this.process = spawn(COMMAND, ["serve", ...args, "--port", "0"], { cwd: this.folder });
+    let printed = "";
+    this.process.stdout.on("data", (text) => (printed += text));
+    // The remark comes after the addresses.
+    const [remark] = await once(this.process.stderr, "data");
+    await new Promise(setImmediate);
+    this.addresses = printed.match(/http:\S+/g);
+    assert.ok(this.addresses, `the server did not start: ${remark}`);
+  }
+
+  /** Each page has a browser context of its own. */
+  async newPage(options) {
+    return (await (browser ??= launch())).newPage(options);
+  }
+
+  async visit(address, { pace = "0", viewport = { width: 1280, height: 720 }, hasTouch = false } = {}) {
     const origins = [{ origin: new URL(address).origin, localStorage: [{ name: "pace", value: pace }] }];
-    this.page = await browser.newPage({ viewport, storageState: { origins } });
-    this.page.on("pageerror", (error) => this.faults.push(error.stack));
-    this.page.on(
-      "console",
-      (message) => /Content Security|Trusted/.test(message.text()) && this.faults.push(message.text()),
-    );
-    this.page.on("response", (response) => {
-      const command = response.request().postDataJSON();
-      if (command)
-        this.replies.push(
-          response.text().then(
-            (text) => ({ command, text }),
-            () => ({ command, text: "{}" }),
-          ),
-        );
-    });
-    await this.page.goto(address);
-    await this.settle();
+    const table = new Table(this, await this.newPage({ viewport, hasTouch, storageState: { origins } }));
+    this.tables.push(table);
+    await table.page.goto(address);
+    await table.settle();
+    return table;
   }
 
   async close() {
-    await this.page?.close();
-    if (this.server?.kill("SIGKILL")) await once(this.server, "exit");
+    for (const { page } of this.tables) await page.close();
+    if (this.process?.kill("SIGKILL")) await once(this.process, "exit");
     rmSync(this.folder, { recursive: true });
-    assert.deepEqual(this.faults, []);
+    assert.deepEqual(
+      this.tables.flatMap((table) => table.faults),
+      [],
+    );
+  }
+}
+
+class Table {
+  /** Each reply to a command, as `{ command, text }`. */
+  replies = [];
+  faults = [];
+
+  constructor(server, page) {
+    Object.assign(this, { page, folder: server.folder, run: server.run.bind(server) });
+    page.on("pageerror", (error) => this.faults.push(error.stack));
+    page.on(
+      "console",
+      (message) => /Content Security|Trusted/.test(message.text()) && this.faults.push(message.text()),
+    );
+    page.on("response", (response) => {
+      const command = response.request().postDataJSON();
+      if (command)
+        this.replies.push(
+          response
+            .text()
+            .catch(() => "{}")
+            .then((text) => ({ command, text })),
+        );
+    });
+  }
+
+  /** Waits until the page is in that state. */
+  async until(state) {
+    await this.page.locator(`body[data-waiting="${state}"]`).waitFor();
+  }
+
+  text(selector) {
+    return this.page.locator(selector).textContent();
+  }
+
+  /** Clicks whatever is on offer until a move is made. `pick` chooses among so many. */
+  async playAnything(pick) {
+    const made = () => this.page.locator("#moment").getAttribute("max");
+    for (const before = await made(); (await made()) === before; await this.settle()) {
+      const offered = this.page.locator("#felt button.lit, #options button.lit");
+      const choice = offered.nth(pick(await offered.count()));
+      const inner = choice.locator(".tile, .level > *").last();
+      const isCard = await choice.evaluate((element) => element.matches(".slot *"));
+      await ((await inner.count()) > 0 ? inner : choice).click(isCard ? { position: { x: 6, y: 24 } } : {});
+    }
   }
 
   /** Waits until the page wants something of a person, and gives what. */

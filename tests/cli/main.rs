@@ -14,6 +14,7 @@ mod limits;
 mod limits_of_tools;
 mod narration;
 mod new;
+mod publishing;
 mod saved_files;
 mod secrets;
 mod seeds;

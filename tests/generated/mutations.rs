@@ -15,13 +15,13 @@ const ALIKE: [&[&str]; 9] = [
     &["if", "while"],
 ];
 
-/// The file without its comments and examples, and with one line changed, moved, doubled or lost.
+/// The file without its comments, descriptions and examples, and with one line changed, moved, doubled or lost.
 pub fn mutant(text: &str, dice: &mut Dice) -> String {
     let mut in_example = false;
     let is_rule = |line: &&str| {
         let is_skipped = in_example || line.starts_with("example ");
         in_example = is_skipped && !line.starts_with('}');
-        !is_skipped && !line.trim().is_empty() && !line.trim().starts_with('#')
+        !is_skipped && !line.trim().is_empty() && !line.trim().starts_with(['#', '"'])
     };
     let mut lines: Vec<String> = text.lines().filter(is_rule).map(String::from).collect();
     let (at, other) = (dice.below(lines.len()), dice.below(lines.len()));

@@ -12,6 +12,10 @@ pub struct Server {
     pub child: Child,
     /// `127.0.0.1:PORT`.
     pub host: String,
+    /// How each path begins: nothing, or a seat's `/seat/TOKEN`.
+    pub root: String,
+    /// Those of all the seats, if there are invitations.
+    pub roots: Vec<String>,
 }
 
 pub struct Response {
@@ -24,12 +28,24 @@ impl Server {
     pub fn start(desk: &Desk, args: &str) -> Self {
         let mut command = desk.command(&format!("serve {args} --port 0"));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut printed = BufReader::with_capacity(1 << 16, child.stdout.take().unwrap());
         let mut line = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let host = line.split_once("http://").map_or("", |(_, rest)| rest.trim_end_matches(['/', '\n'])).to_string();
-        let server = Self { child, host };
+        printed.read_line(&mut line).unwrap();
+        // The links come in one write.
+        line += &String::from_utf8_lossy(printed.buffer());
+        let addresses: Vec<&str> = line.lines().filter_map(|line| Some(line.split_once("http://")?.1)).collect();
+        let host = addresses.first().and_then(|address| address.split('/').next()).unwrap_or_default().to_string();
+        let roots: Vec<String> =
+            addresses.iter().map(|address| address[host.len()..].trim_end_matches('/').to_string()).collect();
+        let server = Self { child, host, root: roots.first().cloned().unwrap_or_default(), roots };
         assert!(server.host.starts_with("127.0.0.1:"), "serve {args} said: {line}");
         server
+    }
+
+    /// From now on it asks as the person with that link.
+    pub fn sit(&mut self, link: usize) -> &Self {
+        self.root.clone_from(&self.roots[link]);
+        self
     }
 
     /// `headers` come each with its line end, and must include the host.
@@ -60,7 +76,7 @@ impl Server {
     }
 
     pub fn post(&self, body: &str) -> Response {
-        self.request("POST /table", &self.json_headers(), body)
+        self.request(&format!("POST {}/table", self.root), &self.json_headers(), body)
     }
 
     #[track_caller]

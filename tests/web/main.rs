@@ -7,8 +7,10 @@ mod client;
 #[path = "../cli/desk.rs"]
 mod desk;
 mod guards;
+mod guests;
 mod history;
 mod limits;
 mod room;
 mod secrets;
 mod staging;
+mod switches;

@@ -159,3 +159,17 @@ turn {
     assert_eq!(replies(1), replies(2));
     assert_says(&Json::from(replies(1)).to_string(), "bob makes a secret move");
 }
+
+#[test]
+fn without_the_memory_switch_nothing_names_a_card_that_its_owner_has_laid_face_down() {
+    let desk = Desk::new();
+    let server = Server::start(&desk, "gatewar --seed 1 --bots random");
+    let card = names(&server.tables(0)[0]["piles"], "red.hand").swap_remove(0);
+    server.play(&format!("summon {card} c1"));
+    let table = server.act("advance");
+    let step =
+        table["moves"].as_array().unwrap().iter().find(|legal| legal["action"] == "move").unwrap()["text"].clone();
+    let replies = [server.ask(json!({ "do": "preview", "move": step })), server.play(step.as_str().unwrap()), table];
+    assert!(replies.iter().all(|reply| !words(reply).contains(&card)), "{card} is in {replies:?}");
+    assert!(words(&server.ask(json!({ "do": "remember", "on": true }))["log"]).contains(&card));
+}

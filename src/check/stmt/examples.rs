@@ -18,12 +18,16 @@ impl StmtChecker<'_, '_> {
                 ExampleLineKind::Expect(fact) => {
                     example.steps.extend(self.expectation(fact, line.span).map(|step| (line.span, step)))
                 }
+                ExampleLineKind::SoFar(_) if !example.steps.is_empty() => {
+                    self.report(Diagnostic::error(line.span, "`so far` comes before the first `play` or `expect`"))
+                }
                 _ if !example.steps.is_empty() => self.report(Diagnostic::error(
                     line.span,
                     "`with`, `set` and `given` come before the first `play` or `expect`",
                 )),
                 ExampleLineKind::Given(fact) => _ = self.given(fact, example.start.get_or_insert_default()),
                 ExampleLineKind::GivenChance(text) => example.opening_picks.push((line.span, text.text.clone())),
+                ExampleLineKind::SoFar(text) => example.so_far.push((line.span, text.text.clone())),
                 ExampleLineKind::Switch(_) | ExampleLineKind::Set(..) => {}
             }
         }

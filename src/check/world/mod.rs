@@ -6,6 +6,7 @@ mod bookkeeping;
 mod cards;
 mod columns;
 mod decks;
+mod designs;
 mod details;
 mod dice;
 mod map;
@@ -84,7 +85,8 @@ impl<'e, 'a> WorldBuilder<'e, 'a> {
         let world = &mut self.env.world;
         world.secret_pieces = world.cards_where(|card| world.faces[card.face].is_secret);
         self.declare_card_patterns();
-        self.declare_all(&[Ink, Die, Variable]);
+        self.note_deck_columns();
+        self.declare_all(&[Ink, Face, Die, Variable]);
         self.keep_books(supply);
         let is_in_table = |span: Span| {
             self.env
@@ -119,6 +121,7 @@ impl<'e, 'a> WorldBuilder<'e, 'a> {
                 ItemKind::Board(board) => self.declare_board(board, entry),
                 ItemKind::Pattern(drawing) if entry.holder().is_none() => self.declare_pattern(name, drawing),
                 ItemKind::CardSet(_) => self.declare(name, Meaning::CardSet(name.text.clone())),
+                ItemKind::Design(design) => self.declare_design(design),
                 ItemKind::Die(faces) => self.declare_die(name, faces),
                 ItemKind::Region(_) => self.declare_region(entry),
                 ItemKind::Property(values) => self.declare_property(name, values),

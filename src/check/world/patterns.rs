@@ -42,7 +42,9 @@ impl WorldBuilder<'_, '_> {
                 let error = Diagnostic::error(name.span, format!("the game has a pattern called `{}` too", name.text));
                 self.report(error.also(other.name.span, "it is here").hint("give one of them another name"));
             }
-            self.declare(&name, Meaning::CardPattern(table.into()));
+            let table: std::sync::Arc<[Value]> = table.into();
+            self.env.world.card_patterns.push((name.text.clone(), table.clone()));
+            self.declare(&name, Meaning::CardPattern(table));
         }
     }
 

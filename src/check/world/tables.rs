@@ -69,7 +69,7 @@ impl<'a> WorldBuilder<'_, 'a> {
         if self.env.world.find_face(&name).is_some() {
             name = spelt_out(row.text(sheet.names));
         }
-        let mut face = Face::named(name, false);
+        let mut face = Face { title: Some(row.text(sheet.names).to_string()), ..Face::named(name, false) };
         for &(column, property) in properties.iter().filter(|(column, _)| !is_blank(row.text(*column))) {
             let cell = Cell { sheet, row, column };
             let (value, form) = self.value_of(property, cell);

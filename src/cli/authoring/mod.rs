@@ -5,5 +5,6 @@ pub mod list;
 pub mod new;
 pub mod perft;
 pub mod profile;
+pub mod publish;
 pub mod show;
 pub mod test;

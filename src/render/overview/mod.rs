@@ -5,6 +5,7 @@ pub mod tables;
 mod text;
 
 use serde_json::Value as Json;
+pub use text::side_by_side;
 
 use crate::compose::{Entry, Houses, Rulebook};
 use crate::diagnostic::listed;
@@ -86,7 +87,7 @@ impl<'a> Overview<'a> {
         self.game.model().written_effects().map(|(_, effect)| effect).filter(move |effect| effect.phase == phase)
     }
 
-    fn trigger(&self, effect: &Effect) -> String {
+    pub fn trigger(&self, effect: &Effect) -> String {
         let model = self.game.model();
         let named = |actions: &[usize]| {
             listed(&actions.iter().map(|&action| &model.actions[action].name).collect::<Vec<_>>(), "or")

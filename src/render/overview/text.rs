@@ -56,7 +56,7 @@ impl Overview<'_> {
     }
 
     /// The bare board, and beside it a copy for each region with its cells marked.
-    fn board(&self) -> Vec<String> {
+    pub fn board(&self) -> Vec<String> {
         let world = &self.game.model().world;
         let board = &world.board;
         if board.size() == 0 {
@@ -103,7 +103,7 @@ impl Overview<'_> {
         [size].into_iter().chain(listing(world, None, |_| None)).chain(regions).collect()
     }
 
-    fn pattern(&self, name: &str, offsets: &[Offset]) -> Vec<String> {
+    pub fn pattern(&self, name: &str, offsets: &[Offset]) -> Vec<String> {
         let span = |axis: fn(&Offset) -> i32| {
             let values = || offsets.iter().map(axis);
             values().fold(0, i32::min)..=values().fold(0, i32::max)
@@ -283,7 +283,7 @@ fn columns<const N: usize>(rows: impl Iterator<Item = [String; N]>) -> Vec<Strin
 }
 
 /// Sets drawings next to each other, as many as fit across the page.
-fn side_by_side(drawings: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+pub fn side_by_side(drawings: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     let (mut lines, mut top, mut left) = (Vec::<String>::new(), 0, 0);
     for drawing in drawings {
         let width = drawing.iter().map(|line| width_of(line)).max().unwrap_or(0);

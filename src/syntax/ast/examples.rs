@@ -35,6 +35,8 @@ pub enum ExampleLineKind {
     Chance(Name),
     /// The same, for a pick that comes before the first choice.
     GivenChance(Name),
+    /// A move or an outcome of chance on the way to the position.
+    SoFar(Name),
     Play(Name),
     Expect(Fact),
 }

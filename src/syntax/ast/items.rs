@@ -38,6 +38,7 @@ namespaces! {
     Deck "deck" "deck",
     Die "die" "die",
     Ink "ink" "ink",
+    Face "face" "face",
     Zone "zone" "zone",
     Setting "setting" "setting",
     Variable "variable" "variable",
@@ -106,6 +107,7 @@ pub enum ItemKind {
     CardSet(Expr),
     /// A card's value of a property.
     Printed(Expr),
+    Design(Design),
     Deck(Vec<DeckEntry>),
     Die(Vec<Expr>),
     Zone(Zone),

@@ -5,6 +5,7 @@ mod formulas;
 mod items;
 mod maps;
 mod name;
+mod outline;
 mod parts;
 mod statements;
 mod strategies;
@@ -14,6 +15,7 @@ pub use formulas::*;
 pub use items::*;
 pub use maps::*;
 pub use name::Name;
+pub use outline::*;
 pub use parts::*;
 pub use statements::*;
 pub use strategies::*;
@@ -27,6 +29,7 @@ pub struct File {
     pub changes: Vec<Change>,
     pub houses: Vec<House>,
     pub switches: Vec<Switch>,
+    pub outline: Outline,
 }
 
 impl File {

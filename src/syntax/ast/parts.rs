@@ -154,6 +154,22 @@ pub enum DeckEntry {
     Cards(Option<Expr>, Expr),
 }
 
+/// What the faces of some cards show.
+#[derive(Debug)]
+pub struct Design {
+    pub parts: Vec<DesignPart>,
+    /// Without one, it is for every card.
+    pub cards: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub enum DesignPart {
+    /// A property or a pattern.
+    Named(Name),
+    /// A path, in which `{column}` stands for a card's cell.
+    Picture(Name),
+}
+
 #[derive(Clone, Debug)]
 pub struct Stat {
     pub per: Option<Name>,

@@ -12,7 +12,10 @@ pub fn another_way(scene: &Scene) -> Option<Diagnostic> {
     let is_in_list = scene.open.last().is_some_and(|&(bracket, _)| scene.token(bracket).is("["));
     let next = scene.token(scene.at + usize::from(found.ends_line()));
     let collecting = "values are collected in round brackets: `(VALUE for NAME in THINGS)`";
-    if starts_line && matches!(found.text, "+" | "-" | "*" | "/" | "by" | "in" | "==" | "!=" | "<" | "<=" | ">" | ">=")
+    if let Some(text) = dangling_description(scene) {
+        Some(text)
+    } else if starts_line
+        && matches!(found.text, "+" | "-" | "*" | "/" | "by" | "in" | "==" | "!=" | "<" | "<=" | ">" | ">=")
     {
         Some(
             error(&format!("a line cannot begin with `{}`", found.text))
@@ -36,6 +39,17 @@ pub fn another_way(scene: &Scene) -> Option<Diagnostic> {
     } else {
         None
     }
+}
+
+fn dangling_description(scene: &Scene) -> Option<Diagnostic> {
+    let text = scene.tokens[..scene.at].iter().rposition(|token| !token.ends_line())?;
+    let is_alone = scene.tokens[text].kind == Kind::Text && (text == 0 || scene.tokens[text - 1].ends_line());
+    let is_last = scene.found().is("}") || scene.at == scene.tokens.len() - 1;
+    let error = || {
+        Diagnostic::error(scene.span(&scene.tokens[text]), "this description has nothing under it to describe")
+            .hint("a description goes on the lines above a declaration or a step")
+    };
+    (is_alone && is_last).then(error)
 }
 
 fn has_no_body(scene: &Scene) -> bool {

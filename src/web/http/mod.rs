@@ -1,40 +1,41 @@
-//! The routes. Requests wait in a short queue for the room, which answers them one at a time.
+//! The server. Requests wait in a short queue for the room, which takes them one at a time.
 
 mod connections;
+mod door;
 mod guard;
+mod routes;
 
 use std::io;
 use std::net::TcpListener;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use axum::extract::{self, DefaultBodyLimit, FromRequest, Path, State};
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
-use axum::routing::get;
-use axum::{Extension, Json, Router, middleware};
-use include_dir::{Dir, include_dir};
-use tokio::sync::oneshot;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware;
+use tokio::sync::watch;
 
 use super::room::Room;
 use crate::limits;
-use crate::web::room::command::{Command, Refusal, Request};
-use connections::{Deadline, accept_all};
-use guard::{REPORT_POLICY, guard, refuse, too_slow};
+use connections::accept_all;
+use door::Door;
+use guard::{Site, guard};
 
-static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/web/page");
-
-type Job = Box<dyn FnOnce(&mut Room) + Send>;
-type Queue = SyncSender<Job>;
+/// How soon the room is tended again, and how soon while a bot thinks.
+const IDLE: Duration = Duration::from_millis(100);
+const EAGER: Duration = Duration::from_millis(5);
 
 /// Answers requests until `stop` is set.
 pub fn serve(listener: TcpListener, room: &mut Room, stop: &AtomicBool) -> io::Result<()> {
-    let (queue, jobs) = mpsc::sync_channel::<Job>(limits::WAITING_REQUESTS);
-    let network = listen(listener, queue, Duration::from_secs(limits::REQUEST_SECONDS))?;
+    let ((queue, jobs), (herald, revisions)) =
+        (mpsc::sync_channel(limits::WAITING_REQUESTS), watch::channel(room.revision()));
+    let door = Door { queue, revisions, links: room.invitation().map(|invitation| invitation.links.clone()) };
+    let network = listen(listener, door, Duration::from_secs(limits::REQUEST_SECONDS))?;
     while !stop.load(Ordering::Relaxed) {
-        match jobs.recv_timeout(Duration::from_millis(100)) {
+        let wait = if room.tend() { EAGER } else { IDLE };
+        herald.send_if_modified(|told| std::mem::replace(told, room.revision()) != room.revision());
+        match jobs.recv_timeout(wait) {
             Ok(job) => job(room),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => {
@@ -46,80 +47,21 @@ pub fn serve(listener: TcpListener, room: &mut Room, stop: &AtomicBool) -> io::R
 }
 
 /// Starts the thread that takes requests and puts them in the queue.
-fn listen(listener: TcpListener, queue: Queue, timeout: Duration) -> io::Result<JoinHandle<io::Result<()>>> {
-    let routes = Router::new()
-        .route("/", get(|| file(Path("index.html".to_string()))))
-        .route("/page/{*name}", get(file))
-        .route("/table", get(look).post(command))
-        .route("/report", get(report))
-        .fallback(async || refuse(StatusCode::NOT_FOUND, "there is no such page"))
+fn listen(listener: TcpListener, door: Door, timeout: Duration) -> io::Result<JoinHandle<io::Result<()>>> {
+    let origin = door.links.as_ref().map(|links| links.origin().to_string());
+    let site = Site { port: listener.local_addr()?.port(), origin, timeout };
+    let routes = routes::all(door)
         .layer(DefaultBodyLimit::max(limits::REQUEST_BYTES))
-        .layer(middleware::from_fn_with_state((listener.local_addr()?.port(), timeout), guard))
-        .with_state(queue);
+        .layer(middleware::from_fn_with_state(site, guard));
     listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // Hints and the like have threads of their own, and the compiler's recursion can come into them.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .thread_stack_size(limits::PARSER_STACK_BYTES)
+        .enable_all()
+        .build()?;
     std::thread::Builder::new().spawn(move || {
         runtime.block_on(async { accept_all(tokio::net::TcpListener::from_std(listener)?, routes, timeout).await })
     })
-}
-
-async fn file(Path(name): Path<String>) -> Response {
-    let kind = match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css; charset=utf-8",
-        Some("svg") => "image/svg+xml",
-        _ => "text/javascript; charset=utf-8",
-    };
-    match PAGE.get_file(&name) {
-        Some(file) => ([(header::CONTENT_TYPE, kind)], file.contents()).into_response(),
-        None => refuse(StatusCode::NOT_FOUND, "there is no such page"),
-    }
-}
-
-async fn report(State(queue): State<Queue>) -> Response {
-    in_turn(&queue, |room| match room.report() {
-        Some(page) => ([(header::CONTENT_SECURITY_POLICY, REPORT_POLICY)], Html(page.to_string())).into_response(),
-        None => refuse(StatusCode::NOT_FOUND, "no comparison has finished"),
-    })
-    .await
-}
-
-async fn look(State(queue): State<Queue>) -> Response {
-    answer(queue, Request { version: None, command: Command::Look {} }).await
-}
-
-async fn command(
-    State(queue): State<Queue>,
-    Extension(Deadline(deadline)): Extension<Deadline>,
-    request: extract::Request,
-) -> Response {
-    match tokio::time::timeout_at(deadline, Json::from_request(request, &())).await {
-        Ok(Ok(Json(request))) => answer(queue, request).await,
-        Ok(Err(rejection)) => refuse(rejection.status(), &rejection.body_text()),
-        Err(_) => too_slow(),
-    }
-}
-
-async fn answer(queue: Queue, request: Request) -> Response {
-    in_turn(&queue, |room| match room.answer(request) {
-        Ok(reply) => Json(reply).into_response(),
-        Err(Refusal::Stale) => refuse(StatusCode::CONFLICT, "the table has changed"),
-        Err(Refusal::Because(why)) => refuse(StatusCode::BAD_REQUEST, &why),
-    })
-    .await
-}
-
-async fn in_turn(queue: &Queue, work: impl FnOnce(&mut Room) -> Response + Send + 'static) -> Response {
-    let (sender, answer) = oneshot::channel();
-    let job = move |room: &mut Room| {
-        // Nobody is waiting for a request that timed out or was given up.
-        if !sender.is_closed() {
-            let _ = sender.send(work(room));
-        }
-    };
-    // A job that finds the queue full is dropped, and its sender with it.
-    drop(queue.try_send(Box::new(job)));
-    answer.await.unwrap_or_else(|_| refuse(StatusCode::SERVICE_UNAVAILABLE, "the table is busy"))
 }
 
 #[cfg(test)]
@@ -133,7 +75,7 @@ mod tests {
     fn exchange(timeout: Duration, pause: Duration, parts: &[&str]) -> String {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let (host, (queue, _)) = (listener.local_addr().unwrap(), mpsc::sync_channel(1));
-        listen(listener, queue, timeout).unwrap();
+        listen(listener, Door { queue, revisions: watch::channel(0).1, links: None }, timeout).unwrap();
         let (mut stream, mut reply) = (TcpStream::connect(host).unwrap(), String::new());
         for part in parts {
             std::thread::sleep(pause);

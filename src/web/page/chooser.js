@@ -2,29 +2,52 @@
 
 import { Choosing } from "./choosing.js";
 import { all, button, byId, fill, html } from "./dom.js";
+import { instruction } from "./instruction.js";
 import { clearPreview, showPreview } from "./preview.js";
 import { prompt } from "./prompt.js";
+import { canLookThrough, showPile } from "./sheets.js";
 import { percent, spaced, withCards } from "./words.js";
 
-/** @import { Move, Table } from "./types.js" */
+/** @import { Scene } from "./draw/felt.js" */
+/** @import { Move } from "./types.js" */
+
+/** A mouse can be trusted to hit a strip of a card as narrow as this. */
+const NARROWEST = 24;
 
 /** @param {HTMLElement} element */
 const picksOf = (element) => (element.dataset.picks ?? "").split(" ");
 
+/** Whether the click may have been meant for the card next to it. @param {HTMLElement} element @param {PointerEvent} event */
+function isCrowded(element, { pointerType }) {
+  const slots = all(".slot:has(+ .slot)", element.closest(".hand, .spread") ?? element);
+  const least = pointerType === "touch" ? element.offsetWidth : pointerType ? NARROWEST : 0;
+  return slots.some((slot) => slot.offsetWidth < least);
+}
+
 export class Chooser {
-  /** @param {Table} table @param {(text: string) => void} play */
-  constructor(table, play) {
-    this.table = table;
+  /** The pile that was clicked last, if it can be looked through. @type {string | undefined} */
+  pile;
+
+  /** @param {Scene} scene @param {(text: string) => void} play */
+  constructor(scene, play) {
+    this.scene = scene;
+    this.table = scene.table;
     this.play = play;
-    this.choosing = new Choosing(table.moves);
+    this.choosing = new Choosing(this.table.moves);
   }
 
-  /** @param {Choosing} choosing */
-  go(choosing) {
+  /** @param {Choosing} choosing @param {{ asks?: boolean, pile?: string }} care */
+  go(choosing, { asks = false, pile } = {}) {
     const move = choosing.settled();
-    if (move) return this.play(move.text);
-    this.choosing = choosing;
+    if (move && !asks) return this.play(move.text);
+    [this.choosing, this.pile] = [choosing, pile];
     this.draw();
+  }
+
+  /** @param {HTMLElement} element */
+  isPicked(element) {
+    const marks = [...this.choosing.picks, ...(this.choosing.settled()?.handles ?? [])];
+    return picksOf(element).some((pick) => marks.includes(pick));
   }
 
   /** Drops every pick. */
@@ -32,18 +55,29 @@ export class Chooser {
     this.go(new Choosing(this.table.moves));
   }
 
-  /** Whether the click had to do with the move. @param {HTMLElement | null} element */
-  click(element) {
-    const isForMove = this.choosing.picks.length > 0 || element?.classList.contains("lit");
-    if (isForMove) this.go(this.choosing.click(element ? picksOf(element) : []));
-    return isForMove;
+  /**
+   * Gives whether the click had to do with the move. One that could have been meant otherwise only picks, and a second confirms.
+   * @param {HTMLElement | null} element @param {PointerEvent} event
+   */
+  click(element, event) {
+    const { choosing } = this;
+    const place = /** @type {HTMLElement | null | undefined} */ (element?.closest(".squared"))?.dataset.place;
+    const pile = place && canLookThrough(this.scene, place) ? place : undefined;
+    const [isLit, isPicked] = [element?.classList.contains("lit"), element && this.isPicked(element)];
+    if (!isLit && !isPicked && (pile || !choosing.isBegun)) return false;
+    if (isPicked && choosing.settled()) this.go(choosing);
+    else if (!element) this.reset();
+    else {
+      const first = choosing.isBegun ? undefined : pile;
+      this.go(choosing.click(picksOf(element)), { asks: Boolean(first) || isCrowded(element, event), pile: first });
+    }
+    return true;
   }
 
   /** Shows what the move would do that a click on this would complete. @param {HTMLElement | null} element */
   hover(element) {
-    const { picks, complete } = this.choosing;
-    const move =
-      (element && this.choosing.onward(picksOf(element))?.complete[0]) ?? (picks.length > 0 ? complete[0] : null);
+    const { isBegun, complete } = this.choosing;
+    const move = (element && this.choosing.onward(picksOf(element))?.complete[0]) ?? (isBegun ? complete[0] : null);
     if (move) showPreview(this.table, move.text);
     else clearPreview();
   }
@@ -66,9 +100,10 @@ export class Chooser {
     );
   }
 
-  /** @param {Move | undefined} move @param {() => void} act @param {string} text */
-  option(move, act, text) {
-    const made = button({ class: "primary lit" }, act, ...withCards(this.table, spaced(text)));
+  /** @param {string} action @param {Move | undefined} move @param {() => void} act @param {string} text */
+  option(action, move, act, text) {
+    const title = Object.hasOwn(this.table.game.actions, action) && this.table.game.actions[action];
+    const made = button({ class: "primary lit", title }, act, ...withCards(this.table, spaced(text)));
     for (const event of ["pointerenter", "focus"])
       made.addEventListener(event, () => move && showPreview(this.table, move.text));
     return made;
@@ -83,7 +118,7 @@ export class Chooser {
       words.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
       const buttons = words.map((word) => {
         const onward = this.choosing.with(word, action);
-        return this.option(onward.complete[0], () => this.go(onward), word.slice(1));
+        return this.option(action, onward.complete[0], () => this.go(onward), word.slice(1));
       });
       const heading = [
         action,
@@ -93,46 +128,43 @@ export class Chooser {
     });
   }
 
-  /** What to click, by the names of the actions that want it. */
-  instruction() {
-    const { open, picks } = this.choosing;
-    const wanting = open.filter(({ next }) => next.some((pick) => !pick.startsWith("=")));
-    const actions = [...new Set(wanting.map(({ move }) => spaced(move.action)))];
-    // The move of a choice on the spot begins with a noun, and its question has said what it is for.
-    const aim = this.table.question
-      ? ""
-      : ` to ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(actions)}`;
-    const choice = wanting[0]?.choice;
-    if (!choice) return picks.length === 0 ? "" : open.length === 1 ? "Confirm the move." : "Choose one.";
-    if (choice.several) return `Pick ${picks.length > 0 ? "more cards" : "the cards"}${aim}.`;
-    const noun = (/** @type {string} */ pick) =>
-      pick.includes("-") ? "a route" : pick.includes("/") ? "a card" : "a place";
-    const things = new Set(wanting.map(({ next }) => noun(next[0])));
-    return `Pick ${[...things].sort().join(" or ")}${aim}.`;
-  }
-
   draw() {
     const { table, choosing } = this;
     clearPreview();
     for (const element of all("#felt [data-picks]")) {
-      const isPicked = picksOf(element).some((pick) => choosing.picks.includes(pick));
+      const isPicked = this.isPicked(element);
       const isLit = choosing.onward(picksOf(element)) !== null;
       element.classList.remove("hinted");
       element.classList.toggle("lit", isLit);
       element.classList.toggle("picked", isPicked);
       element.tabIndex = (isLit || isPicked) && element instanceof HTMLButtonElement ? 0 : -1;
     }
-    const finishes = choosing.complete.map((move) => this.option(move, () => this.play(move.text), move.action));
-    const isBegun = choosing.picks.length > 0;
-    const options = [...finishes, ...this.wordButtons(), isBegun && button({}, () => this.reset(), "Cancel")];
+    const finishes = choosing.complete.map((move) =>
+      this.option(move.action, move, () => this.play(move.text), move.action),
+    );
+    const [{ isBegun }, { pile }] = [choosing, this];
+    const look = () => {
+      this.reset();
+      showPile(this.scene, pile ?? "");
+    };
+    const options = [
+      ...finishes,
+      ...this.wordButtons(),
+      pile !== undefined && button({}, look, "Look through"),
+      isBegun && button({}, () => this.reset(), "Cancel"),
+    ];
     const people = table.seats.taken.filter((seat) => seat === "human").length;
-    const whose = people > 1 ? `${table.game.players[table.toMove ?? 0].name}, your move. ` : "Your move. ";
+    const whose =
+      people > 1 && !table.invited ? `${table.game.players[table.toMove ?? 0].name}, your move. ` : "Your move. ";
     const overflow =
       table.moveCount > table.moves.length ? " There are too many moves to light them all: type any other." : "";
     const lastPicked = all("#felt .picked").find((element) => picksOf(element).includes(choosing.picks.at(-1) ?? ""));
     const isMenu = lastPicked && finishes.length > 1 && choosing.next.size === 0;
     const question = table.question && html("strong", {}, `${table.question} `);
-    prompt([question || (!isBegun && html("strong", {}, whose)), this.instruction(), overflow], isMenu ? [] : options);
+    prompt(
+      [question || (!isBegun && html("strong", {}, whose)), ...instruction(table, choosing), overflow],
+      isMenu ? [] : options,
+    );
     if (isMenu) drawMenu(lastPicked, options);
   }
 }

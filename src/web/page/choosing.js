@@ -27,6 +27,7 @@ export class Choosing {
     this.moves = moves;
     this.picks = picks;
     this.action = action;
+    this.isBegun = picks.length > 0 || action !== null;
     this.open = moves.flatMap((move) => ((action ?? move.action) === move.action && progress(move, picks)) || []);
     this.next = new Set(this.open.flatMap(({ next }) => next));
     /** The moves that need nothing more. */
@@ -45,8 +46,7 @@ export class Choosing {
   onward(picks) {
     const pick = picks.find((pick) => this.next.has(pick));
     if (pick) return this.with(pick);
-    const handled =
-      this.picks.length === 0 && this.moves.find((move) => move.handles.some((place) => picks.includes(place)));
+    const handled = !this.isBegun && this.moves.find((move) => move.handles.some((place) => picks.includes(place)));
     return handled
       ? new Choosing(
           this.moves,
@@ -78,7 +78,6 @@ export class Choosing {
   /** The move to make without asking. One that is just a set of cards waits to be confirmed. */
   settled() {
     const move = this.open.length === 1 ? this.complete.at(0) : undefined;
-    const isBegun = this.picks.length > 0 || this.action !== null;
-    return move && isBegun && !(move.choices.length === 1 && move.choices[0].several) ? move : null;
+    return move && this.isBegun && !(move.choices.length === 1 && move.choices[0].several) ? move : null;
   }
 }

@@ -1,5 +1,6 @@
 // Makes elements. Strings only ever become text nodes or attribute values, so a rule file cannot add markup.
 
+/** @import { Markup } from "./types.js" */
 /** @typedef {Node | string | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
@@ -37,6 +38,19 @@ export function html(tag, attributes = {}, ...children) {
 /** @param {keyof SVGElementTagNameMap} tag @param {Attributes} attributes @param {Child[]} children */
 export function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * Builds what the server has drawn.
+ * @param {Markup} markup
+ * @returns {Child}
+ */
+export function build(markup, isInSvg = false) {
+  if (typeof markup === "string") return markup;
+  const isSvg = isInSvg || markup.tag === "svg";
+  const children = markup.children.map((child) => build(child, isSvg));
+  const make = /** @type {(tag: string, attributes: Attributes, ...children: Child[]) => Node} */ (isSvg ? svg : html);
+  return make(markup.tag, Object.fromEntries(markup.attributes), ...children);
 }
 
 /** @param {Attributes} attributes @param {() => void} act @param {Child[]} children */

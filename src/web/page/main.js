@@ -1,16 +1,16 @@
 // Wires the page's controls to a session.
 
-import { ask } from "./api.js";
 import { all, byId } from "./dom.js";
+import { fit } from "./draw/fit.js";
 import { listenToKeys, refocus } from "./keys.js";
-import { compare } from "./panel/comparison.js";
+import { listenForNews } from "./news.js";
+import { showComparison } from "./panel/comparison.js";
+import { drawRulebook } from "./panel/rulebook.js";
 import { skip } from "./playback.js";
-import { prompt, sheet, toast } from "./prompt.js";
+import { openSheet, prompt, sheet, toast } from "./prompt.js";
 import { Session } from "./session.js";
-import { showExample, showPile } from "./sheets.js";
-
-/** How often to ask whether the rule file, or another window, has changed the table. */
-const POLL_MS = 500;
+import { canLookThrough, showExample, showPile } from "./sheets.js";
+import { listenForZoom } from "./zoom.js";
 
 const session = new Session();
 
@@ -29,20 +29,36 @@ on("undo", "click", () => session.send({ do: "undo" }));
 on("deal", "click", () => session.send({ do: "deal" }));
 on("save", "click", () => session.enqueue({ do: "save" }, ({ file }) => toast(`Saved as ${file}`)));
 on("example", "click", () => session.enqueue({ do: "example" }, ({ example }) => showExample(example)));
-on("hint", "click", () => {
-  prompt(["Thinking…"]);
-  session.enqueue({ do: "hint" }, ({ move, chance }) => session.chooser?.suggest(move, chance));
+on("hint", "click", () =>
+  session.onMyMove(() => {
+    prompt(["Thinking…"]);
+    session.enqueue({ do: "hint" }, ({ move, chance }) => session.chooser?.suggest(move, chance));
+  }),
+);
+on("more", "click", () => {
+  all("#tabs button")[1].click();
+  byId("tabs").scrollIntoView();
 });
+on("enlarge", "click", () => openSheet("Rules", ...all("#rulebook > *").map((book) => book.cloneNode(true))));
+on("working", "change", redraw);
 on("remember", "change", () => session.send({ do: "remember", on: byId("remember").checked }));
 on("moment", "change", () => review(byId("moment").valueAsNumber));
 on("back", "click", () => review(Math.max(0, --byId("moment").valueAsNumber)));
 on("forward", "click", () => review(++byId("moment").valueAsNumber));
-on("compare", "click", compare);
+// It waits its turn behind any switch that has just been changed.
+on("compare", "click", () => session.enqueue({ do: "compare", bots: byId("testers").value }, showComparison));
 on("close", "click", () => sheet().close());
 on("typing", "submit", (event) => {
   event.preventDefault();
-  session.send({ do: "play", move: byId("typed").value });
-  byId("typed").value = "";
+  const [box, move] = [byId("typed"), byId("typed").value.trim()];
+  if (box.readOnly) all("#options button")[0]?.focus();
+  if (box.readOnly || move === "") return;
+  box.value = "";
+  const giveBack = () => {
+    box.value ||= move;
+    if (box.value === move) box.select();
+  };
+  session.onMyMove(() => session.send({ do: "play", move }, giveBack));
 });
 on("tabs", "click", (event) => {
   const chosen = within(event, "button");
@@ -50,18 +66,21 @@ on("tabs", "click", (event) => {
     tab.ariaSelected = String(tab === chosen);
     byId(tab.getAttribute("aria-controls") ?? "").hidden = tab !== chosen;
   }
+  if (session.scene) drawRulebook(session.scene.table);
 });
 
 on("felt", "click", (event) => {
-  const place = within(event, ".cell, .zone:not(.hand)")?.dataset.place;
-  if (session.pending > 0) skip();
-  else if (!session.chooser?.click(within(event, "[data-picks]")) && session.scene && place)
-    showPile(session.scene, place);
+  const [place, { scene }] = [within(event, ".cell, .zone:not(.hand, .supply)")?.dataset.place, session];
+  if (session.pending > 0) return skip();
+  const isForMove = session.chooser?.click(within(event, "[data-picks]"), /** @type {PointerEvent} */ (event));
+  if (!isForMove && scene && place && canLookThrough(scene, place)) showPile(scene, place);
 });
 for (const event of ["pointerover", "focusin"])
   on("felt", event, (over) => session.chooser?.hover(within(over, ".lit")));
 addEventListener("click", refocus);
-addEventListener("resize", redraw);
+// The prompt and the banners take their room from the felt.
+new ResizeObserver(() => session.scene && fit(session.scene.table)).observe(byId("felt"), { box: "border-box" });
+listenForZoom();
 listenToKeys(() => {
   skip();
   session.chooser?.reset();
@@ -76,13 +95,5 @@ for (const id of ["pace", "order"]) {
   });
 }
 
-/** A server that was out of reach may be a new one, whose versions start again. */
-async function poll(wasLost = false) {
-  const news = await ask({ do: "poll" }).catch(() => null);
-  const isBehind = news && (wasLost || news.version !== session.scene?.table.version);
-  if (isBehind && session.pending === 0) session.send({ do: "look" });
-  setTimeout(poll, POLL_MS, !news);
-}
-
 session.send({ do: "look" });
-setTimeout(poll, POLL_MS);
+listenForNews(session);

@@ -81,7 +81,7 @@ function caption(table, { lines, rule }) {
   prompt(
     [
       ...withCards(table, lines.slice(0, 2).join("; ")),
-      rule && html("span", { class: "source" }, html("b", {}, rule.name), ` ${rule.place}`),
+      rule && html("span", { class: "source" }, html("b", {}, rule.name), ` ${rule.place ?? ""}`),
     ],
     [rule?.phase ? html("ol", { class: "phases", "aria-label": "Timing" }, ...phases) : null],
   );
@@ -98,7 +98,7 @@ export async function playOut(table) {
     drawLog(table, log);
   };
   isSkipping = false;
-  draw(table.log.slice(0, -news.length));
+  draw(table.log.slice(0, table.log.indexOf(news[0])));
   for (const step of news) {
     const old = piles;
     const isIdle = step.kind === "turn" && step.lines.length === 1;

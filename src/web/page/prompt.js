@@ -1,6 +1,6 @@
 // What the page says: in the bar under the table, in passing, or on a sheet over everything.
 
-import { byId, fill } from "./dom.js";
+import { button, byId, fill, html } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -13,12 +13,28 @@ export function prompt(message, options = []) {
   fill(byId("options"), ...options);
 }
 
-/** @param {string} text */
-export function toast(text, isError = false) {
-  const element = byId("toast");
-  Object.assign(element, { textContent: text, hidden: false, className: isError ? "error" : "" });
+export function clearToast() {
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (element.hidden = true), TOAST_MS);
+  Object.assign(byId("toast"), { textContent: "", hidden: true, className: "" });
+}
+
+/** @param {string} text */
+export function toast(text) {
+  clearToast();
+  Object.assign(byId("toast"), { textContent: text, hidden: false });
+  toastTimer = setTimeout(clearToast, TOAST_MS);
+}
+
+/** It stays until it is dismissed, or until something else is tried. @param {unknown} error */
+export function complain(error) {
+  clearToast();
+  Object.assign(byId("toast"), { hidden: false, className: "error" });
+  const text = html("pre", {}, error instanceof Error ? error.message : String(error));
+  fill(byId("toast"), text, button({ "aria-label": "Dismiss" }, clearToast, "✕"));
+}
+
+export function clearComplaint() {
+  if (byId("toast").className === "error") clearToast();
 }
 
 /** @param {string} title @param {Child[]} body */

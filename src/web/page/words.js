@@ -1,7 +1,6 @@
 // Text from the rules, made fit to read.
 
 import { html, svg } from "./dom.js";
-import { isTraditional, sign, suitAndRank } from "./draw/suits.js";
 
 /** @import { Fact, Table } from "./types.js" */
 
@@ -18,14 +17,10 @@ export const percent = (share) => `${Math.round(share * 100)}%`;
 export function withCards(table, text) {
   return text.split(/([\p{L}\p{N}_]+)/u).map((word) => {
     const face = Object.hasOwn(table.faces, word) ? table.faces[word] : null;
-    const usual = face && suitAndRank(face);
-    if (!usual || !isTraditional(usual.suit)) return word;
-    const suit = svg(
-      "svg",
-      { viewBox: "-12 -12 24 24", role: "img", "aria-label": usual.suit.word },
-      sign(usual.suit, 0, 0, 1),
-    );
-    return html("span", { class: `named ink-${face.ink ?? "black"}` }, usual.rank.short, suit);
+    if (!face?.standard?.sign) return word;
+    const { sign, suit, index } = face.standard;
+    const drawn = svg("svg", { viewBox: "-12 -12 24 24", role: "img", "aria-label": suit }, svg("path", { d: sign }));
+    return html("span", { class: `named ink-${face.ink ?? "black"}` }, index, drawn);
   });
 }
 
@@ -34,3 +29,9 @@ export function factText(table, { name, value }) {
   if (value === "true") return [spaced(name)];
   return [`${spaced(name)} `, html("b", {}, ...withCards(table, value.replace(/^\[|\]$/g, "")))];
 }
+
+/** "a, b or c". @param {string[]} words @param {"conjunction" | "disjunction"} type */
+export const listed = (words, type) => new Intl.ListFormat("en-GB", { type }).format(words);
+
+/** `pile`, for `north.pile[2]`. @param {string} zone */
+export const family = (zone) => zone.replace(/^.*\./, "").replace(/\[.*/, "");

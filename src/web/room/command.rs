@@ -18,6 +18,8 @@ pub enum Command {
     Look {},
     /// Just the version, and the progress of a comparison.
     Poll {},
+    /// The table, with what has happened since this seat last had it to be played out.
+    Follow {},
     Play {
         r#move: String,
     },
@@ -26,7 +28,15 @@ pub enum Command {
     /// The person to move has the screen to themselves.
     Uncover {},
     Undo {},
+    /// Answers another's request to go back, or withdraws one's own.
+    Consent {
+        agree: bool,
+    },
     Deal {},
+    /// Gives a seat a new link, and so shuts out whoever has the old one.
+    Relink {
+        player: usize,
+    },
     Seat {
         player: usize,
         who: String,
@@ -54,9 +64,33 @@ pub enum Command {
     Hint {},
     Example {},
     Save {},
-    Compare {},
+    /// The drawings of some cards that this seat has been shown.
+    Faces {
+        names: Vec<String>,
+    },
+    Rulebook {},
+    Explain {
+        action: Option<String>,
+        effect: Option<String>,
+    },
+    Compare {
+        bots: Option<String>,
+    },
     /// Stops the comparison.
     Cancel {},
+}
+
+impl Command {
+    pub fn is_for_the_host(&self) -> bool {
+        use Command::*;
+        match self {
+            Deal {} | Relink { .. } | Seat { .. } | House { .. } | Set { .. } | Branch {} => true,
+            Example {} | Save {} | Compare { .. } | Cancel {} => true,
+            Look {} | Poll {} | Follow {} | Play { .. } | Advance {} | Uncover {} | Undo {} | Consent { .. } => false,
+            Remember { .. } | Review { .. } | Preview { .. } | Hint {} => false,
+            Faces { .. } | Rulebook {} | Explain { .. } => false,
+        }
+    }
 }
 
 pub const CLOSING: &str = "the table is closing";
@@ -64,6 +98,8 @@ pub const CLOSING: &str = "the table is closing";
 pub enum Refusal {
     /// The table has changed since the page last looked.
     Stale,
+    OnlyTheHost,
+    Busy,
     Because(String),
 }
 

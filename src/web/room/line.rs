@@ -1,6 +1,8 @@
 //! A line of play: one game at the table, with what it takes to play it again under edited rules.
 
-use super::switches::what_is_left;
+use std::sync::Arc;
+
+use super::switches::{stated, what_is_left};
 use crate::bits::Bits;
 use crate::diagnostic::{Diagnostic, Problems, counted};
 use crate::engine::Outcome;
@@ -14,8 +16,8 @@ pub struct Line {
     pub number: u64,
     /// The switches as they were chosen. An edit can take one away, and the next bring it back.
     pub switches: Options,
-    /// How many times the rules had been reloaded when it was built.
-    pub edition: u64,
+    /// Those that it was built from, which an edit may since have replaced.
+    pub rules: Arc<Rules>,
     /// The numbers of the moves that people made, whoever has their seats now.
     by_people: Vec<usize>,
     /// Where it parts from the line that was left last, if an edit cut that one short.
@@ -30,10 +32,10 @@ pub struct Cut {
 }
 
 impl Line {
-    pub fn new(session: Session, number: u64, edition: u64, people: Bits) -> Self {
+    pub fn new(session: Session, rules: Arc<Rules>, number: u64, people: Bits) -> Self {
         let is_by_person = |&at: &usize| session.steps()[at].player.is_some_and(|mover| people.contains(mover));
         let by_people = (1..=session.moves_made()).filter(is_by_person).collect();
-        Self { switches: session.options().clone(), session, number, edition, by_people, cut: None }
+        Self { switches: stated(&rules, &session), session, number, rules, by_people, cut: None }
     }
 
     /// Makes a person's move.
@@ -50,13 +52,13 @@ impl Line {
     }
 
     /// Deals the same game under other rules, and makes its moves again until those rules cut it short.
-    pub fn replayed(&self, rules: &Rules, edition: u64, seed: u64) -> Result<(Self, Option<Cut>), Problems> {
+    pub fn replayed(&self, rules: &Arc<Rules>, seed: u64) -> Result<(Self, Option<Cut>), Problems> {
         let (options, limits) = (what_is_left(rules, &self.switches), self.session.instance().limits());
         let mut session = Session::start(&rules.build(&options)?, &options, limits, seed, self.number)?;
         let steps = self.session.steps()[1..].iter();
         let kept =
             steps.take_while(|step| session.to_move() == step.player && session.play(&step.text).is_ok()).count();
-        let mut line = Self { session, edition, ..self.clone() };
+        let mut line = Self { session, rules: rules.clone(), ..self.clone() };
         line.go_to(kept);
         let lost = self.session.moves_made() - kept;
         let at = if kept == 0 { "the set-up".to_string() } else { format!("move {kept}") };

@@ -5,43 +5,54 @@ use serde::Serialize;
 
 use super::Room;
 use super::comparison::ComparisonStatus;
+use super::guests::{PetitionStatus, SeatLink};
 use super::screen::Viewer;
 use super::seats::Seating;
-use crate::engine::Stage;
+use super::window::Caller;
+use crate::engine::Outcome;
 use crate::model::PlayerId;
+use crate::publish::markup::Node;
 use crate::render;
-use crate::web::view::animation::{AnimationStep, LogEntry, animation_steps};
+use crate::web::view::animation::LogEntry;
 use crate::web::view::game_info::GameInfo;
 use crate::web::view::moves::{Offer, offers};
+use crate::web::view::presentation::Explanation;
 use crate::web::view::preview::Preview;
 use crate::web::view::scene::{Face, Frame, Scene};
-
-/// The log goes back this many moves.
-const MOVES_IN_THE_LOG: usize = 60;
-/// With more to tell than this, the page jumps to the result.
-const MOST_PLAYED_OUT: usize = 120;
+use crate::web::view::winning_line::winning_line;
 
 /// Which it is depends on the command.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(untagged)]
-pub enum Reply<'a> {
-    Table(Box<Table<'a>>),
+pub enum Reply {
+    Table(Box<Table>),
     Pulse { version: u64, comparison: Option<ComparisonStatus> },
     Preview(Preview),
     Hint { r#move: String, chance: Option<f64> },
     Example { example: String },
     Saved { file: String },
     Comparison(ComparisonStatus),
+    Drawings { drawings: IndexMap<String, Node> },
+    Rulebook { rulebook: Node },
+    Explanation(Explanation),
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Table<'a> {
+pub struct Table {
     version: u64,
-    game: &'a GameInfo,
+    /// It goes up with whatever a page should hear of.
+    revision: u64,
+    /// It goes up when the rules may be others.
+    sitting: u64,
+    game: GameInfo,
     seats: Seating,
+    invited: bool,
+    host: bool,
+    links: Vec<SeatLink>,
+    petition: Option<PetitionStatus>,
     viewer: Option<usize>,
     nearest: usize,
     remember: bool,
@@ -49,6 +60,7 @@ pub struct Table<'a> {
     to_move: Option<usize>,
     status: String,
     winners: Option<Vec<usize>>,
+    winning_line: Vec<String>,
     moves_shown: usize,
     moves_made: usize,
     can_undo: bool,
@@ -66,6 +78,9 @@ pub struct Table<'a> {
     /// The errors behind that, with their source lines.
     fault: Option<String>,
     notice: Option<String>,
+    /// The revision that brought the notice.
+    noticed_at: Option<u64>,
+    note: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +89,10 @@ pub struct Table<'a> {
 enum Waiting {
     You,
     Bot,
+    /// Someone who has a page of their own.
+    Friend,
+    /// A bot that moves unasked has failed to.
+    Halted,
     Cover,
     Handover,
     Over,
@@ -82,77 +101,78 @@ enum Waiting {
 
 impl Room {
     /// The page plays out the steps from `news_from` on.
-    pub(super) fn reply(&self, news_from: Option<usize>) -> Reply<'_> {
-        let (session, people) = (self.shown(), self.seats.people());
-        let (game, instance) = (session.game(), session.instance());
-        let mut scene = Scene::new(&game.model().world, self.remember);
-        let first = session.steps().len().saturating_sub(MOVES_IN_THE_LOG);
-        let story =
-            self.screen.reader().map_or(Vec::new(), |reader| animation_steps(game, &session.steps()[first..], reader));
-        let mut log: Vec<LogEntry> = story.iter().map(|part| part.log_entry(game)).collect();
-        let before = news_from.filter(|&from| from > first).and_then(|from| {
-            let old = story.iter().take_while(|part| first + part.step < from).count();
-            self.play_out(from, &story[old..], &mut log[old..], &mut scene)
-        });
-        story.iter().flat_map(|part| &part.lines).for_each(|line| scene.mention(line));
-        let view = self.screen.view(instance, self.remember);
-        let waiting = match session.to_move() {
-            _ if self.review.is_some() => Waiting::Review,
-            None => Waiting::Over,
-            Some(player) if !people.contains(player) => Waiting::Bot,
-            Some(player) if self.screen.viewer == Viewer::Player(player) => Waiting::You,
-            Some(_) if self.screen.reader().is_none() => Waiting::Handover,
-            Some(_) => Waiting::Cover,
-        };
-        let (banner, fault) = self.banner();
-        let has_a_choice_to_undo = self.line.session.before_last_choice(|player| people.contains(player)).is_some();
-        Reply::Table(Box::new(Table {
+    pub(super) fn table(&mut self, caller: Caller, news_from: Option<usize>) -> Reply {
+        let (window, session, is_host) = (self.window(caller), self.shown(caller), self.is_host(caller));
+        let (game, instance, mover) = (session.game(), session.instance(), self.mover(caller).ok());
+        let mut scene = Scene::new(&self.presentation, window.remember);
+        let (mut log, before) = self.story(caller, news_from, &mut scene);
+        let (view, status, (banner, fault)) =
+            (window.screen.view(instance, window.remember), self.status(caller), self.banner(caller));
+        log.extend(instance.outcome().map(|_| LogEntry::result(status.clone())));
+        let table = Table {
             version: self.version,
-            game: &self.game_info,
-            seats: self.seats.seating(),
-            viewer: self.screen.reader().flatten().map(PlayerId::index),
-            nearest: self.screen.nearest.index(),
-            remember: self.remember,
-            waiting,
+            revision: self.revision,
+            sitting: self.sitting,
+            game: self.presentation.info.clone(),
+            seats: self.seats.seating(is_host),
+            invited: self.invitation.is_some(),
+            host: is_host,
+            links: self.links_for(caller),
+            petition: self.petition_status(),
+            viewer: window.screen.reader().flatten().map(PlayerId::index),
+            nearest: window.screen.nearest.index(),
+            remember: window.remember,
+            waiting: self.waiting(caller),
             to_move: session.to_move().map(PlayerId::index),
-            status: render::status_for(
-                game,
-                instance,
-                (self.screen.viewer != Viewer::Spectator).then(PlayerId::default),
-            ),
+            status,
             winners: instance.outcome().map(|outcome| outcome.winners().iter().collect()),
+            winning_line: winning_line(session, &view).unwrap_or_default(),
             moves_shown: session.moves_made(),
             moves_made: self.line.session.moves_made(),
-            can_undo: has_a_choice_to_undo || !self.left.is_empty(),
+            can_undo: self.way_back(caller).is_some() && self.petition.is_none(),
             before,
             log,
             now: scene.frame(&view),
-            question: self.mover().ok().and_then(|_| instance.prompt()).map(String::from),
-            moves: self.mover().map_or(Vec::new(), |player| offers(game, instance, player, self.remember)),
-            move_count: self.mover().map_or(0, |_| instance.move_count()),
+            question: mover.and_then(|_| instance.prompt()).map(String::from),
+            moves: mover.map_or(Vec::new(), |player| offers(game, instance, player, window.remember)),
+            move_count: mover.map_or(0, |_| instance.move_count()),
             faces: scene.faces(),
             banner,
             fault,
-            notice: self.notice.clone(),
-        }))
+            notice: self.notice.as_ref().map(|(_, text)| text.clone()),
+            noticed_at: self.notice.as_ref().map(|(revision, _)| *revision),
+            note: self.standing_note(caller),
+        };
+        let shown: Vec<usize> = scene.named().map(|card| game.model().world.cards[card].face).collect();
+        let bookmark = session.bookmark();
+        let window = self.window_mut(caller);
+        window.last_sent = Some(bookmark);
+        window.faces_shown.extend(shown);
+        Reply::Table(Box::new(table))
     }
 
-    /// Adds to each new entry of the log the piles that it changes, and gives the table as it was before them.
-    fn play_out(&self, from: usize, news: &[AnimationStep], log: &mut [LogEntry], scene: &mut Scene) -> Option<Frame> {
-        let reader = self.screen.reader().filter(|_| (1..=MOST_PLAYED_OUT).contains(&news.len()))?;
-        let (game, earlier) = (self.line.session.game(), self.earlier(from - 1));
-        let view = self.screen.view(earlier.instance(), self.remember);
-        let before = scene.frame(&view);
-        let mut stage =
-            Stage::new(&game.model().world, earlier.instance().position(), self.shown().instance().position());
-        let mut last = view.piles;
-        for (part, entry) in news.iter().zip(log) {
-            let piles = stage.after(&part.history, reader);
-            entry.piles = Some(scene.piles(&piles, Some(&last)));
-            entry.flights = Some(part.flights(game));
-            last = piles;
+    fn waiting(&self, caller: Caller) -> Waiting {
+        let window = self.window(caller);
+        match self.line.session.to_move() {
+            _ if window.review.is_some() => Waiting::Review,
+            None => Waiting::Over,
+            Some(_) if self.halt.is_some() => Waiting::Halted,
+            Some(player) if !self.seats.people().contains(player) => Waiting::Bot,
+            Some(player) if window.screen.viewer == Viewer::Player(player) => Waiting::You,
+            Some(_) if self.invitation.is_some() => Waiting::Friend,
+            Some(_) if window.screen.reader().is_none() => Waiting::Handover,
+            Some(_) => Waiting::Cover,
         }
-        Some(before)
+    }
+
+    fn status(&self, caller: Caller) -> String {
+        let (session, is_spectator) = (self.shown(caller), self.window(caller).screen.viewer == Viewer::Spectator);
+        match session.instance().outcome() {
+            // These point into the rule file.
+            Some(Outcome::Stuck { .. }) if !self.is_host(caller) => "the game is stuck".to_string(),
+            Some(Outcome::Failed(_)) if !self.is_host(caller) => "a rule failed".to_string(),
+            _ => render::status_for(session.game(), session.instance(), (!is_spectator).then(PlayerId::default)),
+        }
     }
 }
 
@@ -172,7 +192,7 @@ mod tests {
         fn visit<T: TS + 'static + ?Sized>(&mut self) {
             let config = Config::new().with_large_int("number");
             // Only a derived type has a path, and a declaration.
-            if T::output_path().is_some() {
+            if T::output_path().is_some() && !self.0.contains_key(&T::ident(&config)) {
                 let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config));
                 self.0.insert(T::ident(&config), declaration);
                 T::visit_dependencies(self);

@@ -34,6 +34,11 @@ impl Screen {
         screen
     }
 
+    /// One that never changes hands.
+    pub fn of(player: PlayerId) -> Self {
+        Self { viewer: Viewer::Player(player), nearest: player }
+    }
+
     /// Goes over to the person to move, if that shows nobody anything new.
     pub fn follow(&mut self, session: &Session, people: Bits) {
         if let Some(next) =
@@ -70,11 +75,9 @@ impl Screen {
 /// Whether one of them sees, or has been told, anything that another has not.
 fn have_secrets(session: &Session, people: Bits) -> bool {
     let view = |person: PlayerId| View::of(session.instance(), Some(person));
+    let histories: Vec<_> = session.steps().iter().map(|step| &step.history[..]).collect();
     let story = |person: PlayerId| {
-        animation_steps(session.game(), session.steps(), Some(person))
-            .into_iter()
-            .map(|part| part.lines)
-            .collect::<Vec<_>>()
+        animation_steps(session.game(), &histories, Some(person)).into_iter().map(|part| part.lines).collect::<Vec<_>>()
     };
     let mut pairs = people.players().zip(people.players().skip(1));
     pairs.any(|(one, other)| view(one) != view(other) || story(one) != story(other))

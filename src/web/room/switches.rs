@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::game::{Options, Rules};
+use crate::session::Session;
 use crate::syntax::ast::Name;
 
 /// Switching a house rule on switches off those that exclude it, and switching one off those that need it.
@@ -25,11 +26,23 @@ pub fn switched(rules: &Rules, mut options: Options, name: &str, on: bool) -> Op
     let is_untouched = |name: &String| !ons.contains(&name.as_str()) && !offs.contains(&name.as_str());
     options.with.retain(is_untouched);
     options.without.retain(is_untouched);
-    options.with.extend(ons.iter().filter(|name| !houses.on_by_default.contains(*name)).map(|name| name.to_string()));
-    options
-        .without
-        .extend(offs.iter().filter(|name| houses.on_by_default.contains(*name)).map(|name| name.to_string()));
+    // An example has switches of its own, which only a stated one overrules.
+    let goes_unsaid = |name: &str, on: bool| options.example.is_none() && houses.on_by_default.contains(name) == on;
+    let [ons, offs] = [(ons, true), (offs, false)].map(|(names, on)| {
+        names.into_iter().filter(|name| !goes_unsaid(name, on)).map(String::from).collect::<Vec<_>>()
+    });
+    options.with.extend(ons);
+    options.without.extend(offs);
     drop_lost_settings(rules, &mut options);
+    options
+}
+
+/// A session's options, with the house rules that its example switches said outright, so that others can be weighed against them.
+pub fn stated(rules: &Rules, session: &Session) -> Options {
+    let (mut options, on) = (session.options().clone(), &session.game().model().houses);
+    if options.example.is_some() {
+        rules.house_names().into_iter().for_each(|name| options.switch(name, on.iter().any(|house| house == name)));
+    }
     options
 }
 
@@ -61,7 +74,7 @@ pub fn errors_in_house_rules(rules: &Rules) -> Option<String> {
 /// A setting can go with the house rule that declares it, or with an edit.
 fn drop_lost_settings(rules: &Rules, options: &mut Options) {
     if !options.settings.is_empty()
-        && let Ok(game) = rules.build(&Options { settings: Vec::new(), ..options.clone() })
+        && let Ok(game) = rules.build(&Options { settings: Vec::new(), example: None, ..options.clone() })
     {
         let world = &game.model().world;
         let is_of_a_card = |name: &str| name.split_once('.').is_some_and(|(card, _)| world.find_face(card).is_some());

@@ -1,7 +1,5 @@
 //! Cuts a game's history into animation steps: the parts that the page shows one by one, each with the rule behind it.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
 use super::scene::Piles;
@@ -11,7 +9,6 @@ use crate::model::world::Role;
 use crate::model::{PlaceId, PlayerId, Type};
 use crate::render::narration::{Narrator, RunningEffects};
 use crate::render::style::plain;
-use crate::session::Step;
 
 pub struct AnimationStep {
     /// Its place among the steps that were told.
@@ -30,6 +27,9 @@ pub struct LogEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     player: Option<usize>,
     lines: Vec<String>,
+    /// That of a move, if the viewer saw which it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<Rule>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +48,7 @@ enum StepKind {
     Turn,
     Move,
     Event,
+    Result,
 }
 
 #[derive(Serialize)]
@@ -55,7 +56,15 @@ enum StepKind {
 struct Rule {
     name: String,
     phase: Option<String>,
-    place: String,
+    /// For whoever may see the source.
+    place: Option<String>,
+}
+
+impl LogEntry {
+    pub fn result(text: String) -> Self {
+        let (player, action, rule, roll, piles, flights) = Default::default();
+        Self { kind: StepKind::Result, lines: vec![text], player, action, rule, roll, piles, flights }
+    }
 }
 
 fn is_deed(what: &EventKind) -> bool {
@@ -77,9 +86,12 @@ fn is_noticed(game: &Game, what: &EventKind) -> bool {
     }
 }
 
-pub fn animation_steps(game: &Game, steps: &[Arc<Step>], viewer: Option<PlayerId>) -> Vec<AnimationStep> {
+/// `histories` has one for each step.
+pub fn animation_steps(game: &Game, histories: &[&[TraceEvent]], viewer: Option<PlayerId>) -> Vec<AnimationStep> {
     let (mut parts, mut effects) = (Vec::<AnimationStep>::new(), RunningEffects::default());
-    for (step, event) in steps.iter().enumerate().flat_map(|(at, step)| step.history.iter().map(move |h| (at, h))) {
+    for (step, event) in
+        histories.iter().enumerate().flat_map(|(at, history)| history.iter().map(move |event| (at, event)))
+    {
         effects.follow(game.model(), event, viewer);
         if !is_noticed(game, &event.kind) || !event.reaches(viewer) {
             continue;
@@ -117,7 +129,7 @@ impl AnimationStep {
         }
     }
 
-    pub fn log_entry(&self, game: &Game) -> LogEntry {
+    pub fn log_entry(&self, game: &Game, names_places: bool) -> LogEntry {
         let model = game.model();
         let (kind, player) = match self.history[0].kind {
             EventKind::Turn { player, .. } => (StepKind::Turn, Some(player.index())),
@@ -128,13 +140,19 @@ impl AnimationStep {
         };
         let rule = self.effect.map(|effect| &model.effects[effect]).map(|effect| {
             let phase = effect.phase.map(|phase| model.phases[phase].name.clone());
-            Rule { name: effect.name.clone(), phase, place: game.sources.place(effect.span) }
+            Rule { name: effect.name.clone(), phase, place: names_places.then(|| game.sources.place(effect.span)) }
         });
         let roll = self.history.iter().rev().find_map(|event| match &event.kind {
             EventKind::Picked(Type::NUMBER, number) => Some(number.one()),
             _ => None,
         });
-        LogEntry { kind, player, lines: self.lines.clone(), rule, roll, piles: None, flights: None }
+        let action = match &self.history[0].kind {
+            EventKind::Decided { chosen, sealed: false, .. } => chosen.action.map(|action| &model.actions[action]),
+            _ => None,
+        };
+        let action =
+            action.filter(|action| !action.is_secret && action.prompt.is_none()).map(|action| action.name.clone());
+        LogEntry { kind, player, lines: self.lines.clone(), action, rule, roll, piles: None, flights: None }
     }
 
     /// For each card that moves, the place that it leaves and the place that it reaches.

@@ -1,13 +1,19 @@
 //! What stays the same through a game: the players, board, zones, timing, house rules and settings.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::zones::{self, Shape};
+use crate::compose::Rulebook;
 use crate::game::{Game, Rules};
 use crate::model::{PlayerId, Type, World};
+use crate::publish::markup::Node;
+use crate::publish::{colours, face};
+use crate::render::descriptions::Descriptions;
 use crate::render::graph_layout;
+use crate::syntax::ast::Namespace;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 pub struct GameInfo {
@@ -19,19 +25,23 @@ pub struct GameInfo {
     houses: Vec<House>,
     settings: Vec<Setting>,
     phases: Vec<String>,
-    piece_kinds: usize,
     has_cards: bool,
+    /// What the author says of each action that has a description.
+    actions: IndexMap<String, String>,
+    back: Node,
+    strategies: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Player {
     name: String,
+    colour: String,
     facing: usize,
     team: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct Board {
@@ -49,7 +59,7 @@ struct Board {
     walls: Vec<[String; 2]>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 struct Route {
@@ -63,7 +73,7 @@ struct Route {
     edge: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Cell {
     name: String,
@@ -74,7 +84,7 @@ struct Cell {
     colour: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Region {
     name: String,
@@ -82,7 +92,7 @@ struct Region {
     cells: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Zone {
     name: String,
@@ -91,7 +101,7 @@ struct Zone {
     idle: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct House {
     name: String,
@@ -101,7 +111,7 @@ struct House {
     excludes: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Setting {
     name: String,
@@ -113,11 +123,11 @@ struct Setting {
     value: String,
 }
 
-pub fn describe(rules: &Rules, game: &Game) -> GameInfo {
+pub fn describe(rules: &Rules, game: &Game, book: &Rulebook) -> GameInfo {
     let (model, world) = (game.model(), &game.model().world);
     let players = world.players.iter_enumerated().map(|(index, player)| {
         let team = world.team_of(index).map(|team| world.teams[team].name.clone());
-        Player { name: player.name.clone(), facing: player.facing, team }
+        Player { name: player.name.clone(), colour: colours::of_player(world, index), facing: player.facing, team }
     });
     let zones = world.zones.iter().zip(zones::survey(game)).filter(|(zone, _)| !zone.is_unseen).map(|(zone, usage)| {
         let (shape, idle) = (usage.shape(zone), usage.is_idle());
@@ -139,6 +149,8 @@ pub fn describe(rules: &Rules, game: &Game) -> GameInfo {
         truth: setting.ty == Type::TRUTH,
         value: world.describe(setting.ty, &setting.value),
     });
+    let descriptions = Descriptions { bundle: &rules.bundle, world };
+    let actions = book.all(Namespace::Action).map(|entry| (entry.name.text.clone(), descriptions.of(entry).join(" ")));
     GameInfo {
         title: world.title.clone(),
         summary: rules.summary().map(String::from),
@@ -148,7 +160,9 @@ pub fn describe(rules: &Rules, game: &Game) -> GameInfo {
         houses: houses.collect(),
         settings: settings.collect(),
         phases: model.phases.iter().map(|phase| phase.name.clone()).collect(),
-        piece_kinds: world.faces.iter().filter(|face| face.is_piece).count(),
+        actions: actions.filter(|(_, words)| !words.is_empty()).collect(),
+        back: face::back().into(),
+        strategies: model.strategies.iter().map(|strategy| strategy.name.clone()).collect(),
         has_cards: world.cards.keys().any(|card| !world.face(card).is_piece),
     }
 }

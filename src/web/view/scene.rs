@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use typed_index_collections::TiVec;
 
+use super::presentation::Presentation;
 use crate::engine::{CardView, View};
-use crate::model::world::{BUILT_IN_VARIABLES, Ink, Role};
-use crate::model::{CardId, Kind, PlaceId, PlayerId, Type, Value, World};
-use crate::source::on_one_line;
+use crate::model::world::{BUILT_IN_VARIABLES, Role};
+use crate::model::{CardId, Kind, PlaceId, PlayerId, World};
+use crate::publish::face::{self, Standard, suits};
 
 /// The table at one moment.
 #[derive(Serialize)]
@@ -35,6 +36,9 @@ struct Card {
     remembered: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     owner: Option<usize>,
+    /// What a piece is lettered with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    letters: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -43,6 +47,9 @@ struct Fact {
     name: String,
     value: String,
     score: bool,
+    /// Whether it only serves the rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    working: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     players: Option<Vec<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,22 +61,27 @@ struct Fact {
 pub struct Face {
     ink: Option<&'static str>,
     piece: bool,
-    /// What a piece is lettered with, if the rules say.
-    mark: Option<String>,
-    properties: Vec<Property>,
+    /// Whether its letters are a symbol of the author's.
+    marked: bool,
+    /// All that is printed on it.
+    words: String,
+    standard: Option<SuitAndRank>,
 }
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-struct Property {
-    name: String,
-    word: String,
-    short: String,
-    order: i64,
+struct SuitAndRank {
+    suit: String,
+    index: String,
+    /// Of the suit and of the rank.
+    order: [i64; 2],
+    /// The outline of a traditional suit's sign.
+    sign: Option<&'static str>,
 }
 
 /// Writes the cards of one reply, and keeps the faces that the page needs to draw them.
 pub struct Scene<'a> {
+    presentation: &'a Presentation,
     world: &'a World,
     /// Whether to name cards that the viewer only remembers.
     remember: bool,
@@ -82,8 +94,8 @@ pub fn spot(world: &World, place: PlaceId, height: usize) -> String {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(world: &'a World, remember: bool) -> Self {
-        Self { world, remember, named: BTreeSet::new() }
+    pub fn new(presentation: &'a Presentation, remember: bool) -> Self {
+        Self { presentation, world: presentation.faces.world(), remember, named: BTreeSet::new() }
     }
 
     fn shows(&self, card: &CardView) -> Option<CardId> {
@@ -95,7 +107,9 @@ impl<'a> Scene<'a> {
         self.named.extend(shown);
         let name = shown.map(|shown| self.world.card_name(shown).to_string());
         let remembered = (shown.is_some() && !card.in_sight).then_some(true);
-        Card { up: card.face_up, name, remembered, owner: card.owner.map(PlayerId::index) }
+        let piece = shown.filter(|&shown| self.world.face(shown).is_piece);
+        let letters = piece.map(|piece| face::lettering(self.world, piece, card.owner)).filter(|text| !text.is_empty());
+        Card { up: card.face_up, name, remembered, owner: card.owner.map(PlayerId::index), letters }
     }
 
     pub fn frame(&mut self, view: &View) -> Frame {
@@ -125,7 +139,8 @@ impl<'a> Scene<'a> {
         });
         let spots: Vec<Option<String>> = cards.collect();
         let mut facts = Vec::new();
-        for (variable, values) in world.variables.iter().zip(&view.variables).skip(BUILT_IN_VARIABLES) {
+        for ((id, variable), values) in world.variables.iter_enumerated().zip(&view.variables).skip(BUILT_IN_VARIABLES)
+        {
             for (index, entry) in values.iter().enumerate() {
                 let Some((subject, value)) = entry else { continue };
                 let is_blank = matches!(value.as_str(), "0" | "false" | "none" | "[]")
@@ -141,14 +156,16 @@ impl<'a> Scene<'a> {
                     Some(_) => (None, Some(subject.clone())),
                     None => (None, None),
                 };
-                let score = variable.role == Role::Score;
-                facts.push(Fact { name: variable.name.clone(), value: value.clone(), score, players, at });
+                let (score, working) =
+                    (variable.role == Role::Score, self.presentation.working.contains(&id).then_some(true));
+                facts.push(Fact { name: variable.name.clone(), value: value.clone(), score, working, players, at });
             }
         }
         let told = |value: &String, at| Fact {
             name: "told".to_string(),
             value: value.clone(),
             score: false,
+            working: None,
             players: None,
             at,
         };
@@ -164,25 +181,30 @@ impl<'a> Scene<'a> {
         }
     }
 
+    pub fn named(&self) -> impl Iterator<Item = CardId> {
+        self.named.iter().copied()
+    }
+
     /// What is printed on each card named so far.
     pub fn faces(&self) -> IndexMap<String, Face> {
         let world = self.world;
-        let property = |&(property, value): &(usize, i64)| {
-            let property = &world.properties[property];
-            let (ty, one) = (Type::One(property.kind), Value::One(value));
-            let word = world.as_typed(ty, &one).map_or_else(|| world.describe(ty, &one), on_one_line);
-            let named = property.values.iter().find(|named| named.value == value);
-            let short = named.and_then(|named| named.spellings.first()).unwrap_or(&word).clone();
-            Property { name: property.name.clone(), word, short, order: value }
+        let face = |card: CardId| {
+            let (standard, piece) = (Standard::of(world, card), world.face(card).is_piece);
+            let words = match (&standard, self.presentation.faces.content(card).in_words()) {
+                (Some(Standard { rank, suit, .. }), _) => format!("{rank} of {suit}").replace('_', " "),
+                (None, words) if words.is_empty() => face::title(world, card),
+                (None, words) => format!("{}: {words}", face::title(world, card)),
+            };
+            let standard = standard.map(|Standard { suit, index, order, .. }| SuitAndRank {
+                sign: suits::traditional(&suit),
+                suit,
+                index,
+                order,
+            });
+            let (ink, marked) = (face::ink_name(world, card), piece && world.face(card).spellings.len() > 1);
+            (world.card_name(card).to_string(), Face { ink, piece, marked, words, standard })
         };
-        let face = |&card: &CardId| {
-            let ink = Ink::NAMED.iter().find(|(_, ink)| Some(*ink) == world.ink(card)).map(|(name, _)| *name);
-            let properties = world.face(card).values.iter().map(property).collect();
-            let (piece, spellings) = (world.face(card).is_piece, &world.face(card).spellings);
-            let mark = spellings[1..].last().filter(|_| piece).cloned();
-            (world.card_name(card).to_string(), Face { ink, piece, mark, properties })
-        };
-        self.named.iter().map(face).collect()
+        self.named().map(face).collect()
     }
 }
 

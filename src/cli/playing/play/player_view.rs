@@ -1,9 +1,10 @@
 //! What one person is shown. Unless they ask, that leaves out the cards that they could only remember.
 
 use crate::bits::Bits;
-use crate::engine::{EventKind, GameInstance, TraceEvent, View};
+use crate::engine::{GameInstance, View};
 use crate::game::Game;
-use crate::model::{Model, PlayerId, Type, World};
+use crate::model::{PlayerId, World};
+use crate::render::forgetting::{glimpsed, keep_only};
 use crate::render::narration::Narrator;
 use crate::session::Session;
 
@@ -29,7 +30,8 @@ impl PlayerView {
         if let Some(player) = self.player {
             let before = std::mem::replace(&mut self.visible, session.instance().visible_to(player));
             if !remembers {
-                forget(session.game().model(), &mut history, player, before | self.visible);
+                let seen = glimpsed(&session.game().model().world, &history, player);
+                keep_only(session.game().model(), &mut history, player, before | self.visible | seen);
             }
             if step.player == Some(player) {
                 self.unread.clear();
@@ -51,36 +53,5 @@ impl PlayerView {
             }
         }
         view
-    }
-}
-
-/// Takes from the history the names of cards that were never before the player's eyes during it.
-fn forget(model: &Model, history: &mut [TraceEvent], player: PlayerId, visible: Bits) {
-    let world = &model.world;
-    let is_shown = |what: &EventKind| match what {
-        EventKind::Moved { to, face_up, .. } => {
-            *face_up || world.zone_at(*to).is_some_and(|zone| zone.viewers.contains(player))
-        }
-        EventKind::Shown { to, .. } => to.contains(player),
-        _ => true,
-    };
-    let shown = history.iter().filter(|event| is_shown(&event.kind));
-    let glimpsed = shown.fold(visible, |all, event| all | event.kind.cards());
-    let is_forgotten = |word: &str| {
-        let copies = world.cards_called(word.split('/').next().unwrap_or(word));
-        !copies.is_empty() && (copies & glimpsed).is_empty()
-    };
-    for event in history {
-        event.known[player] &= glimpsed;
-        if let EventKind::Decided { seen, words, chosen, .. } = &mut event.kind {
-            seen[player] &= glimpsed;
-            let types = chosen.typed_choices(model).map(|(ty, _)| ty);
-            for (choice, _) in
-                words[1..].iter_mut().zip(types).filter(|(_, ty)| matches!(*ty, Type::CARD | Type::CARDS))
-            {
-                let cards = choice.split('+').map(|word| if is_forgotten(word) { "?" } else { word });
-                *choice = cards.collect::<Vec<_>>().join("+");
-            }
-        }
     }
 }

@@ -3,7 +3,6 @@
 import { classes, html, svg } from "../dom.js";
 import { factText, spaced } from "../words.js";
 import { describe, drawCard } from "./card.js";
-import { colourOf } from "./colours.js";
 import { drawKey, drawRouteHandles, drawRoutes } from "./routes.js";
 
 /** @import { Board, Cell, Table } from "../types.js" */
@@ -67,7 +66,7 @@ function drawRim(table, board) {
     const owner = claims.find((player) => player >= 0);
     const wraps = side % 2 === 1 ? board.wrapsSides : board.wrapsEnds;
     const isOwned = isSided && owner !== undefined && (board.hex || claims[0] >= 0);
-    const stroke = isOwned ? colourOf(table.game, owner) : "#d9c48f";
+    const stroke = isOwned ? players[owner].colour : "#d9c48f";
     return (isOwned || wraps) && svg("line", { x1, y1, x2, y2, stroke, class: wraps && "wraps" });
   });
   const band = -(rim + 0.5) / 2;
@@ -104,7 +103,7 @@ function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
     region &&
     (region.owner === null
       ? `hsl(${190 + board.regions.indexOf(region) * 85} 60% 55%)`
-      : colourOf(table.game, region.owner));
+      : table.game.players[region.owner].colour);
   const painted = colour && CSS.supports("color", colour) ? colour : null;
   const stack = pile.map((_, height) => height).slice(-MOST_STACKED);
   const notes = scene.facts.filter((fact) => fact.at === name);
@@ -116,6 +115,8 @@ function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
         (column + row) % 2 === 0 && "dark",
         (region || painted) && "tinted",
         region && painted && "ringed",
+        scene.settled && table.winningLine.includes(name) && "winning",
+        pile.length > (board.graph ? MOST_STACKED : 1) && "squared",
       ),
       "data-place": name,
       "data-picks": [name, ...pile.map((_, height) => `${name}/${height}`).reverse()].join(" "),
@@ -136,7 +137,7 @@ function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
       html("span", { class: "level", "--lift": level - (stack.length - 1) / 2 }, drawCard(scene, name, height)),
     ),
     pile.length > (board.graph ? MOST_STACKED : 1) && html("span", { class: "count" }, String(pile.length)),
-    notes.length > 0 && html("span", { class: "badge" }, ...notes.flatMap((fact) => factText(table, fact))),
+    notes.length > 0 && html("span", { class: "badge" }, ...notes.flatMap((fact) => [...factText(table, fact), " "])),
   );
 }
 

@@ -1,34 +1,31 @@
 // One card or piece, as the viewer knows it.
 
-import { classes, html } from "../dom.js";
-import { factText, spaced } from "../words.js";
-import { colourOf } from "./colours.js";
-import { drawFace } from "./faces.js";
-import { suitAndRank } from "./suits.js";
+import { all, classes, html } from "../dom.js";
+import { factText } from "../words.js";
+import { drawing } from "./drawings.js";
 
-/** @import { Card, Table } from "../types.js" */
+/** @import { Card, Fact, Table } from "../types.js" */
 /** @import { Scene } from "./felt.js" */
 
 /** The card in words, for a screen reader and a tooltip. @param {Table} table @param {Card} card */
 export function describe(table, card) {
   const owner = card.owner === undefined ? "" : `${table.game.players[card.owner].name}'s `;
   if (card.name === undefined) return `${owner}face-down card`;
-  const face = table.faces[card.name];
-  const usual = suitAndRank(face);
-  const parts = usual
-    ? [`${usual.rank.word} of ${usual.suit.word}`]
-    : [card.name, ...face.properties.map(({ name, word }) => `${name} ${word}`)];
-  return spaced(`${owner}${parts.join(", ")}${card.remembered ? " (remembered)" : ""}`);
+  return `${owner}${table.faces[card.name].words}${card.remembered ? " (remembered)" : ""}`;
 }
 
-/** A piece is lettered if there are several kinds, or its owner's name is a letter. @param {Table} table @param {Card} card */
-function lettering({ game, faces }, card) {
-  // The selector keeps a chess pawn from being drawn as an emoji.
-  const mark = card.name && faces[card.name].mark;
-  if (mark) return `${mark}\ufe0e`;
-  const owner = card.owner === undefined ? "" : game.players[card.owner].name;
-  if (game.pieceKinds > 1) return [...(card.name ?? "")].slice(0, 2).join("");
-  return owner.length === 1 ? owner.toUpperCase() : "";
+/**
+ * Writes a stat's present value over the printed one, and gives whether even the small face has a place for it.
+ * @param {SVGElement} front @param {Fact} fact
+ */
+function showStat(front, { name, value }) {
+  const seals = all("[data-stat]", front).filter((seal) => seal.dataset.stat === name);
+  for (const seal of seals) {
+    if (seal.textContent !== value)
+      seal.parentElement?.classList.add(Number(value) < Number(seal.textContent) ? "lowered" : "raised");
+    seal.textContent = value;
+  }
+  return seals.some((seal) => seal.closest(".brief"));
 }
 
 /**
@@ -42,23 +39,26 @@ export function drawCard(scene, place, height, isHeld = false) {
   const [card, spot] = [scene.piles[place][height], `${place}/${height}`];
   const face = card.name === undefined ? null : table.faces[card.name];
   const isPiece = face ? face.piece : !table.game.hasCards;
-  const notes = scene.facts.filter((fact) => fact.at === spot);
+  const isVeiled = face && (card.remembered || (!card.up && !isHeld));
+  const front = face && !isPiece ? drawing(card.name) : undefined;
+  const notes = scene.facts.filter((fact) => fact.at === spot && !(front && showStat(front, fact)));
   return html(
     "span",
     {
       class: classes(
         isPiece ? "piece" : "card",
         !face && "back",
-        face && (card.remembered || (!card.up && !isHeld)) && "veiled",
+        isVeiled && "veiled",
         card.owner !== undefined && "owned",
-        face?.mark && "marked",
+        face?.marked && "marked",
       ),
       "data-spot": spot,
       "data-name": card.name,
-      title: describe(table, card),
-      "--owner": card.owner === undefined ? null : colourOf(table.game, card.owner),
+      title: (!front || face?.standard) && describe(table, card),
+      "--owner": card.owner === undefined ? null : table.game.players[card.owner].colour,
     },
-    isPiece ? html("b", {}, lettering(table, card)) : face && drawFace(card.name ?? "", face),
-    notes.length > 0 && html("span", { class: "badge" }, ...notes.flatMap((fact) => factText(table, fact))),
+    isPiece ? html("b", {}, card.letters) : (!face || isVeiled) && drawing(),
+    front,
+    notes.length > 0 && html("span", { class: "badge" }, ...notes.flatMap((fact) => [...factText(table, fact), " "])),
   );
 }

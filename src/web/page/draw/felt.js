@@ -2,8 +2,8 @@
 
 import { byId, classes, fill, html, svg } from "../dom.js";
 import { factText, withCards } from "../words.js";
-import { drawBoard, geometry } from "./board.js";
-import { colourOf } from "./colours.js";
+import { drawBoard } from "./board.js";
+import { fit } from "./fit.js";
 import { drawZones } from "./zones.js";
 
 /** @import { AnimationStep, Fact, Frame, Table } from "../types.js" */
@@ -13,12 +13,7 @@ import { drawZones } from "./zones.js";
  * @typedef {Frame & { table: Table, log: AnimationStep[], settled: boolean }} Scene
  */
 
-const CARD_WIDTHS = { most: 98, narrow: 68, least: 38, step: 3 };
-const WIDEST_CELL = 132;
 const DIE_SPOTS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-
-/** Cards only shrink during a game, so that the table does not jump about. */
-let fitted = { to: "", width: CARD_WIDTHS.most };
 
 /** @param {Scene} scene @param {Fact} fact */
 function drawFact(scene, fact) {
@@ -46,7 +41,7 @@ function drawSeat(scene, player) {
     "section",
     {
       class: classes("seat", isActive && "active", scene.settled && winners?.includes(player) && "winner"),
-      "--player": colourOf(game, player),
+      "--player": game.players[player].colour,
       "aria-label": name,
     },
     html(
@@ -133,31 +128,14 @@ function seating({ table: { game, nearest } }) {
     : { far: others, left: [], right: [], near: [nearest] };
 }
 
-/** Sizes the board and the cards so that everything shows at once. @param {Scene} scene @param {HTMLElement} felt */
-function fit({ table }, felt) {
-  const isNarrow = matchMedia("(width < 760px)").matches;
-  const key = JSON.stringify([table.game, felt.clientWidth, innerHeight, table.fault]);
-  if (fitted.to !== key) fitted = { to: key, width: isNarrow ? CARD_WIDTHS.narrow : CARD_WIDTHS.most };
-  if (table.game.board) {
-    const { width, height } = geometry(table, table.game.board);
-    const across = isNarrow ? felt.clientWidth - 32 : felt.clientWidth - (table.game.hasCards ? 430 : 280);
-    const down = isNarrow ? innerHeight * 0.52 : felt.clientHeight - 30;
-    felt.style.setProperty("--cell", `${Math.max(12, Math.min(WIDEST_CELL, across / width, down / height))}px`);
-  }
-  for (; ; fitted.width -= CARD_WIDTHS.step) {
-    felt.style.setProperty("--card", `${fitted.width}px`);
-    const overflows = felt.scrollWidth > felt.clientWidth || felt.scrollHeight > felt.clientHeight;
-    if (!overflows || fitted.width <= CARD_WIDTHS.least) break;
-  }
-}
-
-/** @param {Scene} scene */
-export function drawFelt(scene) {
+/** @param {Scene} whole */
+export function drawFelt(whole) {
+  const scene = { ...whole, facts: whole.facts.filter((fact) => !fact.working || byId("working").checked) };
   const [felt, sides, { board }] = [byId("felt"), seating(scene), scene.table.game];
   const seats = Object.entries(sides).map(([side, players]) =>
     html("div", { class: `side ${side}` }, ...players.map((player) => drawSeat(scene, player))),
   );
-  felt.className = board ? "with-board" : "";
-  fill(felt, ...seats.slice(0, -1), drawCentre(scene, sides), board && drawBoard(scene, board), seats.at(-1));
-  fit(scene, felt);
+  const stage = board && html("div", { id: "stage" }, drawBoard(scene, board));
+  fill(felt, ...seats.slice(0, -1), drawCentre(scene, sides), stage, seats.at(-1));
+  fit(scene.table);
 }

@@ -2,7 +2,6 @@
 
 import { classes, html, svg } from "../dom.js";
 import { factText, spaced } from "../words.js";
-import { colourOf } from "./colours.js";
 
 /** @import { Board, Route } from "../types.js" */
 /** @import { Scene } from "./felt.js" */
@@ -44,12 +43,7 @@ function stateOf(scene, route) {
   const { game } = scene.table;
   const facts = scene.facts.filter((fact) => fact.at === route.name);
   const owning = facts.find((fact) => game.players.some(({ name }) => name === fact.value));
-  const stroke =
-    owning &&
-    colourOf(
-      game,
-      game.players.findIndex(({ name }) => name === owning.value),
-    );
+  const stroke = game.players.find(({ name }) => name === owning?.value)?.colour;
   const blocking = facts.find((fact) => route.edge && fact.value === "true");
   return {
     stroke,

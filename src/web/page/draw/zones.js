@@ -1,9 +1,8 @@
 // Hands, piles, spreads and columns.
 
 import { byId, classes, html } from "../dom.js";
-import { factText, spaced } from "../words.js";
+import { factText, family, spaced } from "../words.js";
 import { describe, drawCard } from "./card.js";
-import { suitAndRank } from "./suits.js";
 
 /** @import { Zone } from "../types.js" */
 /** @import { Scene } from "./felt.js" */
@@ -14,9 +13,7 @@ const PILE_DEPTH = 4;
 const LONGEST_ROW = 8;
 /** A longer row of a player's own piles is laid in two lines. */
 const LONGEST_OWN_ROW = 5;
-
-/** `pile`, for `north.pile[2]`. @param {Zone} zone */
-const family = (zone) => zone.name.replace(/^.*\./, "").replace(/\[.*/, "");
+const SHORTEST_RUN = 3;
 
 /** @param {Scene} scene */
 function picksOnOffer(scene) {
@@ -32,12 +29,31 @@ function sorted(scene, place) {
   const key = (/** @type {number} */ height) => {
     const { name } = scene.piles[place][height];
     if (name === undefined) return [-1, 0];
-    const usual = suitAndRank(scene.table.faces[name]);
-    if (!usual) return [Number.MAX_SAFE_INTEGER, 0];
-    const suit = usual.suit.word === "hearts" ? usual.suit.order + 1.5 : usual.suit.order;
-    return byId("order").value === "rank" ? [usual.rank.order, suit] : [suit, usual.rank.order];
+    const { standard } = scene.table.faces[name];
+    if (!standard) return [Number.MAX_SAFE_INTEGER, 0];
+    const [suit, rank] = [standard.order[0] + (standard.suit === "hearts" ? 1.5 : 0), standard.order[1]];
+    return byId("order").value === "rank" ? [rank, suit] : [suit, rank];
   };
   return scene.piles[place].map((_, height) => height).sort((a, b) => key(a)[0] - key(b)[0] || key(a)[1] - key(b)[1]);
+}
+
+/**
+ * The heights of a spread's cards: as they lie, unless they make a run in one suit. An ace can be at either end.
+ * @param {Scene} scene @param {string} place
+ */
+function laidOut(scene, place) {
+  const cards = (scene.piles[place] ?? []).map(({ name }) =>
+    name === undefined ? null : scene.table.faces[name].standard,
+  );
+  const heights = cards.map((_, height) => height);
+  if (cards.length < SHORTEST_RUN || !cards.every((card) => card && card.suit === cards[0]?.suit)) return heights;
+  const runs = [false, true].flatMap((isAceLow) => {
+    const rank = (/** @type {number} */ height) =>
+      isAceLow && cards[height]?.index === "A" ? 1 : (cards[height]?.order[1] ?? 0);
+    const inOrder = heights.toSorted((a, b) => rank(a) - rank(b));
+    return inOrder.every((height, at) => rank(height) === rank(inOrder[0]) + at) ? [inOrder] : [];
+  });
+  return runs.at(0) ?? heights;
 }
 
 /**
@@ -79,7 +95,9 @@ function drawZone(scene, zone, onOffer) {
       ? heights.slice(-PILE_DEPTH)
       : shape === "hand" && pile.length > 0
         ? sorted(scene, zone.name)
-        : heights;
+        : zone.shape === "spread"
+          ? laidOut(scene, zone.name)
+          : heights;
   const slots = shown.map((height, level) =>
     html(
       "span",
@@ -99,12 +117,17 @@ function drawZone(scene, zone, onOffer) {
   const notes = scene.facts.filter((fact) => fact.at === zone.name);
   return html(
     "div",
-    { class: classes("zone", shape, !scene.table.game.hasCards && "of-pieces"), "data-place": zone.name },
+    {
+      class: classes("zone", shape, shape === "pile" && "squared", !scene.table.game.hasCards && "of-pieces"),
+      "data-place": zone.name,
+      "data-number": zone.name.match(/\[(\d+)\]$/)?.[1],
+    },
     ...(slots.length > 0 ? slots : [vacancy]),
     pile.length > (shape === "pile" ? 1 : 5) &&
       shape !== "column" &&
       html("span", { class: "count" }, String(pile.length)),
-    notes.length > 0 && html("span", { class: "badge" }, ...notes.flatMap((fact) => factText(scene.table, fact))),
+    notes.length > 0 &&
+      html("span", { class: "badge" }, ...notes.flatMap((fact) => [...factText(scene.table, fact), " "])),
   );
 }
 
@@ -114,10 +137,12 @@ function drawZone(scene, zone, onOffer) {
  */
 export function drawZones(scene, zones) {
   const onOffer = picksOnOffer(scene);
-  return [...new Set(zones.map(family))].flatMap((name) => {
-    const row = zones.filter((zone) => family(zone) === name);
+  return [...new Set(zones.map((zone) => family(zone.name)))].flatMap((name) => {
+    const row = zones.filter((zone) => family(zone.name) === name);
     const isInUse = (/** @type {Zone} */ zone) => scene.piles[zone.name]?.length > 0 || onOffer.has(zone.name);
-    if (row.every((zone) => zone.idle && zone.shape !== "front" && !isInUse(zone))) return [];
+    // Room is kept for a trick, which may be filled and emptied between two moves.
+    const isKept = (/** @type {Zone} */ zone) => zone.shape === "front" && !scene.table.game.board;
+    if (row.every((zone) => zone.idle && !isKept(zone) && !isInUse(zone))) return [];
     const shown = row.length > LONGEST_ROW ? row.filter((zone, index) => index === 0 || isInUse(zone)) : row;
     const [{ shape, owner }] = row;
     const isFolded = owner !== null && shape === "pile" && row.length > LONGEST_OWN_ROW;

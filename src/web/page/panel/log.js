@@ -1,7 +1,7 @@
 // The story so far, and the slider that steps through it.
 
-import { byId, fill, html } from "../dom.js";
-import { colourOf } from "../draw/colours.js";
+import { button, byId, fill, html } from "../dom.js";
+import { showRule } from "../sheets.js";
 import { withCards } from "../words.js";
 
 /** @import { AnimationStep, Table } from "../types.js" */
@@ -10,15 +10,28 @@ import { withCards } from "../words.js";
 const drawn = new WeakMap();
 
 /** @param {Table} table @param {AnimationStep} step */
-function entry(table, { kind, lines, player, rule }) {
+function entry(table, { kind, lines, player, action, rule }) {
+  const link = (
+    /** @type {Parameters<showRule>[0]} */ named,
+    /** @type {string} */ text,
+    /** @type {string | null} */ title,
+  ) => button({ class: "rule", title, tabindex: -1 }, () => showRule(named), text);
+  const source = action
+    ? link(
+        { action },
+        "",
+        Object.hasOwn(table.game.actions, action) ? table.game.actions[action] : `The rule for ${action}`,
+      )
+    : rule && link({ effect: rule.name }, rule.phase ? `${rule.phase} · ${rule.name}` : rule.name, rule.place);
   return lines.map((line, index) =>
     html(
       "li",
-      { class: index === 0 ? kind : "event", "--owner": player === undefined ? null : colourOf(table.game, player) },
+      {
+        class: index === 0 ? kind : "event",
+        "--owner": player === undefined ? null : table.game.players[player].colour,
+      },
       ...withCards(table, line),
-      rule &&
-        index === 0 &&
-        html("span", { class: "rule", title: rule.place }, rule.phase ? `${rule.phase} · ${rule.name}` : rule.name),
+      index === 0 && source,
     ),
   );
 }

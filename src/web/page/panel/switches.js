@@ -1,8 +1,8 @@
 // House rules, settings and seats, as controls.
 
 import { byId, fill, html } from "../dom.js";
-import { colourOf } from "../draw/colours.js";
 import { spaced } from "../words.js";
+import { drawTesters } from "./comparison.js";
 
 /** @import { Command } from "../api.js" */
 /** @import { House, Setting, Table } from "../types.js" */
@@ -51,7 +51,7 @@ function seatField({ game, seats }, player, send) {
   return html(
     "label",
     { class: "field" },
-    html("strong", { class: "dotted", "--owner": colourOf(game, player) }, game.players[player].name),
+    html("strong", { class: "dotted", "--owner": game.players[player].colour }, game.players[player].name),
     select,
   );
 }
@@ -79,5 +79,7 @@ export function drawSwitches(table, send) {
     ...settings.map((setting) => settingField(setting, send)),
   );
   fill(byId("seats"), ...players.map((_, player) => seatField(table, player, send)));
+  for (const id of ["switches", "seats"]) byId(id).disabled = !table.host;
+  drawTesters(table);
   if (focused) document.getElementsByName(focused)[0]?.focus();
 }

@@ -1,98 +1,34 @@
-//! The present position as an `example` to paste into a rule file.
+//! A position as the `given` lines of an example.
 
-use super::Session;
-use super::snapshot::Snapshot;
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::engine::{CardView, View};
-use crate::game::{Options, Rules};
+use crate::engine::{CardView, GameInstance, View};
 use crate::model::world::{BUILT_IN_VARIABLES, Role, Sight};
 use crate::model::{Kind, PlaceId, PlayerId, World};
 use crate::render::style::{padded, width_of};
-use crate::{examples, load};
 
 const CARDS_IN_A_LINE: usize = 16;
 
-impl Session {
-    /// Names only the cards that `viewer` knows. It is tried out, and what an example cannot say becomes a comment.
-    pub fn as_example(&self, viewer: Option<PlayerId>) -> String {
-        let (world, view) = (&self.game.model().world, View::of(&self.instance, viewer));
-        let mut snapshot = Snapshot::of(&self.game.sources);
-        let mut lines = self.switches(&snapshot);
-        lines.extend(if world.board.is_map() { places(world, &view) } else { Vec::from_iter(board(world, &view)) });
-        lines.extend(zones(world, &view));
-        lines.extend(variables(world, &view));
-        lines.extend(self.memories(viewer));
-        if let Some(name) = self.to_move().map(|player| &world.players[player].name) {
-            lines.extend([format!("given {name} to play"), format!("expect {name} to play")]);
-        }
-        lines.sort_by_key(|line| line.starts_with("expect"));
-        let (title, rules) = (self.title(), format!("{}\n", snapshot.files[&snapshot.root]));
-        loop {
-            let mut text = format!("example \"{title}\" {{\n  # Play starts from its top, and so with a new turn.\n");
-            let mut starts = Vec::new();
-            for line in &lines {
-                starts.push(rules.len() + text.len());
-                text += &format!("  {}\n", line.replace('\n', "\n  "));
-            }
-            text += "}\n";
-            snapshot.files.insert(snapshot.root.clone(), format!("{rules}{text}"));
-            let places = faults(&snapshot, &title).into_iter().flat_map(|fault| fault.labels);
-            let at_fault = places
-                .filter(|(span, _)| span.file == load::ROOT)
-                .filter_map(|(span, _)| starts.iter().rposition(|&start| start <= span.start as usize));
-            let mut is_changed = false;
-            for line in at_fault {
-                if !lines[line].starts_with('#') {
-                    lines[line] = format!("# An example cannot say: {}", lines[line].replace('\n', "\n# "));
-                    is_changed = true;
-                }
-            }
-            if !is_changed {
-                return text;
-            }
-        }
-    }
-
-    /// One that no example has yet.
-    fn title(&self) -> String {
-        let plain = format!("the position after move {}", self.moves_made());
-        let is_taken =
-            |title: &String| self.game.sources.files.iter().any(|file| file.text.contains(&format!("\"{title}\"")));
-        let numbered = (2..).map(|number| format!("{plain} ({number})"));
-        std::iter::once(plain.clone()).chain(numbered).find(|title| !is_taken(title)).unwrap_or_default()
-    }
-
-    /// The house rules and settings that differ from the file's own.
-    fn switches(&self, snapshot: &Snapshot) -> Vec<String> {
-        let usual = Rules::load(snapshot, &snapshot.root).and_then(|rules| rules.build(&Options::default())).ok();
-        let Options { with, without, settings, .. } = self.game.switches_from(usual.as_ref());
-        let lists = [("with", with), ("without", without)].into_iter().filter(|(_, names)| !names.is_empty());
-        let sets = settings.iter().map(|(name, value)| format!("set {name} = {value}"));
-        lists.map(|(word, names)| format!("{word} {}", names.join(", "))).chain(sets).collect()
-    }
-
-    /// The places whose cards a player remembers but may not look at.
-    fn memories(&self, viewer: Option<PlayerId>) -> Vec<String> {
-        let world = &self.game.model().world;
-        let memory = |player: PlayerId| {
-            let (name, piles) = (&world.players[player].name, View::of(&self.instance, Some(player)).piles);
-            let is_remembered = |pile: &[CardView]| {
-                pile.iter().all(|card| card.card.is_some()) && pile.iter().any(|card| !card.in_sight)
-            };
-            let places = world.places().filter(|&place| is_remembered(&piles[place]));
-            places.map(|place| format!("given {name} knows {}", world.place_name(place))).collect::<Vec<_>>()
-        };
-        world.players.keys().filter(|&player| viewer.is_none_or(|viewer| viewer == player)).flat_map(memory).collect()
-    }
+/// They name only the cards that `viewer` knows.
+pub fn lines(instance: &GameInstance, viewer: Option<PlayerId>) -> Vec<String> {
+    let (world, view) = (instance.world(), View::of(instance, viewer));
+    let mut lines = if world.board.is_map() { places(world, &view) } else { Vec::from_iter(board(world, &view)) };
+    lines.extend(zones(world, &view));
+    lines.extend(variables(world, &view));
+    lines.extend(memories(instance, viewer));
+    lines.extend(instance.to_move().map(|player| format!("given {} to play", world.players[player].name)));
+    lines
 }
 
-/// What `houserule test` would say of the example.
-fn faults(snapshot: &Snapshot, title: &str) -> Vec<Diagnostic> {
-    let options = Options { example: Some(title.to_string()), ..Options::default() };
-    match Rules::load(snapshot, &snapshot.root).and_then(|rules| rules.build(&options)) {
-        Ok(game) => examples::run(&game).err().into_iter().collect(),
-        Err(Problems { diagnostics, .. }) => diagnostics,
-    }
+/// The places whose cards a player remembers but may not look at.
+fn memories(instance: &GameInstance, viewer: Option<PlayerId>) -> Vec<String> {
+    let world = instance.world();
+    let memory = |player: PlayerId| {
+        let (name, piles) = (&world.players[player].name, View::of(instance, Some(player)).piles);
+        let is_remembered =
+            |pile: &[CardView]| pile.iter().all(|card| card.card.is_some()) && pile.iter().any(|card| !card.in_sight);
+        let places = world.places().filter(|&place| is_remembered(&piles[place]));
+        places.map(|place| format!("given {name} knows {}", world.place_name(place))).collect::<Vec<_>>()
+    };
+    world.players.keys().filter(|&player| viewer.is_none_or(|viewer| viewer == player)).flat_map(memory).collect()
 }
 
 fn word(world: &World, card: &CardView, place: PlaceId) -> String {
