@@ -23,6 +23,36 @@ pub struct Diagnostic {
     /// Lines to show as they are, such as two boards side by side.
     pub details: Vec<String>,
     pub hints: Vec<String>,
+    /// For an editor to offer.
+    pub fixes: Box<[Fix]>,
+}
+
+/// A change of text that would mend a fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fix {
+    Replace(Span, String),
+    /// The last of one word in that place, by another.
+    Respell(Span, String, String),
+    /// Goes before the first word of the line.
+    BeginLine(Span, String),
+}
+
+impl Fix {
+    pub fn edit(&self, sources: &Sources) -> Option<(Span, String)> {
+        let (place, bytes, text) = match self {
+            Fix::Replace(place, text) => (place, place.bytes(), text),
+            Fix::Respell(place, wrong, right) => {
+                let start = place.start as usize + sources.text(*place).rfind(wrong.as_str())?;
+                (place, start..start + wrong.len(), right)
+            }
+            Fix::BeginLine(place, text) => {
+                let line = sources.file(*place).text[..place.start as usize].rsplit('\n').next()?;
+                let start = place.start as usize - line.trim_start().len();
+                (place, start..start, text)
+            }
+        };
+        Some((Span::new(place.file, bytes.start, bytes.end), text.clone()))
+    }
 }
 
 impl Diagnostic {
@@ -34,6 +64,7 @@ impl Diagnostic {
             labels: Vec::new(),
             details: Vec::new(),
             hints: Vec::new(),
+            fixes: Box::default(),
         }
     }
 
@@ -73,11 +104,33 @@ impl Diagnostic {
         self
     }
 
+    pub fn fix(mut self, fix: Fix) -> Self {
+        self.fixes = self.fixes.into_iter().chain([fix]).collect();
+        self
+    }
+
+    /// Offers other text for the place of the fault.
+    pub fn fix_with(self, text: impl Into<String>) -> Self {
+        self.span().map(|place| Fix::Replace(place, text.into())).into_iter().fold(self, Self::fix)
+    }
+
+    /// Says what to write in the place of the fault, and offers it.
+    pub fn write_instead(self, text: &str) -> Self {
+        self.label(format!("write `{text}`")).fix_with(text)
+    }
+
+    /// Says to take out what is at the place of the fault, and offers that.
+    pub fn remove_it(self) -> Self {
+        self.label("remove it").fix_with("")
+    }
+
     /// Hints at the names nearest to `wrong`, if any are near.
     pub fn suggest<S: AsRef<str>>(self, wrong: &str, known: impl IntoIterator<Item = S>) -> Self {
-        match nearest(wrong, known).as_slice() {
-            [] => self,
-            names => self.hint(format!("did you mean {}?", quoted(names, "or"))),
+        let (names, place) = (nearest(wrong, known), self.span());
+        let fixes = names.iter().filter_map(|name| Some(Fix::Respell(place?, wrong.to_string(), name.clone())));
+        match names.is_empty() {
+            true => self,
+            false => fixes.fold(self, Self::fix).hint(format!("did you mean {}?", quoted(&names, "or"))),
         }
     }
 
@@ -114,7 +167,7 @@ impl Diagnostic {
             let marks = self.labels.iter().enumerate().filter(|(_, (span, _))| span.file == file);
             let marks = marks.map(|(index, (span, text))| {
                 let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
-                let mark = kind.span(span.start as usize..span.end as usize);
+                let mark = kind.span(span.bytes());
                 if text.is_empty() { mark } else { mark.label(printable(text)) }
             });
             group = group.element(Snippet::source(&source.text).path(printable(&source.path)).annotations(marks));

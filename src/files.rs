@@ -170,6 +170,13 @@ fn draft(path: &Path) -> io::Result<Draft> {
     Ok(Draft::Beside { file, target })
 }
 
+/// Where things are kept that can be made again.
+pub fn cache_folder() -> Option<PathBuf> {
+    use etcetera::BaseStrategy;
+    let usual = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("houserule"));
+    std::env::var_os("HOUSERULE_CACHE").filter(|name| !name.is_empty()).map(PathBuf::from).or_else(usual)
+}
+
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -15,11 +15,12 @@ use crate::game::{Game, Options, Rules};
 use crate::lab::experiment::{self, RunOptions};
 use crate::lab::shards::{self, Joining, ShardResult};
 use crate::lab::{Plan, Progress, Results};
+use crate::load::store::Store;
 use crate::load::toml::Document;
 use crate::protocol::Engine;
 use crate::render::narration::Narrator;
 use crate::session::Session;
-use crate::{examples, lint, render};
+use crate::{examples, lint, render, stack, syntax};
 
 const SHORT: Limits = Limits { turns: 12, moves: 12 };
 
@@ -38,6 +39,8 @@ pub fn rules(bytes: &[u8]) {
         }
         play_on(&mut session);
         show(&session);
+        #[cfg(feature = "cli")]
+        publish(&rules, &game)?;
         // Without the optimiser a game may be too large to build.
         if let Ok(plain) = rules.build(&Options { passes: Passes::each(false), ..Options::default() })
             && let (Some(optimised), Some(plain)) = (untraced(&game), untraced(&plain))
@@ -86,6 +89,70 @@ pub fn protocol(bytes: &[u8]) {
     }
 }
 
+/// Formats a rule file. That must be stable, and leave its comments and its meaning as they were.
+pub fn format(bytes: &[u8]) {
+    let text = crate::load::text::decode(bytes).0;
+    let format = |text: &str| stack::for_parsing(|| syntax::format(text)).and_then(|formatted| formatted);
+    let Ok(formatted) = format(&text) else { return };
+    assert_eq!(format(&formatted).as_ref(), Ok(&formatted));
+    assert_eq!(text.replace(char::is_whitespace, ""), formatted.replace(char::is_whitespace, ""));
+    let meaning = |text: &str| Some(Rules::from_text(text).ok()?.build(&Options::default()).ok()?.meaning());
+    assert!(formatted.len() > crate::limits::FILE_BYTES || meaning(&text) == meaning(&formatted));
+}
+
+/// Reads a workbook's only sheet as a table of cards.
+pub fn workbook(bytes: &[u8]) {
+    struct WithWorkbook<'a>(&'a [u8]);
+    impl Store for WithWorkbook<'_> {
+        fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
+            let rules = |table: &str| {
+                format!(
+                    "game \"G\"\nplayers a, b\ncards pool from \"{table}\"\nzone deck open, holds pool\nturn {{}}\n"
+                )
+            };
+            Ok(path.strip_suffix(".rules").map_or_else(|| self.0.to_vec(), |table| rules(table).into_bytes()))
+        }
+    }
+    for name in ["cards.xlsx.rules", "cards.ods.rules"] {
+        refusable(|| Rules::load(&WithWorkbook(bytes), name)?.build(&Options::default()).map(drop));
+    }
+}
+
+/// Opens the text as an editor would. Each line that is JSON is then a message, and each `¶` a place to ask everything about.
+#[cfg(feature = "lsp")]
+pub fn lsp(bytes: &[u8]) {
+    use serde_json::json;
+    const AT_A_PLACE: [&str; 5] = ["hover", "completion", "definition", "prepareRename", "codeAction"];
+    const OF_THE_FILE: [&str; 6] =
+        ["references", "rename", "documentSymbol", "semanticTokens/full", "formatting", "codeLens"];
+    let (input, uri) = (String::from_utf8_lossy(bytes), "file:///game.rules");
+    let (sent, text): (Vec<&str>, Vec<&str>) = input.split_inclusive('\n').partition(|line| line.starts_with("{\""));
+    let document =
+        json!({ "uri": uri, "languageId": "houserule", "version": 1, "text": text.concat().replace('¶', "") });
+    let mut messages = vec![json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } })];
+    messages.extend(sent.iter().filter_map(|line| serde_json::from_str::<Json>(line).ok()));
+    let marks =
+        text.iter().enumerate().filter_map(|(line, text)| Some((line, text.split_once('¶')?.0.encode_utf16().count())));
+    for (index, (line, character)) in marks.take(4).enumerate() {
+        let place = json!({ "line": line, "character": character });
+        let params = json!({
+            "textDocument": { "uri": uri }, "position": place, "range": { "start": place, "end": place }, "newName": "other",
+            "context": { "triggerKind": 1, "includeDeclaration": true, "diagnostics": [] },
+            "options": { "tabSize": 2, "insertSpaces": true },
+        });
+        let methods = AT_A_PLACE.iter().chain(OF_THE_FILE.iter().filter(|_| index == 0));
+        messages.extend(
+            methods.map(|method| json!({ "id": 1, "method": format!("textDocument/{method}"), "params": params })),
+        );
+    }
+    let _ = stack::for_compiling(|| {
+        let workspace = crate::lsp::Workspace { is_sealed: true, ..Default::default() };
+        let mut server = crate::lsp::Server::new(workspace, Box::new(drop));
+        messages.into_iter().filter_map(|one| serde_json::from_value(one).ok()).for_each(|one| server.handle(one));
+        while server.report_next() {}
+    });
+}
+
 /// Merges the shard on each line. Checksums are put right first, or no change would get past them.
 pub fn shards(bytes: &[u8]) {
     let sealed = |line: &[u8]| {
@@ -102,6 +169,22 @@ pub fn shards(bytes: &[u8]) {
         report(&joining.finish()?);
         Ok(())
     });
+}
+
+/// Writes the rulebook, with the cards' faces.
+#[cfg(feature = "cli")]
+fn publish(rules: &Rules, game: &Game) -> Result<(), Problems> {
+    use crate::publish::face::{Faces, Linking};
+    use crate::publish::rulebook::Author;
+    let (book, descriptions) = (
+        rules.book_of(game)?,
+        render::descriptions::Descriptions { bundle: &rules.bundle, world: &game.model().world },
+    );
+    let faces = Faces::new(game, &book, descriptions, Default::default());
+    let author = Author { rules, game, book: &book, faces: &faces, linking: Linking::Embedded, quotes_source: true };
+    let (document, _) = author.write(&Options::default());
+    std::hint::black_box((document.to_lines(), document.to_html(&faces)));
+    Ok(())
 }
 
 fn refusable(work: impl FnOnce() -> Result<(), Problems>) {
@@ -168,6 +251,10 @@ fn inputs_that_once_found_a_fault_are_harmless() {
             Some("experiment") => experiment,
             Some("protocol") => protocol,
             Some("shards") => shards,
+            Some("format") => format,
+            Some("workbook") => workbook,
+            #[cfg(feature = "lsp")]
+            Some("lsp") => lsp,
             _ => panic!("the name of {} must begin with its target's", path.display()),
         };
         println!("{}", path.display());

@@ -218,7 +218,7 @@ impl Rules {
         })?
     }
 
-    fn analyse(
+    pub fn analyse(
         &self,
         options: &Options,
         counts: Selection,

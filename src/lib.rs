@@ -26,11 +26,11 @@
 //! Moves are texts, such as `attack 7H b3`. States and reports are [`Json`] in the shapes that the `houserule` command
 //! prints, which the crate's `docs/` folder describes along with the rule language. Fields may be added to them.
 //!
-//! The default features `cli` and `web` build the command. The library needs neither, so set `default-features = false`.
+//! The default features `cli`, `lsp` and `web` build the command. The library needs none, so set `default-features = false`.
 
 #![warn(missing_docs)]
 // What only the command uses is idle without it.
-#![cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "lsp", feature = "web")), allow(dead_code, unused_imports))]
 
 mod api;
 mod bits;
@@ -54,10 +54,14 @@ mod limits;
 mod lint;
 mod load;
 mod lower;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod model;
 mod protocol;
 #[cfg(feature = "cli")]
 mod publish;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(test)]
 mod reference;
 mod render;

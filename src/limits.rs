@@ -143,3 +143,11 @@ pub const DEFAULT_MAX_MOVES: u64 = 100_000;
 pub const COMPILER_STACK_BYTES: usize = 256 << 20;
 /// Enough to parse [`NESTING`] levels. The parser gives up only at the end of its stack, so this bounds its memory.
 pub const PARSER_STACK_BYTES: usize = 16 << 20;
+
+/// The parts of a game with errors in their spelling that an editor is told of at once.
+pub const FAULTS_IN_AN_EDITOR: usize = 20;
+/// The games of a batch in Python, and the numbers in all their observations.
+#[cfg(feature = "python")]
+pub const BATCH_GAMES: usize = 16_384;
+#[cfg(feature = "python")]
+pub const BATCH_NUMBERS: usize = 1 << 28;

@@ -19,6 +19,15 @@ impl Span {
         self.file == other.file && self.start <= other.start && other.end <= self.end
     }
 
+    pub fn bytes(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The empty span just after it.
+    pub fn at_end(self) -> Span {
+        Span { start: self.end, ..self }
+    }
+
     /// From the start of this span to the end of `other`.
     pub fn to(self, other: Span) -> Span {
         Span { end: other.end, ..self }
@@ -67,7 +76,7 @@ impl Sources {
     }
 
     pub fn text(&self, span: Span) -> &str {
-        &self.file(span).text[span.start as usize..span.end as usize]
+        &self.file(span).text[span.bytes()]
     }
 
     /// The text without the indent of its first line, and with nothing that a terminal would obey.

@@ -56,7 +56,7 @@ impl<B: Bot + ?Sized> Bot for Box<B> {
     }
 }
 
-pub(super) fn parse_bot(name: &str) -> Result<Spec, Problems> {
+pub(crate) fn parse_bot(name: &str) -> Result<Spec, Problems> {
     let spec: Spec = name.parse().map_err(Diagnostic::unplaced)?;
     if spec.is_outside() {
         return Err(Diagnostic::unplaced("the library starts no programs").hint("implement `Bot` instead").into());
@@ -102,11 +102,11 @@ impl Game {
     ///
     /// One seed gives one sequence of choices, unless `N` is a time such as `50ms`.
     pub fn bot(&self, name: &str, seed: u64) -> Result<Box<dyn Bot>, Problems> {
-        Ok(Box::new(BuiltIn(Seated::new(
-            &parse_bot(name)?,
-            &self.built,
-            Rng::for_player(seed, 1, PlayerId::default()),
-        )?)))
+        Ok(Box::new(BuiltIn(self.seated(name, seed)?)))
+    }
+
+    pub(crate) fn seated(&self, name: &str, seed: u64) -> Result<Seated, Problems> {
+        Ok(Seated::new(&parse_bot(name)?, &self.built, Rng::for_player(seed, 1, PlayerId::default()))?)
     }
 }
 
@@ -114,6 +114,6 @@ struct BuiltIn(Seated);
 
 impl Bot for BuiltIn {
     fn choose(&mut self, seat: &Seat) -> Result<String, Problems> {
-        Ok(self.0.choose(&seat.inner)?)
+        Ok(self.0.choose(&seat.inner, &AtomicBool::new(false))?)
     }
 }

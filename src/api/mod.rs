@@ -6,6 +6,8 @@ mod rules;
 mod simulation;
 
 pub use bots::Bot;
+#[cfg(feature = "python")]
+pub(crate) use bots::parse_bot;
 pub use play::{Play, Seat};
 pub use rules::{Game, Options, Rules};
 pub use simulation::Simulation;

@@ -29,7 +29,7 @@ use crate::{engine, game, render};
 /// # Ok::<(), houserule::Problems>(())
 /// ```
 #[derive(Clone)]
-pub struct Play(Session);
+pub struct Play(pub(crate) Session);
 
 /// One player's side of a game. It has no way to anything that they cannot know.
 ///
@@ -45,8 +45,8 @@ pub struct Play(Session);
 /// # Ok::<(), houserule::Problems>(())
 /// ```
 pub struct Seat<'a> {
-    pub(super) game: &'a game::Game,
-    pub(super) inner: engine::Seat<'a>,
+    pub(crate) game: &'a game::Game,
+    pub(crate) inner: engine::Seat<'a>,
 }
 
 impl Game {

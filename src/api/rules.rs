@@ -42,16 +42,16 @@ pub struct Rules(game::Rules);
 #[must_use]
 pub struct Options {
     pub(super) rules: game::Options,
-    pub(super) limits: Limits,
+    pub(crate) limits: Limits,
 }
 
 /// A game ready to play. It never changes, and is cheap to clone and to share between threads.
 #[derive(Clone)]
 pub struct Game {
-    pub(super) built: game::Game,
+    pub(crate) built: game::Game,
     /// What the game was asked for as, for the commands that findings give.
     pub(super) name: String,
-    pub(super) options: Options,
+    pub(crate) options: Options,
 }
 
 impl Rules {

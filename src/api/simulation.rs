@@ -32,7 +32,12 @@ pub struct Simulation {
 impl Simulation {
     /// Random games, as `houserule sim --games GAMES --seed SEED` plays them.
     pub fn new(games: u64, seed: u64) -> Self {
-        Self { plan: Plan { games: Some(games), ..Plan::new(seed) }, bots: Vec::new(), guests: Vec::new() }
+        Self::of_any_length(Some(games), seed)
+    }
+
+    /// Without a number, it has as many games as the command would play.
+    pub(crate) fn of_any_length(games: Option<u64>, seed: u64) -> Self {
+        Self { plan: Plan { games, ..Plan::new(seed) }, bots: Vec::new(), guests: Vec::new() }
     }
 
     /// One bot for each player, or one for all: named as for [`Game::bot`], or by [`Self::define_bot`].
@@ -83,8 +88,8 @@ impl Simulation {
         Ok(Arm::new(variant, game.built.clone())?)
     }
 
-    fn run(&self, base: &Game, others: &[(&str, &Game)]) -> Result<Json, Problems> {
-        if !self.plan.games.is_some_and(|games| (1..=limits::GAMES).contains(&games)) {
+    pub(crate) fn run(&self, base: &Game, others: &[(&str, &Game)], stop: &AtomicBool) -> Result<Json, Problems> {
+        if !self.plan.games.is_none_or(|games| (1..=limits::GAMES).contains(&games)) {
             return Err(Problems::error(format!("a simulation has from 1 to {} games", limits::GAMES)));
         }
         let swap_seats = self.plan.swap_seats || !others.is_empty();
@@ -96,14 +101,14 @@ impl Simulation {
             }
             study.push(self.arm(name, other)?)?;
         }
-        Ok(study.run(&Progress::default(), &AtomicBool::new(false))?.to_json())
+        Ok(study.run(&Progress::default(), stop)?.to_json())
     }
 }
 
 impl Game {
     /// Plays on all cores, or on the current rayon pool. Gives what `houserule sim --json` prints, but for `timing`.
     pub fn simulate(&self, simulation: &Simulation) -> Result<Json, Problems> {
-        simulation.run(self, &[])
+        simulation.run(self, &[], &AtomicBool::new(false))
     }
 
     /// Plays this game and each named other on the same deals. Gives what `houserule compare --json` prints, but for `timing`.
@@ -122,6 +127,6 @@ impl Game {
         if others.is_empty() {
             return Err(Problems::error("there is no other game to compare this one with"));
         }
-        simulation.run(self, others)
+        simulation.run(self, others, &AtomicBool::new(false))
     }
 }

@@ -133,7 +133,7 @@ impl Seated {
     }
 
     /// Its move as text, for a caller that has only the seat.
-    pub fn choose(&mut self, seat: &Seat) -> Result<String, Diagnostic> {
+    pub fn choose(&mut self, seat: &Seat, stop: &AtomicBool) -> Result<String, Diagnostic> {
         if !seat.is_in(&self.game.program) {
             return Err(Diagnostic::unplaced("this bot was made for another game"));
         } else if seat.move_count() == 0 {
@@ -144,7 +144,7 @@ impl Seated {
         let Some(bot) = self.kind.bot() else {
             return Ok(seat.sorted_move_texts().swap_remove(self.rng.below(seat.move_count() as u64) as usize));
         };
-        Ok(match bot.choose(seat, &mut self.rng, &AtomicBool::new(false))?.expect("nothing can set that flag") {
+        Ok(match bot.choose(seat, &mut self.rng, stop)?.ok_or_else(|| Diagnostic::unplaced("the bot was stopped"))? {
             Choice::Number(number, _) => seat.move_texts().swap_remove(number),
             Choice::Like(key, _) => seat.text_like(key).expect(LEGAL),
             Choice::Text(text) => text,

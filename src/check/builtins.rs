@@ -10,10 +10,18 @@ pub struct Signature {
     /// How it is written, for a hint.
     pub usage: &'static str,
     /// What it takes and gives, in a designer's words.
-    #[cfg_attr(not(test), expect(dead_code, reason = "it is for editors"))]
     pub types: &'static str,
-    #[cfg_attr(not(test), expect(dead_code, reason = "it is for editors"))]
+
     pub doc: &'static str,
+}
+
+impl Signature {
+    /// The words for what can stand before its dot.
+    pub fn subjects(&self) -> impl Iterator<Item = &'static str> {
+        let given = self.types.split_once("->").map_or("", |(given, _)| given);
+        let first = if *self.arity.end() > 1 { given.split(',').next().unwrap_or(given) } else { given };
+        first.split([' ', ',']).filter(|word| !word.is_empty())
+    }
 }
 
 impl BuiltIn {

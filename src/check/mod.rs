@@ -19,10 +19,14 @@ use crate::compose::Rulebook;
 use crate::diagnostic::Diagnostic;
 use crate::load::Bundle;
 use crate::model::example::Example;
-use crate::model::{Board, Model};
+use crate::model::{Board, Model, Type};
+use crate::source::Span;
 use crate::syntax::ast::ExampleLine;
+pub use builtins::BuiltIn;
+pub use env::Target;
 use env::{Environment, SpanIndex};
 pub use quantities::quantities_read;
+use resolve::{Meaning, Symbols};
 use stmt::StmtChecker;
 use world::WorldBuilder;
 
@@ -33,8 +37,8 @@ pub struct Analysis {
     pub errors: Vec<Diagnostic>,
     /// What became of each of the companions.
     pub companions: Vec<Companion>,
-    #[cfg_attr(not(test), expect(dead_code, reason = "it is for editors"))]
     pub index: SpanIndex,
+    symbols: Symbols,
     /// The columns of card tables that some rule reads.
     columns_read: Vec<String>,
 }
@@ -47,7 +51,45 @@ pub enum Companion {
     Faulty,
 }
 
+/// A name that a rule can use anywhere.
+pub struct Declared<'a> {
+    pub name: &'a str,
+    pub declared: Span,
+    /// Its type on its own.
+    pub alone: Option<Type>,
+    /// What can stand before its dot.
+    pub subject: Option<Type>,
+    /// Its type in whichever way it is used.
+    pub gives: Option<Type>,
+}
+
 impl Analysis {
+    pub fn names(&self) -> impl Iterator<Item = Declared<'_>> {
+        let (model, globals) = (&self.model, self.symbols.globals.iter());
+        globals.flat_map(|(name, all)| all.iter().map(move |one| (name, one))).map(|(name, global)| {
+            let gives = match global.meaning {
+                Meaning::PerPlayer(_, ty) | Meaning::PerTeam(_, ty) | Meaning::Detail(_, ty, _) => Some(ty),
+                Meaning::Variable(variable) => Some(model.world.variables[variable].ty),
+                Meaning::Property(property) => Some(Type::One(model.world.properties[property].kind)),
+                Meaning::Stat(stat) => model.stats.get(stat).map(|stat| stat.value.ty),
+                Meaning::CardPattern(_) => Some(Type::PATTERN),
+                Meaning::Constant(..) | Meaning::CardList(_) | Meaning::CardSet(_) => global.ty,
+            };
+            Declared { name, declared: global.declared, alone: global.ty, subject: global.subject, gives }
+        })
+    }
+
+    /// Where the card of that name is declared.
+    pub fn card(&self, name: &str) -> Option<Span> {
+        Some(self.symbols.face_origins.get(self.model.world.find_face(name)?)?.0)
+    }
+
+    /// Those of the name that is declared there.
+    pub fn types_of(&self, declaration: Span) -> Vec<Type> {
+        let global = self.names().find(|one| one.declared == declaration).and_then(|one| one.gives);
+        global.map_or_else(|| self.index.types_of(declaration), |ty| vec![ty])
+    }
+
     pub fn into_model(self) -> Result<Model, Vec<Diagnostic>> {
         if self.errors.is_empty() { Ok(self.model) } else { Err(self.errors) }
     }
@@ -88,7 +130,7 @@ pub fn check(
         warnings,
         ..rules
     };
-    Analysis { model, errors, companions, index: env.index, columns_read }
+    Analysis { model, errors, companions, index: env.index, symbols: env.symbols, columns_read }
 }
 
 /// Only the board, as the game and the example's settings have it.

@@ -64,8 +64,8 @@ fn an_error_loses_nothing_around_it() {
         assert_eq!(index.targets_at(place(used, word)), [Target::Declaration(place(declared, word))], "{used}");
     }
     assert_eq!(index.targets_at(place("count(", "count")), [Target::BuiltIn(BuiltIn::Count)]);
-    assert_eq!(index.types_at(place("count(things", "things")), [Type::ZONE, Type::PLAYERS]);
-    assert_eq!((index.targets_at(place("dekc", "dekc")), index.types_at(place("dekc", "dekc"))), (vec![], vec![]));
+    assert_eq!(index.types_ending(place("count(things", "things")), [Type::ZONE, Type::PLAYERS]);
+    assert_eq!((index.targets_at(place("dekc", "dekc")), index.types_ending(place("dekc", "dekc"))), (vec![], vec![]));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use super::authoring::{check, list, new, perft, profile, publish, show, test};
+use super::authoring::{check, fmt, list, new, perft, profile, publish, show, test};
 use super::playing::{engine, play, replay, run};
 use super::studies::{cards, compare, experiment, matchups, merge, sim, tune};
 use super::{Output, learning};
@@ -39,6 +39,17 @@ pub enum Command {
     /// Run the examples written in rule files
     #[command(after_help = examples!("test my-breach.rules", "test breach --only shield --trace"))]
     Test(test::TestArgs),
+    /// Format rule files in place
+    #[command(after_help = examples!("fmt my-breach.rules", "fmt --check one.rules other.rules"))]
+    Fmt(fmt::FmtArgs),
+    /// Serve an editor, by the Language Server Protocol on standard input and output
+    #[cfg(feature = "lsp")]
+    #[command(after_help = examples!("lsp"))]
+    Lsp {
+        /// Some editors add this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Set a game out as rules to read, with the chosen house rules worked in
     #[command(after_help = examples!("rulebook breach --with aces", "rulebook skirmish --html rules.html"))]
     Rulebook(publish::RulebookArgs),
@@ -109,6 +120,9 @@ impl Command {
     pub fn run(self, out: Output) -> anyhow::Result<bool> {
         match self {
             Self::Check(args) => check::check(&args, out),
+            Self::Fmt(args) => fmt::fmt(&args, out),
+            #[cfg(feature = "lsp")]
+            Self::Lsp { .. } => crate::lsp::serve(),
             Self::Run(args) => run::run(&args, out),
             Self::Play(args) => play::play(&args, out),
             #[cfg(feature = "web")]

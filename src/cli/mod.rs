@@ -20,10 +20,16 @@ use crate::diagnostic::Problems;
 use crate::source::printable;
 use commands::Cli;
 use output::{Output, remark, warn_of_tables, write_json, write_lines};
+#[cfg(feature = "python")]
+pub(crate) use {args::seed_or_any, studies::reports::with_timing};
 
 /// Runs the command line of this process. The status is 0 for success, 1 for wrong input and 2 for a wrong call.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    run(std::env::args_os().collect())
+}
+
+pub(crate) fn run(arguments: Vec<std::ffi::OsString>) -> ExitCode {
+    let command = Cli::parse_from(arguments).command;
     interrupt::survive_size_limit();
     let mut out = output::stdout();
     let result = command.run(&mut out);

@@ -11,7 +11,7 @@ pub use houses::Houses;
 pub use layers::{Distance, Layers};
 pub use timing::Schedule;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::limits;
 use crate::load::Bundle;
 use crate::syntax::ast::{Anchor, Change, Holder, House, Item, ItemKind, Name, Namespace, StmtKind, each_statement};
@@ -332,7 +332,8 @@ impl<'a> Rulebook<'a> {
         } else {
             Err(Diagnostic::error(name.span, format!("the game already has {}", described(namespace, name)))
                 .also(existing.name.span, "it is here")
-                .hint(format!("to take its place, write `replace {}`", namespace.keyword())))
+                .hint(format!("to take its place, write `replace {}`", namespace.keyword()))
+                .fix(Fix::BeginLine(name.span, "replace ".to_string())))
         }
     }
 
@@ -367,7 +368,7 @@ impl<'a> Rulebook<'a> {
 }
 
 /// The steps and phases that are named inside an item.
-fn inner_parts(item: &Item) -> Vec<(&Name, &Item)> {
+pub fn inner_parts(item: &Item) -> Vec<(&Name, &Item)> {
     let mut found = Vec::new();
     if let ItemKind::Timing { phases, .. } = &item.kind {
         found.extend(phases.iter().map(|phase| (phase, item)));

@@ -3,6 +3,7 @@
 use crate::bits::Bits;
 use crate::bytecode::program::Program;
 use crate::model::fingerprint::mix;
+use crate::model::rules::Choice;
 use crate::model::{CardId, PlayerId, Type};
 
 /// A hash of a move, or of several things seen in a row.
@@ -31,12 +32,24 @@ impl Key {
     pub(super) fn of(
         program: &Program,
         action: Option<usize>,
-        mut words: impl Iterator<Item = u64>,
+        words: impl Iterator<Item = u64>,
         tag: impl Fn(CardId, bool) -> u64,
     ) -> Self {
         let Some(action) = action else { return Self::default() };
+        Self::of_choices(program, action, &program.model.actions[action].choices, words, tag)
+    }
+
+    /// The same, as far as these first choices of the action go.
+    #[inline(always)]
+    pub(super) fn of_choices(
+        program: &Program,
+        action: usize,
+        choices: &[Choice],
+        mut words: impl Iterator<Item = u64>,
+        tag: impl Fn(CardId, bool) -> u64,
+    ) -> Self {
         let mut key = Self::default().with(action as u64);
-        for choice in &program.model.actions[action].choices {
+        for choice in choices {
             key = key.with(match program.model.type_of(choice.local) {
                 Type::CARD => words.next().map_or(0, |card| tag(CardId::new(card as usize), choice.by_kind)),
                 Type::CARDS => {

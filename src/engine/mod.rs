@@ -1,7 +1,7 @@
 //! Plays a lowered game.
 //!
 //! Each part imports only from those before it: `rng`, `key`, `state`, `machine`, `moves`, `restriction`, `jit`, `vm`, `rehearser`,
-//! `recall`, `knowledge`, `trace`, `inference`, `instance`, `view`, `features` and `search`.
+//! `recall`, `knowledge`, `trace`, `inference`, `instance`, `view`, `features`, `search` and `spaces`.
 
 mod features;
 mod inference;
@@ -17,6 +17,8 @@ mod rehearser;
 mod restriction;
 mod rng;
 mod search;
+#[cfg(any(test, feature = "python"))]
+mod spaces;
 mod state;
 mod trace;
 mod view;
@@ -36,3 +38,8 @@ pub use trace::{Audience, Coverage, EventKind, Holders, TraceEvent, Values};
 #[cfg(feature = "web")]
 pub use view::Stage;
 pub use view::{CardView, View, describe_cards, move_as_seen, said, words};
+#[cfg(feature = "python")]
+pub use {
+    search::KeptSeat,
+    spaces::{Episode, Spaces},
+};

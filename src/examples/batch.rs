@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::check::Companion;
-use crate::game::{Options, Rules};
+use crate::diagnostic::Problems;
+use crate::game::{Game, Options, Rules};
 use crate::model::example::Example;
 use crate::model::rules::Model;
 use crate::syntax::ast::{ExampleLine, ExampleLineKind};
@@ -73,4 +74,28 @@ pub fn in_batches(
     }
     alone.sort_unstable();
     alone
+}
+
+/// What `play` makes of each example's game, in their order, or why that game cannot be built.
+pub fn each_game<T>(
+    rules: &Rules,
+    options: &Options,
+    examples: &[(&str, &[ExampleLine])],
+    play: impl Fn(&Game) -> T,
+) -> Vec<Result<T, Problems>> {
+    let mut played = BTreeMap::new();
+    in_batches(rules, options, examples, |Batch { first, model, others }| {
+        let Ok(mut game) = rules.build_model(model, options) else { return };
+        played.insert(first, play(&game));
+        for (number, example) in others {
+            game.switch_example(example);
+            played.insert(number, play(&game));
+        }
+    });
+    let outcome = |(number, (title, _)): (usize, &(&str, _))| {
+        let alone =
+            || rules.build(&Options { example: Some(title.to_string()), ..options.clone() }).map(|game| play(&game));
+        played.remove(&number).map_or_else(alone, Ok)
+    };
+    examples.iter().enumerate().map(outcome).collect()
 }

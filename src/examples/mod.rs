@@ -7,7 +7,7 @@ mod script;
 mod so_far;
 mod steps;
 
-pub use batch::{Batch, in_batches};
+pub use batch::{each_game, in_batches};
 pub use inherited::is_for_another_board;
 pub use so_far::CHANCE;
 

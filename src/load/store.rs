@@ -76,3 +76,8 @@ pub fn shipped_games() -> Vec<&'static str> {
 pub fn shipped_libraries() -> Vec<&'static str> {
     SHIPPED.get_dir("lib").into_iter().flat_map(names_in).collect()
 }
+
+/// Every shipped file, by its path from the shipped root.
+pub fn shipped_files() -> impl Iterator<Item = (&'static std::path::Path, &'static [u8])> {
+    std::iter::once(&SHIPPED).chain(SHIPPED.dirs()).flat_map(Dir::files).map(|file| (file.path(), file.contents()))
+}

@@ -43,3 +43,10 @@ pub fn not_text(at: Span) -> Diagnostic {
 pub fn normalise(name: &str) -> String {
     name.trim().nfc().collect()
 }
+
+/// The text in UTF-8, with the line ends that the file had, and a byte-order mark if it had one.
+pub fn encode_like(bytes: &[u8], text: &str) -> Vec<u8> {
+    let mark = if encoding_rs::Encoding::for_bom(bytes).is_some() { "\u{feff}" } else { "" };
+    let line_end = if encoding_rs::UTF_8.decode(bytes).0.contains("\r\n") { "\r\n" } else { "\n" };
+    [mark, &text.replace('\n', line_end)].concat().into_bytes()
+}

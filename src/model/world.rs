@@ -30,6 +30,8 @@ pub struct World {
     pub teams: Vec<Team>,
     pub board: Board,
     pub network: Network,
+    /// The further columns of its places and routes that rules read.
+    pub details: Vec<Detail>,
     pub regions: Vec<Region>,
     /// Four entries to a pattern, one for each facing. A pattern's value is the first.
     pub patterns: Vec<Vec<Offset>>,
@@ -71,6 +73,14 @@ pub struct Setting {
     pub range: Option<(i64, i64)>,
     /// The values that it can have, if they have names.
     pub options: Vec<Value>,
+}
+
+#[derive(Debug)]
+pub struct Detail {
+    pub name: String,
+    pub per: Kind,
+    pub ty: Type,
+    pub values: Arc<[Value]>,
 }
 
 #[derive(Debug)]
@@ -440,6 +450,18 @@ impl World {
             }
             _ => value.one().to_string(),
         }
+    }
+
+    /// What a drawing of a place or a route must say, such as `toll 2`. Its kind and colour show by themselves.
+    pub fn details_of(&self, per: Kind, index: usize) -> String {
+        let details =
+            self.details.iter().filter(|one| one.per == per && !matches!(&*one.name, "kind" | "colour" | "color"));
+        let words = details.filter_map(|Detail { name, ty, values, .. }| match (values.get(index)?, *ty) {
+            (Value::One(NONE), _) | (Value::One(0), Type::TRUTH) => None,
+            (_, Type::TRUTH) => Some(name.clone()),
+            (value, _) => Some(format!("{name} {}", self.describe(*ty, value))),
+        });
+        words.collect::<Vec<_>>().join(", ").replace('_', " ")
     }
 
     pub fn option_names(&self, setting: &Setting) -> Vec<String> {

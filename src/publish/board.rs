@@ -3,8 +3,8 @@
 use super::colours;
 use super::markup::{Element, circle, element, line, number};
 use super::typeset::label;
-use crate::model::World;
 use crate::model::network::Route;
+use crate::model::{Kind, World};
 use crate::render::graph_layout;
 
 /// Between the nearest places of a map.
@@ -64,7 +64,7 @@ impl<'a> BoardDrawing<'a> {
             .class("plan")
             .child(element("rect").class("ground").frame(self.frame).numbers(["rx"], [10.0]))
             .children(board.cells.iter().filter(|_| !self.is_graph).map(|cell| self.cell(cell)))
-            .children(routes.map(|(number, route)| self.route(number, route)))
+            .children(routes.map(|(number, route)| self.route(number, route, None)))
             .children(board.cells.iter().filter(|_| self.is_graph).map(|cell| self.cell(cell)))
             .children(network.walls.iter().filter(|_| !self.is_graph).filter_map(|&ends| self.wall(ends)))
             .children(self.coordinates())
@@ -98,7 +98,17 @@ impl<'a> BoardDrawing<'a> {
         };
         let region =
             region.map(|(_, region)| label(&region.name.replace('_', " "), [x, y], 15.0, 62.0).class("region"));
-        element("g").child(shape.class(if is_dark { "space dark" } else { "space" })).children(region).children(name)
+        element("g")
+            .child(shape.class(if is_dark { "space dark" } else { "space" }))
+            .children(region)
+            .children(name)
+            .children(self.details(Kind::Cell, cell, [x, y + 66.0]))
+    }
+
+    fn details(&self, per: Kind, index: usize, at: [f64; 2]) -> Option<Element> {
+        Some(self.world.details_of(per, index))
+            .filter(|words| !words.is_empty())
+            .map(|words| label(&words, at, 14.0, 130.0).class("name"))
     }
 
     /// The kinds of a map's routes. The lines of a grid show theirs by their directions.
@@ -111,7 +121,8 @@ impl<'a> BoardDrawing<'a> {
         kinds
     }
 
-    fn route(&self, number_of: usize, route: &Route) -> Element {
+    /// With the colour of its owner, if it has one.
+    pub fn route(&self, number_of: usize, route: &Route, owned: Option<String>) -> Element {
         let twins = || self.world.network.routes.iter().enumerate().filter(|(_, other)| other.joins(route.ends));
         let lane =
             twins().position(|(other, _)| other == number_of).unwrap_or(0) as f64 - (twins().count() - 1) as f64 / 2.0;
@@ -130,11 +141,19 @@ impl<'a> BoardDrawing<'a> {
             let corners = [at(0.7, 0.0), at(back, 9.0), at(back, -9.0)].map(|corner| corner.map(number).join(","));
             element("polygon").set("points", corners.join(" "))
         });
-        let mark =
-            (route.length != 1).then(|| label(&route.length.to_string(), at(0.5, 0.0), 20.0, 50.0).class("name"));
-        let drawn = element("g").class(format!("road kind-{}", kind % 4)).child(line(at(0.0, 0.0), at(1.0, 0.0)));
-        let painted = route.colour.as_deref().and_then(colours::named);
-        painted.into_iter().fold(drawn, |drawn, colour| drawn.set("--tint", colour)).children(arrow).children(mark)
+        // Side by side, their labels would lie on each other.
+        let [x, y] = at(0.5 + 2.5 * aside / length, 0.0);
+        let mark = (route.length != 1).then(|| label(&route.length.to_string(), [x, y], 20.0, 50.0).class("name"));
+        let details = self.details(Kind::Route, number_of, [x, y + if mark.is_some() { 17.0 } else { 0.0 }]);
+        let class = if owned.is_some() { "road owned".to_string() } else { format!("road kind-{}", kind % 4) };
+        let drawn = element("g").class(class).child(line(at(0.0, 0.0), at(1.0, 0.0)));
+        let painted = owned.or(route.colour.as_deref().and_then(colours::named).map(String::from));
+        painted
+            .into_iter()
+            .fold(drawn, |drawn, colour| drawn.set("--tint", colour))
+            .children(arrow)
+            .children(mark)
+            .children(details)
     }
 
     /// The two ends of a board that wraps round have no edge to draw on.
@@ -159,9 +178,9 @@ impl<'a> BoardDrawing<'a> {
     }
 
     fn key(&self) -> Vec<Element> {
-        let (kinds, [left, top, _, height]) = (self.kinds(), self.frame);
+        let (kinds, [left, top, ..]) = (self.kinds(), self.frame);
         let entry = |(at, kind): (usize, &&str)| {
-            let (x, y) = (left + 20.0 + 170.0 * at as f64, top + height - 12.0);
+            let (x, y) = (left + 20.0 + 170.0 * at as f64, top + 16.0);
             let sample = element("g").class(format!("road kind-{}", at % 4)).child(line([x, y], [x + 50.0, y]));
             element("g").child(sample).child(label(&kind.replace('_', " "), [x + 100.0, y], 17.0, 90.0))
         };

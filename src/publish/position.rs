@@ -1,6 +1,7 @@
 //! An example's position as a picture, and in text.
 
 use super::board::BoardDrawing;
+use super::colours;
 use super::face::{self, Detail, Faces, Linking};
 use super::markup::{Element, element};
 use super::typeset::label;
@@ -8,7 +9,7 @@ use crate::bits::Bits;
 use crate::engine::{CardView, View};
 use crate::examples::Illustration;
 use crate::model::world::{BUILT_IN_VARIABLES, Role, Variable};
-use crate::model::{CardId, Kind, PlaceId, Position, Type, VariableId};
+use crate::model::{CardId, Kind, PlaceId, Position, Type, Value, VariableId};
 use crate::render;
 
 /// Of a larger pile, only the top is drawn.
@@ -42,14 +43,16 @@ impl<'a> Sketcher<'a> {
             has_named(was) || has_named(is) || (was != is && is_in_view() && !is_supply())
         };
         let is_shown = |one: &Variable| {
-            let is_of_cards = one.per == Some(Kind::Card) || matches!(one.ty, Type::CARD | Type::CARDS);
-            one.role == Role::Score || (is_described(&one.name) && !is_of_cards)
+            let is_of_cards = matches!(one.ty, Type::CARD | Type::CARDS);
+            one.role == Role::Score || is_route_owner(one) || (is_described(&one.name) && !is_of_cards)
         };
         let shown = world.variables.iter_enumerated().skip(BUILT_IN_VARIABLES).filter(|(_, one)| is_shown(one));
         let variables = shown.flat_map(|(id, variable)| (0..variable.start.len()).map(move |index| (id, index)));
         let variables = variables.filter(|&(id, index)| {
             let (was, is) = (&before.variables[id][index], &after.variables[id][index]);
-            was != is || (world.variables[id].role != Role::Score && *was != world.variables[id].start[index])
+            let (variable, is_named) = (&world.variables[id], || (*named | before.face_up).contains(index));
+            (variable.per != Some(Kind::Card) || is_named())
+                && (was != is || (variable.role != Role::Score && *was != variable.start[index]))
         });
         let zones = world.seen_zone_places().filter(is_telling).collect();
         Self { faces, linking, story, zones, variables: variables.take(MOST_VARIABLES).collect() }
@@ -65,7 +68,7 @@ impl<'a> Sketcher<'a> {
             let variable = &world.variables[id];
             let whose = variable.per.map(|kind: Kind| format!("{}'s ", world.describe(Type::One(kind), &index.into())));
             let value = world.describe(variable.ty, &position.variables[id][index]);
-            format!("{}{}: {value}", whose.unwrap_or_default(), variable.name.replace('_', " "))
+            format!("{}{}: {value}", whose.unwrap_or_default(), variable.name).replace('_', " ")
         };
         self.variables.iter().map(score).collect()
     }
@@ -113,10 +116,16 @@ impl<'a> Sketcher<'a> {
                 .children(shown.iter().enumerate().map(card))
                 .children(count.map(|one| one.class("name")))
         };
+        let owners = world.variables.position(is_route_owner).map_or(&[][..], |id| &position.variables[id]);
+        let claims =
+            owners.iter().zip(&world.network.routes).enumerate().filter(|(_, (owner, _))| **owner != Value::NONE);
+        let claims = claims
+            .map(|(number, (owner, route))| board.route(number, route, Some(colours::of_player(world, owner.id()))));
         element("svg")
             .class("layout")
             .view_box(board.frame)
             .child(board.draw())
+            .child(element("g").class("plan").children(claims))
             .children(world.board.cells.iter().map(stack))
     }
 
@@ -158,4 +167,8 @@ impl<'a> Sketcher<'a> {
             .children([paper(1.0), face::back().frame(sized(1.0))])
             .children(is_known.then(|| front(0.68)).into_iter().flatten())
     }
+}
+
+fn is_route_owner(variable: &Variable) -> bool {
+    variable.per == Some(Kind::Route) && variable.name == "owner"
 }

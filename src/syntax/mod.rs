@@ -2,19 +2,26 @@
 
 pub mod ast;
 mod cards;
+mod cursor;
 mod declarations;
 mod errors;
 mod examples;
+mod format;
 mod formulas;
+mod lexemes;
 mod maps;
 mod reader;
+pub mod recovery;
 mod statements;
 mod strategies;
 
 use pest::Parser;
 
 use crate::diagnostic::Diagnostic;
-pub use errors::statement_meant;
+pub use cursor::Cursor;
+pub use errors::{Place, is_word_character, statement_meant};
+pub use format::format;
+pub use lexemes::{Class, Lexeme, lexemes};
 pub use maps::route_length;
 use reader::Reader;
 

@@ -7,5 +7,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-eval": "error" } },
   { files: ["src/web/page/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/**", "grammar/vscode/*.js"], languageOptions: { globals: globals.node } },
 ];

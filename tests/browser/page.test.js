@@ -79,7 +79,7 @@ test("the keyboard moves, asks for a hint, shows memory, undoes and steps back",
     );
     // The second move goes into the box too, though it has letters that are shortcuts.
     await keys(..."fortify 7h b2", "Enter", ..."discard 5s", "Enter");
-    assert.deepEqual([await table.cardsIn("b2"), await table.cardsIn("discard")], [["7H"], ["5S"]]);
+    assert.deepEqual([await table.cardsIn("b2"), (await table.cardsIn("discard"))[0]], [["7H"], "5S"]);
     assert.ok(await table.page.locator("#toast").isHidden());
   }));
 

@@ -4,7 +4,10 @@ mod calls;
 mod cards;
 mod composing;
 mod desk;
+#[cfg(feature = "lsp")]
+mod editor;
 mod examples;
+mod formatting;
 #[cfg(target_os = "linux")]
 mod full_disk;
 mod lab;

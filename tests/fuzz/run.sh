@@ -9,14 +9,21 @@ seconds=${2:?say for how many seconds}
 corpus=corpus/$target
 dictionary=corpus/$target.dict
 mkdir -p "$corpus"
-cp "dictionaries/$target.dict" "$dictionary"
+find dictionaries -name "$target.dict" -exec cat {} + >"$dictionary"
 find faults -name "$target-*" -exec cp {} "$corpus" \;
 
 case $target in
-rules)
+rules | format | lsp)
     cp ../language/*.rules ../mistakes/*.rules ../lab/games/*.rules ../play/*.rules "$corpus"
+    cat dictionaries/rules.dict >>"$dictionary"
     grep '^k_' ../../grammar/rules.pest | grep -o '"[a-z]*"' >>"$dictionary"
+    if [ "$target" = lsp ]; then
+        # The pilcrows are the places that it asks about.
+        sed -i 's/ me\./ me.¶/; s/^action /&¶/; s/ in / in ¶/' "$corpus"/*.rules
+        cp seeds/editing.txt "$corpus"
+    fi
     ;;
+workbook) cp ../cli/tables/*.xlsx ../cli/tables/*.ods "$corpus" ;;
 record) cp ../play/records/*.toml "$corpus" ;;
 experiment) cp seeds/study.toml ../cli/lab/kept/*.toml ../../docs/studies/*.toml "$corpus" ;;
 protocol) cp seeds/protocol.jsonl "$corpus" ;;

@@ -6,6 +6,7 @@ mod desk;
 mod dice;
 mod formulas;
 mod games;
+mod layouts;
 mod mutations;
 mod phrases;
 mod rules;
@@ -124,11 +125,40 @@ fn the_optimiser_changes_no_crowded_game(seed: u64) {
     }
 
     #[test]
+    fn formatting_changes_no_generated_game(seed: u64) {
+        for game in [games::game(seed), games::formulas_with_examples(seed), secrets::game(seed)] {
+            on_trial(seed, layouts::spoilt(&game, &mut Dice::new(seed)), layouts::formatting_is_harmless);
+        }
+    }
+
+    #[test]
+    fn a_generated_game_has_a_rulebook_and_can_be_printed(seed: u64) {
+        let parts = ["rank", "suit", "hop", "picture \"{name}.png\""].into_iter().filter(|part| part.len() as u64 != seed % 7);
+        let face = format!("face plain = {} for pack where rank > {}\n", parts.collect::<Vec<_>>().join(", "), seed % 5);
+        on_trial(seed, layouts::spoilt(&(games::game(seed) + &face), &mut Dice::new(seed)), |text| {
+            let desk = Desk::with("g.rules", text);
+            assert!(desk.ok("rulebook g.rules").contains("MOVES"));
+            assert!(desk.json("print g.rules --html g.html")["cards"].as_u64() >= Some(20));
+        });
+    }
+
+    #[test]
     fn a_bot_plays_generated_games(seed: u64) {
         on_trial(seed, games::game(seed), move |text| {
             let game = generated(text).build(&Options::default()).unwrap_or_else(|problems| panic!("{problems}"));
             trials::a_bot_plays(&game, seed);
         });
+    }
+}
+
+#[test]
+fn formatting_changes_no_shipped_game() {
+    for path in shipped_files("rules") {
+        let text = fs::read_to_string(&path).unwrap();
+        let in_tables = |line: &&str| line.starts_with("cards ") && line.ends_with('{') && !line.contains(" where ");
+        if !text.lines().any(|line| in_tables(&line)) {
+            layouts::formatting_is_harmless(&layouts::spoilt(&text, &mut Dice::new(1)));
+        }
     }
 }
 

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 
 use super::brain::Brain;
@@ -46,9 +45,7 @@ impl Entry {
     }
 
     pub fn path(&self) -> Option<PathBuf> {
-        let usual = || Some(etcetera::base_strategy::choose_native_strategy().ok()?.cache_dir().join("houserule"));
-        let folder =
-            std::env::var_os("HOUSERULE_CACHE").filter(|name| !name.is_empty()).map(PathBuf::from).or_else(usual)?;
+        let folder = files::cache_folder()?;
         let name: String = self.0[..16].iter().map(|byte| format!("{byte:02x}")).collect();
         Some(folder.join(name).with_extension(ENDING))
     }

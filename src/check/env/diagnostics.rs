@@ -9,6 +9,8 @@ pub struct Diagnostics {
     /// Errors that are found only once, and so must outlive a check that was only a trial.
     lasting: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// Each reading of a map's column that has blanks, with the warning that it gets unless some rule allows for them.
+    pub blanks_read: Vec<(String, Option<Diagnostic>)>,
 }
 
 /// A point from which to take errors back.
@@ -48,6 +50,14 @@ impl Diagnostics {
 
     /// The errors, and the warnings.
     pub fn finish(self) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
-        ([self.errors, self.lasting].concat(), self.warnings)
+        let is_allowed_for =
+            |column: &String| self.blanks_read.iter().any(|(own, warning)| own == column && warning.is_none());
+        let blanks = self
+            .blanks_read
+            .iter()
+            .filter(|(column, _)| !is_allowed_for(column))
+            .filter_map(|(_, warning)| warning.clone());
+        let warnings = self.warnings.iter().cloned().chain(blanks).collect();
+        ([self.errors, self.lasting].concat(), warnings)
     }
 }

@@ -69,18 +69,24 @@ impl SpanIndex {
     pub fn declarations(&self) -> &HashSet<Span> {
         &self.declarations
     }
-}
 
-#[cfg_attr(not(test), expect(dead_code, reason = "it is for editors"))]
-impl SpanIndex {
     /// What the name at `place` refers to.
     pub fn targets_at(&self, place: Span) -> Vec<Target> {
         innermost(&self.references, place)
     }
 
-    /// The types of the innermost formula around `place`. One with an error in it has none.
-    pub fn types_at(&self, place: Span) -> Vec<Type> {
-        innermost(&self.types, place).into_iter().filter(|ty| *ty != Type::Unknown).collect()
+    /// The types of the shortest formula that has `place` at its end. One with an error in it has none.
+    pub fn types_ending(&self, place: Span) -> Vec<Type> {
+        let ending: Vec<_> =
+            self.types.iter().copied().filter(|(span, ty)| span.end == place.end && *ty != Type::Unknown).collect();
+        innermost(&ending, place)
+    }
+
+    /// Those that a local name has where it is used.
+    pub fn types_of(&self, declaration: Span) -> Vec<Type> {
+        let uses = self.references.iter().filter(|(_, target)| *target == Target::Declaration(declaration));
+        let first = uses.map(|(place, _)| *place).find(|place| place.bytes().len() == declaration.bytes().len());
+        first.map_or(Vec::new(), |place| self.types_ending(place))
     }
 }
 

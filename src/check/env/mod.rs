@@ -27,9 +27,7 @@ use bookkeeping::Bookkeeping;
 use budget::Budget;
 pub use budget::Exhausted;
 use diagnostics::Diagnostics;
-pub use index::SpanIndex;
-#[cfg(test)]
-pub use index::Target;
+pub use index::{SpanIndex, Target};
 use lookahead::Lookahead;
 use stats::Stats;
 use tables::Tables;
@@ -84,7 +82,13 @@ impl<'a> Environment<'a> {
     }
 
     pub fn resolver<'r>(&'r self, scope: &'r Scope<'a>) -> Resolver<'r, 'a> {
-        Resolver { book: self.book, world: &self.world, symbols: &self.symbols, scope }
+        Resolver {
+            book: self.book,
+            world: &self.world,
+            symbols: &self.symbols,
+            scope,
+            edition: self.bundle.sources.edition,
+        }
     }
 
     pub fn title(&self) -> &'a Name {

@@ -11,7 +11,7 @@ use crate::load::sheet::cells::{as_keyword, brief, identity, is_blank, items, tr
 use crate::model::reading::Form;
 use crate::model::{Expr, Fold, Kind, NONE, Node, Prim, Type, Value};
 use crate::source::Span;
-use crate::syntax::ast::Namespace;
+use crate::syntax::ast::{Name, Namespace};
 
 impl ExprChecker<'_, '_> {
     /// `fact` of a value, or `blank` where there is none.
@@ -129,12 +129,29 @@ impl ExprChecker<'_, '_> {
         }
     }
 
+    /// A comparison with a missing number is false, so a blank in a map's column would silently rule moves out.
+    pub fn note_blanks(&mut self, column: &Name, per: Kind, ty: Type, values: &[Value]) {
+        let blank = self.env.world.every(per).iter().find(|&index| values.get(index) == Some(&Value::NONE));
+        if let Some(blank) = blank.filter(|_| ty == Type::NUMBER) {
+            let (name, thing) = (&column.text, self.env.world.describe(Type::One(per), &blank.into()));
+            let warning = Diagnostic::warning(
+                column.span,
+                format!("`{thing}` has no `{name}`, so any comparison with that is false"),
+            );
+            let hint = format!("give it one in a table, or write `(THING.{name} otherwise 0)`");
+            self.env.diagnostics.blanks_read.push((name.clone(), Some(warning.hint(hint))));
+        }
+    }
+
     /// The values that a property's name stands for.
     pub fn listed_values(&mut self, property: usize, span: Span) -> Expr {
         let ty = Type::Set(Kind::Value(property));
         if let Some((name, column)) = self.env.own_column(ty).filter(|(_, column)| column.form == Form::Lists) {
             let warning = Diagnostic::warning(span, format!("`{name}` alone gives each whole list as one value"));
-            let hint = format!("for the single items, declare them: `{}`", column.declaration(name));
+            let hint = format!(
+                "for one card's, write `card.{name}`; for all the single items, declare them: `{}`",
+                column.declaration(name)
+            );
             self.env.diagnostics.warnings.push(warning.hint(hint));
         }
         let listed = self.env.world.properties[property].values.iter().filter(|value| value.is_listed);

@@ -1,7 +1,7 @@
 //! Where one type may stand for another: a zone for its cards, a card for a set, a rank for a number.
 
 use super::ExprChecker;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Fix};
 use crate::model::{Area, Expr, Fold, Kind, Node, Prim, Type, Value};
 use crate::syntax::ast;
 
@@ -118,6 +118,14 @@ impl ExprChecker<'_, '_> {
                     zones.join(", ")
                 )
             }
+            (Type::One(Kind::Value(_)), Type::CELL | Type::CELLS) if self.env.world.board.is_map() => {
+                format!("for the place that it names, write `place({text})`")
+            }
+            (Type::ROUTE | Type::ROUTES, Type::CELL | Type::CELLS) => {
+                format!(
+                    "for the places at the ends, write `{text}.ends`; `connected` takes routes third, after `board`"
+                )
+            }
             (Type::CELL | Type::ZONE, Type::CARD) => format!("for the card on top, write `{text}.top`"),
             (Type::CARD, Type::CELL | Type::CELLS) => format!("for the cell that it lies in, write `{text}.cell`"),
             (Type::CARD, Type::PLAYER | Type::PLAYERS) => {
@@ -214,11 +222,9 @@ impl ExprChecker<'_, '_> {
                     .label(format!("this is {second}"))
                     .also(a.span, format!("this is {first}"));
                 if let (Type::CARD, Type::One(kind @ Kind::Value(_))) = (a.ty, b.ty) {
-                    error = error.hint(format!(
-                        "did you mean `{}.{}`?",
-                        self.env.text(a.span),
-                        self.env.world.kind_name(kind)
-                    ));
+                    error = error
+                        .hint(format!("did you mean `{}.{}`?", self.env.text(a.span), self.env.world.kind_name(kind)))
+                        .fix(Fix::Replace(a.span.at_end(), format!(".{}", self.env.world.kind_name(kind))));
                 } else if self.env.is_deck(a.ty) || self.env.is_deck(b.ty) {
                     error = error.hint(DECK_GOES_ALONE);
                 }

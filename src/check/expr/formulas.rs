@@ -45,7 +45,14 @@ impl ExprChecker<'_, '_> {
             }
             ExprKind::For(value, binder) => checker.comprehension(value, binder, span),
             ExprKind::Binary(operator, left, right) => {
-                checker.binary(*operator, left, right, formula, wanted).at(span).guarded()
+                let (earlier, checked) = (
+                    checker.env.diagnostics.blanks_read.len(),
+                    checker.binary(*operator, left, right, formula, wanted),
+                );
+                if *operator == Operator::Otherwise || right.as_name().is_some_and(|name| name.text == "none") {
+                    checker.env.diagnostics.blanks_read[earlier..].iter_mut().for_each(|(_, warning)| *warning = None);
+                }
+                checked.at(span).guarded()
             }
         });
         let checked = checked.unwrap_or_else(|| Expr::unknown(span));

@@ -245,7 +245,10 @@ impl ExprChecker<'_, '_> {
                 self.property_of(property, card, span)
             }
             Meaning::Stat(stat) => self.read_stat(stat, subject, span),
-            Meaning::Detail(per, ty, table) => Expr::lookup(table, self.present(subject, Type::One(per)), ty, span),
+            Meaning::Detail(per, ty, table) => {
+                self.note_blanks(name, per, ty, &table);
+                Expr::lookup(table, self.present(subject, Type::One(per)), ty, span)
+            }
             Meaning::CardPattern(table) => Expr::lookup(table, self.present(subject, Type::CARD), Type::PATTERN, span),
             Meaning::Constant(pattern, ty) => {
                 self.around(Expr::constant(pattern, ty, name.span), subject, player, span)

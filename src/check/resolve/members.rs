@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{Meanings, Resolver};
+use super::{Meaning, Meanings, Resolver};
 use crate::compose::Distance;
 use crate::diagnostic::Diagnostic;
-use crate::model::Type;
+use crate::model::{Kind, Type};
+use crate::source::Edition;
 use crate::syntax::ast::{self, ExprKind, Name, Operator};
 
 impl Resolver<'_, '_> {
@@ -50,9 +51,34 @@ impl Resolver<'_, '_> {
             ExprKind::Binary(operator @ (Operator::And | Operator::Or), left, right) => {
                 ExprKind::Binary(*operator, inner(left), inner(right))
             }
+            ExprKind::Binary(operator @ (Operator::In | Operator::NotIn), word, list)
+                if self.is_own_list(word, list, subject) =>
+            {
+                ExprKind::Binary(*operator, word.clone(), inner(list))
+            }
             other => other.clone(),
         };
         ast::Expr { kind, span: formula.span }
+    }
+
+    /// `swift in keywords`, about a card. Of all the values, it could only be true.
+    fn is_own_list(&self, word: &ast::Expr, list: &ast::Expr, subject: &Name) -> bool {
+        let (Some(word), Some(list)) = (word.as_name(), list.as_name()) else { return false };
+        let is_of_its_kind = |property: usize| {
+            self.meanings(word)
+                .globals
+                .iter()
+                .any(|(_, global)| global.is_word() && global.ty == Some(Type::One(Kind::Value(property))))
+        };
+        self.edition == Edition::Current
+            && self.scope.local(&subject.text).is_some_and(|member| member.ty == Type::CARD)
+            && self.scope.local(&word.text).is_none()
+            && self.meanings(list).globals.iter().all(|(_, global)| !matches!(global.meaning, Meaning::Variable(_)))
+            && self
+                .meanings(list)
+                .globals
+                .iter()
+                .any(|(_, global)| matches!(global.meaning, Meaning::Property(own) if is_of_its_kind(own)))
     }
 
     /// The error for a bare name that may be meant as the member's, but that something else has taken.
@@ -90,7 +116,8 @@ impl Resolver<'_, '_> {
                 .also(other, "but this has the same name")
                 .hint(format!(
                     "write `it.{text}` for the member's, or name the member, as in `x in THINGS where x.{text} ...`"
-                )),
+                ))
+                .fix_with(format!("it.{text}")),
         )
     }
 }

@@ -8,6 +8,7 @@ mod unresolved;
 
 use crate::compose::Rulebook;
 use crate::model::World;
+use crate::source::Edition;
 pub use meanings::{EVERYDAY_WORDS, Meanings};
 pub use members::as_function;
 pub use scope::{Alias, Candidate, Scope};
@@ -20,4 +21,5 @@ pub struct Resolver<'r, 'a> {
     pub world: &'r World,
     pub symbols: &'r Symbols,
     pub scope: &'r Scope<'a>,
+    pub edition: Edition,
 }

@@ -137,7 +137,7 @@ impl StmtChecker<'_, '_> {
             let joined = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join("_");
             (!words.iter().all(|word| is_card(&word.text)) && is_card(&joined)).then(|| {
                 Diagnostic::error(words[0].span.to(words[words.len() - 1].span), "a name cannot have a space in it")
-                    .label(format!("write `{joined}`"))
+                    .write_instead(&joined)
             })
         })
     }

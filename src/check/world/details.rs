@@ -6,7 +6,7 @@ use crate::compose::Entry;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::load::sheet::cells::{brief, identity, is_blank, is_numeral, is_spreadsheet_error, truth, whole_number};
-use crate::model::world::PropertyValue;
+use crate::model::world::{self, PropertyValue};
 use crate::model::{Kind, Type, Value};
 use crate::syntax::ast::{Detail, Name};
 
@@ -32,7 +32,9 @@ impl<'a> WorldBuilder<'_, 'a> {
             let cells: Vec<Option<Name>> =
                 rows.iter().map(|row| cell(&row.0).filter(|cell| !is_blank(&cell.text))).collect();
             let (ty, values) = self.column_values(header, &cells);
-            self.declare(header, Meaning::Detail(per, ty, values.into()));
+            let detail = world::Detail { name: header.text.clone(), per, ty, values: values.into() };
+            self.declare(header, Meaning::Detail(per, ty, detail.values.clone()));
+            self.env.world.details.push(detail);
         }
     }
 

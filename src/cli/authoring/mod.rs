@@ -1,6 +1,7 @@
 //! The commands for writing a game and looking it over.
 
 pub mod check;
+pub mod fmt;
 pub mod list;
 pub mod new;
 pub mod perft;

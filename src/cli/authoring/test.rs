@@ -1,7 +1,5 @@
 //! `houserule test`: runs the examples in rule files.
 
-use std::collections::BTreeMap;
-
 use clap::Args;
 use serde_json::json;
 
@@ -9,7 +7,6 @@ use crate::cli::args::RuleFlags;
 use crate::cli::{Output, remark, write_json, write_lines};
 use crate::diagnostic::{Diagnostic, Problems, counted};
 use crate::engine::{GameInstance, View};
-use crate::examples::Batch;
 use crate::game::Game;
 use crate::game::{Options, Rules};
 use crate::load::ROOT;
@@ -89,21 +86,10 @@ fn verdicts(args: &TestArgs, game: &str) -> Result<Vec<Verdict>, Problems> {
             return Err(error.hint("`houserule test GAME --verbose` lists them").into());
         }
     }
-    let mut played = BTreeMap::new();
-    examples::in_batches(&rules, &options, &examples, |Batch { first, model, others }| {
-        let Ok(mut game) = rules.build_model(model, &options) else { return };
-        played.insert(first, play(&game, args.trace));
-        for (number, example) in others {
-            game.switch_example(example);
-            played.insert(number, play(&game, args.trace));
-        }
-    });
-    let verdicts = examples.iter().enumerate().map(|(number, &(title, lines))| {
+    let played = examples::each_game(&rules, &options, &examples, |game| play(game, args.trace));
+    let verdicts = examples.iter().zip(played).map(|(&(title, lines), played)| {
         let options = Options { example: Some(title.to_string()), ..options.clone() };
-        let alone = || {
-            rules.build(&options).map_or_else(|problems| (Vec::new(), Some(problems)), |game| play(&game, args.trace))
-        };
-        let (trace, mut problems) = played.remove(&number).unwrap_or_else(alone);
+        let (trace, mut problems) = played.unwrap_or_else(|problems| (Vec::new(), Some(problems)));
         let is_inherited = lines.first().is_some_and(|line| line.span.file != ROOT);
         if let Some(first) = problems.as_mut().and_then(|problems| problems.diagnostics.first_mut())
             && is_inherited

@@ -5,7 +5,7 @@ pub mod compare;
 pub mod experiment;
 pub mod matchups;
 pub mod merge;
-mod reports;
+pub mod reports;
 pub mod sim;
 mod study;
 pub mod tune;

@@ -1,12 +1,15 @@
 //! The keys of the legal moves.
 
+use std::convert::Infallible;
+
 use crate::bytecode::program::Program;
 use crate::engine::instance::GameInstance;
 use crate::engine::key::Key;
+use crate::engine::machine::sets;
 use crate::engine::moves::Move;
 use crate::engine::recall::likeness;
 use crate::engine::state::Memory;
-use crate::model::{CardId, PlayerId};
+use crate::model::{CardId, PlayerId, Type};
 
 impl Key {
     pub(super) fn of_move(instance: &GameInstance, chosen: &Move, player: PlayerId) -> Self {
@@ -34,9 +37,25 @@ impl Key {
     fn of_each(instance: &GameInstance, keys: &mut Vec<Self>, tag: impl Fn(CardId, bool, PlayerId) -> u64) {
         keys.clear();
         let (Some(player), program) = (instance.to_move(), &*instance.program) else { return };
-        instance.vm.moves.each(program, |action, fixed, free| {
-            let words = fixed.iter().chain(free).copied();
-            keys.push(Self::of(program, action, words, |card, by_kind| tag(card, by_kind, player)));
+        let tag = |card, by_kind| tag(card, by_kind, player);
+        let Ok(()) = instance.vm.moves.try_each_run::<Infallible>(program, |offer, fixed, first, inner| {
+            let words = fixed.iter().copied().chain((offer.free == 2).then_some(first));
+            let members = inner.iter().enumerate().flat_map(|(word, &bits)| sets::members(word, bits));
+            let split =
+                offer.action.and_then(|action| Some((action, program.model.actions[action].choices.split_last()?)));
+            let Some((action, (last, earlier))) = split.filter(|_| offer.free > 0) else {
+                keys.extend(members.map(|_| Self::of(program, offer.action, words.clone(), tag)));
+                return Ok(());
+            };
+            // The moves of a run differ only in their last choice.
+            let (shared, is_card) = (
+                Self::of_choices(program, action, earlier, words, tag),
+                program.model.type_of(last.local) == Type::CARD,
+            );
+            for member in members {
+                keys.push(shared.with(if is_card { tag(CardId::new(member), last.by_kind) } else { member as u64 }));
+            }
+            Ok(())
         });
     }
 }

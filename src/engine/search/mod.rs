@@ -13,4 +13,6 @@ pub use decoys::Privacy;
 pub use determinizer::Determinizer;
 pub use imaginer::{Fidelity, Imaginer};
 
+#[cfg(feature = "python")]
+pub use seat::KeptSeat;
 pub use seat::Seat;

@@ -100,6 +100,21 @@ impl<'a> Seat<'a> {
     }
 }
 
+/// A seat as it was at one moment, for a holder that cannot borrow.
+#[cfg(feature = "python")]
+pub struct KeptSeat(GameInstance, PlayerId);
+
+#[cfg(feature = "python")]
+impl KeptSeat {
+    pub fn of(seat: &Seat) -> Self {
+        Self(seat.instance.clone(), seat.player)
+    }
+
+    pub fn seat(&self) -> Seat<'_> {
+        Seat { instance: &self.0, player: self.1 }
+    }
+}
+
 /// The game's number for each legal move. Its own order can depend on hidden cards; this one cannot.
 pub(super) fn seat_order(instance: &GameInstance) -> Vec<usize> {
     let mut order: Vec<usize> = (0..instance.move_count()).collect();

@@ -81,6 +81,14 @@ impl Memory {
         std::iter::successors(above(&layout.node(place)), above).map(CardId::new)
     }
 
+    #[cfg(any(test, feature = "python"))]
+    pub fn pile_from_top(&self, layout: &Layout, place: PlaceId) -> impl Iterator<Item = CardId> {
+        let below = |card: &CardId| {
+            Some(self.id::<CardId>(field(*card, layout::BELOW))).filter(|card| card.index() < layout.cards)
+        };
+        std::iter::successors(self.top(layout, place), below)
+    }
+
     pub fn top(&self, layout: &Layout, place: PlaceId) -> Option<CardId> {
         Some(self.id::<CardId>(field(layout.node(place), layout::BELOW))).filter(|card| card.index() < layout.cards)
     }

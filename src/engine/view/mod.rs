@@ -63,10 +63,6 @@ impl View {
         position.piles.iter_mut().for_each(|pile| pile.retain(|&card| !concealed.contains(card)));
         let is_seen =
             |variable: &Variable, index: usize| viewer.is_none_or(|viewer| variable.is_seen_by(viewer, index));
-        let is_secret = |part: &Expr| match part.node {
-            Node::Variable(variable, _) if world.variables[variable].viewers.is_some() => viewer.is_some(),
-            _ => viewer.is_some() && !world.secret_pieces.is_empty() && part.reads_the_board(world),
-        };
         let first_copy = |card: CardId| {
             instance.tracer.as_ref().map_or_else(|| world.twins(card), |tracer| tracer.twins[card]).cards().next()
         };
@@ -96,7 +92,7 @@ impl View {
                         return None;
                     }
                     _ if !is_seen(variable, index) => "?".to_string(),
-                    Some(stat) if stat.value.any(&mut |part| is_secret(part)) => "?".to_string(),
+                    Some(stat) if viewer.is_some() && is_secret_stat(world, stat) => "?".to_string(),
                     Some(stat) => stat_in_words(world, &position, stat, index, known)?,
                     None => words(world, variable.ty, &values[index], known),
                 };
@@ -122,6 +118,14 @@ impl View {
             told,
         }
     }
+}
+
+/// Whether its value could give away a secret variable or piece.
+pub(super) fn is_secret_stat(world: &World, stat: &Stat) -> bool {
+    stat.value.any(&mut |part: &Expr| match part.node {
+        Node::Variable(variable, _) if world.variables[variable].viewers.is_some() => true,
+        _ => !world.secret_pieces.is_empty() && part.reads_the_board(world),
+    })
 }
 
 /// A stat's value, unless it is just as without modifiers. It is `?` if it depends on a card that is not `known`.

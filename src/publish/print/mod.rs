@@ -182,8 +182,14 @@ fn piece_sheets(faces: &Faces, paper: Paper, pieces: &[Item], width: f64) -> Vec
 /// In equal tiles, as few as will fit the paper.
 fn board_sheets(board: &BoardDrawing, paper: Paper, cell: f64) -> Result<Vec<Element>, Diagnostic> {
     let ([left, top, width, height], scale) = (board.frame, cell / 100.0);
-    let counts = [(0, width), (1, height)]
-        .map(|(axis, length)| (length * scale / (paper.size()[axis] - 2.0 * MARGIN)).ceil() as usize);
+    let tiles = |[_, _, width, height]: [f64; 4]| {
+        [(0, width), (1, height)]
+            .map(|(axis, length)| (length * scale / (paper.size()[axis] - 2.0 * MARGIN)).ceil() as usize)
+    };
+    let ways = [(board.frame, "rotate(0)"), ([-top - height, left, height, width], "rotate(90)")];
+    let sheets = |(frame, _): &([f64; 4], &str)| tiles(*frame).into_iter().fold(1, usize::saturating_mul);
+    let (frame @ [left, top, width, height], turn) = ways[usize::from(sheets(&ways[1]) < sheets(&ways[0]))];
+    let counts = tiles(frame);
     let total = counts[0].saturating_mul(counts[1]);
     if total > limits::BOARD_SHEETS {
         let message =
@@ -197,7 +203,7 @@ fn board_sheets(board: &BoardDrawing, paper: Paper, cell: f64) -> Result<Vec<Ele
         let caption = format!("Board: row {} of {}, column {} of {}", row + 1, counts[1], column + 1, counts[0]);
         paper.sheet(&caption, tile.map(|length| length * scale), [1, 1], |[x, y]| {
             let window = element("svg").frame([x, y, tile[0] * scale, tile[1] * scale]).view_box(part);
-            vec![window.child(element("use").set("href", "#board"))]
+            vec![window.child(element("use").set("href", "#board").set("transform", turn))]
         })
     };
     Ok((0..total).map(sheet).collect())

@@ -7,7 +7,7 @@ use super::document::{Block, Figure, Rule, heading};
 use crate::compose::Entry;
 use crate::diagnostic::{counted, listed};
 use crate::model::world::{Role, Setting, Sight};
-use crate::model::{CardId, World};
+use crate::model::{CardId, Kind, Type, World};
 use crate::publish::board::BoardDrawing;
 use crate::publish::face::{self, Standard};
 use crate::publish::markup::element;
@@ -37,8 +37,8 @@ impl Author<'_> {
         let declaration = |entry: &Entry| self.rules.bundle.declaration_around(entry.name.span).map(|one| one.span);
         let rule = |same: &[&Entry]| {
             let names: Vec<&str> = same.iter().map(|entry| entry.name.text.as_str()).collect();
-            let name =
-                if same[0].item.namespace.is_of_the_map() { "the map".to_string() } else { listed(&names, "and") };
+            let namespace = same[0].item.namespace;
+            let name = if namespace.is_of_the_map() { format!("{}s", namespace.noun()) } else { listed(&names, "and") };
             Rule { name: heading(&name), ..self.thing(same[0]) }
         };
         entries.chunk_by(|a, b| declaration(a) == declaration(b)).map(rule).collect()
@@ -65,6 +65,14 @@ impl Author<'_> {
         let lines = self.overview().board().iter().map(|line| plain(line)).collect();
         let edges = [(world.board.wraps_sides, "Its sides join up."), (world.board.wraps_ends, "Its ends join up.")];
         let mut parts = vec![Block::Figures { figures: vec![Figure { caption: String::new(), lines, picture }] }];
+        let things = [Kind::Cell, Kind::Route]
+            .into_iter()
+            .flat_map(|per| world.every(per).iter().map(move |index| (per, index)));
+        let row = |(per, index): (Kind, usize)| {
+            vec![world.describe(Type::One(per), &index.into()).replace('_', " "), world.details_of(per, index)]
+        };
+        let rows: Vec<Vec<String>> = things.map(row).filter(|row| !row[1].is_empty()).collect();
+        parts.extend((!rows.is_empty()).then_some(Block::Table { rows }));
         parts.extend(
             self.described(&[Namespace::Place, Namespace::Route, Namespace::Region]).into_iter().map(Block::Rule),
         );

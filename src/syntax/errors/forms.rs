@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::syntax::Rule;
 
 /// A word that begins a line, and examples of such a line.
-type Form = (&'static str, &'static [&'static str]);
+pub type Form = (&'static str, &'static [&'static str]);
 
 const DECLARATIONS: &[Form] = &[
     ("game", &["game \"Title\"", "game \"Title\" extends other"]),
@@ -122,7 +122,7 @@ const EXAMPLE_LINES: &[Form] = &[
     ("expect", &["expect pile = [KH]", "expect count(deck) == 3", "expect south wins"]),
 ];
 
-fn forms(place: Place) -> &'static [Form] {
+pub fn forms(place: Place) -> &'static [Form] {
     match place {
         Place::Declarations => DECLARATIONS,
         Place::Statements => STATEMENTS,

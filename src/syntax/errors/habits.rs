@@ -10,7 +10,15 @@ pub fn foreign_symbol(scene: &Scene) -> Option<Diagnostic> {
     let found = scene.found();
     let error = |message: &str| Diagnostic::error(scene.span(found), message);
     let instead = |right: &str| {
-        error(&format!("`{}` is written `{right}` in rules", found.text)).label(format!("write `{right}`"))
+        // A word must not run into its neighbours, as it would for `!done`.
+        let space = |neighbour: Option<char>| {
+            if right.contains(char::is_alphabetic) && neighbour.is_some_and(char::is_alphanumeric) { " " } else { "" }
+        };
+        let (before, after) =
+            (space(scene.text[..found.start].chars().next_back()), space(scene.text[found.end()..].chars().next()));
+        error(&format!("`{}` is written `{right}` in rules", found.text))
+            .label(format!("write `{right}`"))
+            .fix_with(format!("{before}{right}{after}"))
     };
     if found.kind == Kind::OpenText {
         return Some(error("this text has no closing quote").hint("end it with `\"`, on the line where it begins"));
@@ -29,17 +37,17 @@ pub fn foreign_symbol(scene: &Scene) -> Option<Diagnostic> {
         "×" if scene.opening().is("board") => instead("by"),
         "×" => instead("*"),
         "÷" => instead("/"),
-        "–" | "—" | "−" => error("this is a dash, not a minus sign").label("write `-`"),
-        "--" if scene.at == scene.clause => error("a comment begins with `#`").label("write `#`"),
-        "//" | "/*" => error("a comment begins with `#`").label("write `#`").hint("it runs to the end of its line"),
+        "–" | "—" | "−" => error("this is a dash, not a minus sign").write_instead("-"),
+        "--" if scene.at == scene.clause => error("a comment begins with `#`").write_instead("#"),
+        "//" | "/*" => error("a comment begins with `#`").write_instead("#").hint("it runs to the end of its line"),
         "++" => instead("+= 1"),
         "--" => instead("-= 1"),
         "*=" | "/=" => error(&format!("there is no `{}`", found.text))
             .hint(format!("write it out, as in `pot = pot {} 2`", &found.text[..1])),
-        ";" if scene.token(scene.at + 1).ends_line() => error("a line needs no `;` at its end").label("remove it"),
+        ";" if scene.token(scene.at + 1).ends_line() => error("a line needs no `;` at its end").remove_it(),
         ";" => error("`;` does not separate anything in rules")
             .hint("give each statement a line of its own, between `{` and `}`; in a list, use commas"),
-        "." if scene.token(scene.at + 1).ends_line() => error("a line needs no full stop").label("remove it"),
+        "." if scene.token(scene.at + 1).ends_line() => error("a line needs no full stop").remove_it(),
         "'" if scene.token(scene.at + 1).is("s") && scene.gap().end as usize == found.start => {
             error("what belongs to something is written with a dot").hint("for example: `opponent.hand`")
         }
@@ -50,7 +58,7 @@ pub fn foreign_symbol(scene: &Scene) -> Option<Diagnostic> {
             error("`?` means nothing here").hint("to choose between two values, write `if CONDITION then A else B`")
         }
         _ if scene.before().is_some_and(|dot| dot.is(".")) && found.ends_line() && scene.place != Place::Drawing => {
-            Diagnostic::error(scene.span(scene.before()?), "a line needs no full stop").label("remove it")
+            Diagnostic::error(scene.span(scene.before()?), "a line needs no full stop").remove_it()
         }
         _ if found.kind == Kind::Symbol && !found.text.starts_with(|c: char| c.is_ascii_graphic()) => {
             let code = found.text.chars().next().map_or(0, u32::from);
@@ -79,7 +87,7 @@ pub fn misplaced_word(scene: &Scene) -> Option<Diagnostic> {
         ),
         Place::Strategy if let Some(word) = earlier("if").filter(|_| scene.expects(Rule::k_then)) => Some(
             Diagnostic::error(scene.span(word), "the condition of a strategy's line follows `when`")
-                .label("write `when`"),
+                .write_instead("when"),
         ),
         _ => None,
     }
@@ -107,11 +115,16 @@ pub fn bad_name(scene: &Scene) -> Option<Diagnostic> {
         let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
         return Some(if is_number(before.text) && is_number(after.text) {
             Diagnostic::error(span, "a range of numbers is written with two dots")
-                .label(format!("write `{}..{}`", before.text, after.text))
+                .write_instead(&format!("{}..{}", before.text, after.text))
         } else {
             Diagnostic::error(span, "a name cannot have a hyphen in it")
-                .label(format!("write `{}_{}`", before.text, after.text))
-                .hint("a hyphen would be read as a minus sign")
+                .write_instead(&format!("{}_{}", before.text, after.text))
+                .hint(match scene.place {
+                    Place::Strategy | Place::Example if before.text.starts_with(char::is_uppercase) => {
+                        format!("for a route, write `route({}, {})`", before.text, after.text)
+                    }
+                    _ => "a hyphen would be read as a minus sign".to_string(),
+                })
         });
     }
     if found.is(":") && scene.expects(Rule::k_as) && matches!(scene.opening().text, "restrict" | "allow") {
@@ -137,7 +150,7 @@ pub fn bad_layout(scene: &Scene) -> Option<Diagnostic> {
     {
         Some(
             error(then, "a statement follows `:`, not `then`")
-                .label("write `:`")
+                .write_instead(":")
                 .hint("`then` is only for choosing between two values, as in `if red(card) then 2 else 1`"),
         )
     } else if found.is(",")

@@ -17,16 +17,17 @@ use pest::error::{Error, ErrorVariant};
 use super::Rule;
 use super::reader::too_deep;
 use crate::diagnostic::Diagnostic;
+pub use forms::{Form, forms};
 pub use openings::statement_meant;
-use scene::Scene;
-use tokens::Kind;
+pub use scene::{Place, Scene, position};
+pub use tokens::{JOINING_WORDS, Kind, Token, is_word_character};
 
 pub fn explain(file: u32, text: &str, error: &Error<Rule>) -> Diagnostic {
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
-        let at = scene::position(error);
+        let at = position(error);
         return too_deep(crate::source::Span::new(file, at, at));
     };
-    let scene = Scene::new(file, text, scene::position(error), positives);
+    let scene = Scene::new(file, text, position(error), positives);
     let causes = [
         brackets::unclosed_brace,
         habits::foreign_symbol,

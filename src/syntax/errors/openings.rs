@@ -3,7 +3,7 @@
 use super::forms::{example, openers, opens};
 use super::scene::{Place, Scene};
 use super::tokens::Kind;
-use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::diagnostic::{Diagnostic, Fix, nearest, quoted};
 
 /// Words that people reach for, and the declaration that does it.
 const OTHER_DECLARATIONS: &[(&[&str], &str)] = &[
@@ -67,6 +67,13 @@ pub fn statement_meant(word: &str) -> Option<String> {
 }
 
 pub fn wrong_opening(scene: &Scene) -> Option<Diagnostic> {
+    let (error, opening) = (unknown_opening(scene)?, scene.opening());
+    let is_suggested = suggestion(scene.place, opening.text).is_some_and(|hint| error.hints.contains(&hint));
+    let fix = meant(scene.place, opening.text).filter(|_| is_suggested);
+    Some(fix.into_iter().fold(error, |error, word| error.fix(Fix::Replace(scene.span(opening), word))))
+}
+
+fn unknown_opening(scene: &Scene) -> Option<Diagnostic> {
     let (place, index, opening) = (scene.place, scene.opening_index(), scene.opening());
     let (word, next) = (opening.text, scene.token(index + 1));
     let error = |message: String| Diagnostic::error(scene.span(opening), message);
@@ -122,7 +129,7 @@ pub fn wrong_opening(scene: &Scene) -> Option<Diagnostic> {
 }
 
 pub fn wrong_case(error: impl Fn(String) -> Diagnostic, word: &str) -> Diagnostic {
-    error(format!("`{word}` must be in small letters")).label(format!("write `{}`", word.to_lowercase()))
+    error(format!("`{word}` must be in small letters")).write_instead(&word.to_lowercase())
 }
 
 fn wrong_statement(scene: &Scene, error: impl Fn(String) -> Diagnostic) -> Diagnostic {
@@ -131,7 +138,7 @@ fn wrong_statement(scene: &Scene, error: impl Fn(String) -> Diagnostic) -> Diagn
     let next = scene.token(scene.opening_index() + 1);
     match word {
         "elif" | "elseif" | "elsif" => {
-            error(format!("`{word}` is written `else if` in rules")).label("write `else if`")
+            error(format!("`{word}` is written `else if` in rules")).write_instead("else if")
         }
         "set" => unknown.hint("to change a variable, write just `NAME = VALUE`"),
         "return" => unknown.hint("a definition with a value is written `define NAME = FORMULA`"),
@@ -179,7 +186,7 @@ fn wrong_declaration(scene: &Scene, is_own_name: bool, error: impl Fn(String) ->
         && !above.iter().any(|token| matches!(token.text, ":" | "{"));
     match word {
         _ if is_bare_action && (is_statement || is_own_name) && !next.is("=") => Diagnostic::error(scene.end_of(&above[above.len() - 1]), "`:` is missing at the end of this line")
-            .label("add `:` here")
+            .label("add `:` here").fix_with(":")
             .hint(super::repairs::ABOUT_BODIES),
         "set" => unknown.hint(format!("to change a setting, write `replace setting {} = ...`; a new one begins with `setting`", next.text)),
 "extends" => unknown.hint("it goes on the `game` line: `game \"Title\" extends NAME`"),

@@ -94,7 +94,8 @@ impl<'a> Trials<'a> {
             Some(match token.text.to_lowercase() == *keyword {
                 true => wrong_case(error, token.text),
                 false => error(format!("`{}` is not a word that fits here", token.text))
-                    .hint(format!("did you mean `{keyword}`?")),
+                    .hint(format!("did you mean `{keyword}`?"))
+                    .fix_with(keyword),
             })
         })
     }
@@ -108,7 +109,7 @@ impl<'a> Trials<'a> {
                 || (token.is("in") && matches!(scene.opening().text, "put" | "deal"))
                 || (matches!(token.text, "and" | "or") && scene.opening().is("ask"));
             let meant = candidates.iter().find(|meant| is_suspect && self.replaces(token, meant))?;
-            let error = |message: &str| Diagnostic::error(scene.span(token), message).label(format!("write `{meant}`"));
+            let error = |message: &str| Diagnostic::error(scene.span(token), message).write_instead(meant);
             Some(match (token.text, *meant) {
                 ("=", "==") => error("two things are compared with `==`").hint("a single `=` gives something a value"),
                 ("==", _) => error("a value is given with a single `=`").hint("`==` compares two things"),
@@ -128,7 +129,7 @@ impl<'a> Trials<'a> {
         let are_words = first.kind == Kind::Word && second.text.starts_with(char::is_alphabetic);
         (is_declared && goes_on && are_words && self.mends(first.end()..second.start, "_")).then(|| {
             Diagnostic::error(scene.span(first).to(scene.span(second)), "a name cannot have a space in it")
-                .label(format!("write `{}_{}`", first.text, second.text))
+                .write_instead(&format!("{}_{}", first.text, second.text))
         })
     }
 
@@ -141,7 +142,8 @@ impl<'a> Trials<'a> {
         let &(rule, word) =
             OMISSIONS.iter().find(|&&(rule, word)| fits(rule, word) && self.mends(at..at, &format!(" {word} ")))?;
         let error = Diagnostic::error(gap, format!("`{word}` is missing after {}", scene.before()?.described()))
-            .label(format!("add `{word}` here"));
+            .label(format!("add `{word}` here"))
+            .fix_with(if matches!(word, ":" | ",") { word.to_string() } else { format!(" {word}") });
         Some(match rule {
             Rule::body => error.hint(ABOUT_BODIES),
             Rule::k_then => error.hint("a choice between two values is written `if CONDITION then A else B`"),
@@ -156,6 +158,6 @@ impl<'a> Trials<'a> {
         };
         let extra = self.suspects().take(2).filter(is_filler).find(|token| self.replaces(token, ""))?;
         let error = Diagnostic::error(scene.span(extra), format!("`{}` is not needed here", extra.text));
-        Some(scene.with_form(error.label("remove it")))
+        Some(scene.with_form(error.remove_it()))
     }
 }

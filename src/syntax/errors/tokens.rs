@@ -52,8 +52,8 @@ impl Token<'_> {
     }
 }
 
-fn is_word_character(c: char) -> bool {
-    c == '_' || pest::unicode::XID_CONTINUE(c) || ('♠'..='♧').contains(&c)
+pub fn is_word_character(c: char) -> bool {
+    c == '_' || pest::unicode::XID_CONTINUE(c) || ('♔'..='♧').contains(&c)
 }
 
 fn is_quote(c: char) -> bool {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::zones::{self, Shape};
 use crate::compose::Rulebook;
 use crate::game::{Game, Rules};
-use crate::model::{PlayerId, Type, World};
+use crate::model::{Kind, PlayerId, Type, World};
 use crate::publish::markup::Node;
 use crate::publish::{colours, face};
 use crate::render::descriptions::Descriptions;
@@ -67,6 +67,8 @@ struct Route {
     ends: [String; 2],
     kind: Option<String>,
     length: u32,
+    /// Its further columns, in words.
+    details: String,
     colour: Option<String>,
     one_way: bool,
     /// Whether it is only the edge between two cells of a grid.
@@ -76,6 +78,8 @@ struct Route {
 #[derive(Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 struct Cell {
+    /// Its further columns, in words.
+    details: String,
     name: String,
     column: i32,
     row: i32,
@@ -173,7 +177,14 @@ fn board(world: &World) -> Option<Board> {
     let cells = board.cells.iter().enumerate().map(|(number, cell)| {
         let (column, row) = board.coordinates(cell);
         let colour = board.places.get(cell).and_then(|place| place.colour.clone());
-        Cell { name: board.name(cell), column, row, at: points.as_ref().map(|points| points[number]), colour }
+        Cell {
+            details: world.details_of(Kind::Cell, cell),
+            name: board.name(cell),
+            column,
+            row,
+            at: points.as_ref().map(|points| points[number]),
+            colour,
+        }
     });
     let names = |ends: [usize; 2]| ends.map(|end| board.name(end));
     let routes = world.network.routes.iter().enumerate().map(|(number, route)| Route {
@@ -181,6 +192,7 @@ fn board(world: &World) -> Option<Board> {
         ends: names(route.ends),
         kind: route.kind.clone(),
         length: route.length,
+        details: world.details_of(Kind::Route, number),
         colour: route.colour.clone(),
         one_way: route.is_one_way,
         edge: route.is_edge,

@@ -94,7 +94,7 @@ function drawRim(table, board) {
 }
 
 /** @param {Scene} scene @param {Board} board @param {Cell} cell @param {number[]} centre */
-function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
+function drawCell(scene, board, { name, column, row, colour, details }, [x, y]) {
   const { table } = scene;
   const pile = scene.piles[name] ?? [];
   const regions = board.regions.filter((region) => region.cells.includes(name));
@@ -132,7 +132,7 @@ function drawCell(scene, board, { name, column, row, colour }, [x, y]) {
       board.hex && !board.graph && html("small", {}, name),
       region && !board.graph && html("em", {}, spaced(region.name)),
     ),
-    board.graph && html("span", { class: "label" }, spaced(name)),
+    board.graph && html("span", { class: "label" }, spaced(name), details && html("small", {}, details)),
     ...stack.map((height, level) =>
       html("span", { class: "level", "--lift": level - (stack.length - 1) / 2 }, drawCard(scene, name, height)),
     ),

@@ -27,7 +27,11 @@ function course(centres, names, aside = 0) {
 /** @param {Board} board @param {Centres} centres @param {Route} route */
 function courseOf(board, centres, route) {
   const twins = board.routes.filter(({ ends }) => ends.every((end) => route.ends.includes(end)));
-  return course(centres, route.ends, (twins.indexOf(route) - (twins.length - 1) / 2) * LANE);
+  const lane = twins.indexOf(route) - (twins.length - 1) / 2;
+  const way = course(centres, route.ends, lane * LANE);
+  // Side by side, their labels would lie on each other.
+  const shift = lane * 0.4 * (route.ends[0] < route.ends[1] ? 1 : -1);
+  return { ...way, label: way.middle.map((one, axis) => one + way.along[axis] * shift) };
 }
 
 /** A bar across the edge between two cells. @param {Board} board @param {ReturnType<course>} edge @param {string} [stroke] */
@@ -80,12 +84,13 @@ export function drawRouteHandles(
   /** @type {Centres} */ centres,
 ) {
   return board.routes.map((route) => {
-    const [x, y] = courseOf(board, centres, route).middle;
+    const [x, y] = courseOf(board, centres, route).label;
     const { facts, others } = stateOf(scene, route);
-    const words = [route.name, route.kind, route.colour, ...facts.map(({ name, value }) => `${name} ${value}`)];
+    const words = [route.name, route.kind, route.colour, route.details, ...facts.map(({ name, value }) => `${name} ${value}`)];
     const label = spaced(words.filter(Boolean).join(", "));
     const notes = [
       route.length !== 1 && String(route.length),
+      route.details && html("small", {}, route.details),
       ...others.flatMap((fact) => [" ", ...factText(scene.table, fact)]),
     ];
     const attributes = {
