@@ -61,6 +61,8 @@ pub struct Declared<'a> {
     pub subject: Option<Type>,
     /// Its type in whichever way it is used.
     pub gives: Option<Type>,
+    /// Whether it is only how a value is spelt in the names of cards, as `H` is for `hearts`.
+    pub is_spelling: bool,
 }
 
 impl Analysis {
@@ -75,7 +77,8 @@ impl Analysis {
                 Meaning::CardPattern(_) => Some(Type::PATTERN),
                 Meaning::Constant(..) | Meaning::CardList(_) | Meaning::CardSet(_) => global.ty,
             };
-            Declared { name, declared: global.declared, alone: global.ty, subject: global.subject, gives }
+            let is_spelling = matches!(&global.meaning, Meaning::Constant(value, ty) if global.is_word() && model.world.describe(*ty, value) != *name);
+            Declared { name, declared: global.declared, alone: global.ty, subject: global.subject, gives, is_spelling }
         })
     }
 

@@ -247,7 +247,7 @@ impl Offers<'_> {
     /// Anything that can begin a formula, with those of the `wanted` types first.
     fn values(&mut self, cursor: &Cursor, wanted: &[Type]) {
         self.words(Rank::Local, CompletionItemKind::Variable, cursor.locals.iter().map(|local| local.0));
-        for one in self.analysis.into_iter().flat_map(Analysis::names) {
+        for one in self.analysis.into_iter().flat_map(Analysis::names).filter(|one| !one.is_spelling) {
             let fits = one.alone.is_some_and(|ty| wanted.contains(&ty));
             self.declared(if fits { Rank::Fitting } else { Rank::Declared }, &one);
         }

@@ -1,16 +1,21 @@
 //! The Python module `houserule._native`. The package beside this file has its types, and the PettingZoo environment.
 
+mod batch;
 mod bots;
+mod crew;
 mod errors;
 mod game;
 mod interrupt;
 mod play;
+mod slot;
 mod steps;
 
 #[pyo3::pymodule]
 mod _native {
     use pyo3::prelude::*;
 
+    #[pymodule_export]
+    use super::batch::BatchStepper;
     #[pymodule_export]
     use super::bots::BuiltInBot;
     #[pymodule_export]
@@ -20,12 +25,12 @@ mod _native {
     #[pymodule_export]
     use super::play::{Play, Seat};
     #[pymodule_export]
-    use super::steps::{Episodes, Spaces};
+    use super::steps::{Spaces, Stepper};
 
     /// The names of the shipped games and variants.
     #[pyfunction]
     fn games() -> Vec<&'static str> {
-        crate::shipped_games()
+        crate::load::store::shipped_games()
     }
 
     /// Runs the `houserule` command, and gives its exit status.

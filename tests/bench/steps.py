@@ -60,9 +60,9 @@ def single() -> int:
 def batched() -> int:
     batch, dice = houserule.batch("connect-four", BATCH), np.random.default_rng(1)
     step, rounds = batch.reset(seed=1), 20 * STEPS // BATCH
-    for _ in range(rounds):
-        lots = dice.random(step.action_masks.shape, np.float32) + step.action_masks
-        step = batch.step(lots.argmax(axis=1))
+    lots = dice.random((101, *step.action_masks.shape), np.float32)
+    for number in range(rounds):
+        step = batch.step((lots[number % len(lots)] + step.action_masks).argmax(axis=1))
     return rounds * BATCH
 
 

@@ -47,7 +47,7 @@ fn is_refused(desk: &Desk, words: &str) {
 }
 
 #[track_caller]
-fn limit(within: usize, past: &[usize], words: &str, game: impl Fn(usize) -> Desk) {
+pub fn limit(within: usize, past: &[usize], words: &str, game: impl Fn(usize) -> Desk) {
     plays(&game(within));
     past.iter().for_each(|&size| is_refused(&game(size), words));
 }

@@ -4,13 +4,13 @@ use crate::desk::{Desk, assert_says};
 use crate::limits::{HEAD, capped, game, numbered};
 
 #[track_caller]
-fn passes(desk: &Desk, line: &str) {
+pub fn passes(desk: &Desk, line: &str) {
     let (status, message) = capped(desk, line);
     assert_eq!(status, Some(0), "{line}\n{message}");
 }
 
 #[track_caller]
-fn is_refused(desk: &Desk, line: &str, words: &str) {
+pub fn is_refused(desk: &Desk, line: &str, words: &str) {
     let (status, message) = capped(desk, line);
     assert!(matches!(status, Some(1 | 2)), "{line}: {status:?}\n{message}");
     assert_says(&message, words);

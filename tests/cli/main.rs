@@ -14,6 +14,7 @@ mod lab;
 mod large;
 mod learning;
 mod limits;
+mod limits_of_parts;
 mod limits_of_tools;
 mod narration;
 mod new;

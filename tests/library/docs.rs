@@ -71,7 +71,7 @@ fn run_page(page: &str) -> usize {
                 }
             }
             _ => {
-                assert!(["text", "json", "csv", "python"].contains(&kind), "{page}: a block is marked `{kind}`")
+                assert!(["text", "json", "csv", "lua", "python"].contains(&kind), "{page}: a block is marked `{kind}`")
             }
         }
     }

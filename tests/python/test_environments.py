@@ -88,6 +88,17 @@ def test_a_batch_of_one_plays_as_the_environment_does(name):
     assert ended > 0
 
 
+def test_threads_do_not_change_a_batch():
+    def last(threads):
+        batch = houserule.batch("pig", 401, threads=threads)
+        step = batch.reset(seed=2)
+        for _ in range(60):
+            step = batch.step(step.action_masks.cumsum(axis=1).argmax(axis=1))
+        return step
+
+    assert all(map(np.array_equal, last(1), last(3)))
+
+
 def test_a_wrong_action_leaves_the_whole_batch_as_it_was():
     batch = houserule.batch("connect-four", 3)
     batch.reset()

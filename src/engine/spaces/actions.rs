@@ -1,5 +1,6 @@
 //! Spells each move as a few tokens from one fixed list: its action, and then each choice.
 
+use std::convert::Infallible;
 use std::ops::{Range, RangeInclusive};
 
 use super::kinds::CardKinds;
@@ -7,6 +8,7 @@ use super::observation::Outlook;
 use crate::bits::Bits;
 use crate::bytecode::program::Program;
 use crate::engine::instance::GameInstance;
+use crate::engine::machine::sets;
 use crate::model::rules::Choice;
 use crate::model::{CardId, Expr, Fold, Kind, Node, Prim, Type, Value};
 
@@ -95,28 +97,70 @@ impl Vocabulary {
         out.tokens.clear();
         out.moves.clear();
         let (program, Some(player)) = (&*instance.program, instance.to_move()) else { return };
-        let outlook = Outlook::of(instance, player);
-        let mut words = Vec::new();
-        instance.vm.moves.each(program, |action, fixed, free| {
-            let (start, tokens) = (out.tokens.len() as u32, &mut out.tokens);
-            tokens.extend(self.actions.get(action.map_or(0, |action| action + 1)).map(|&token| token as u32));
-            let mut rest = if fixed.is_empty() { free } else { joined(&mut words, fixed, free) };
-            for choice in action.map_or(&[][..], |action| &program.model.actions[action].choices) {
-                let ty = program.model.type_of(choice.local);
-                let own = rest.split_off(..program.layout.words(ty)).unwrap_or(&[0]);
-                match ty {
-                    Type::CARD if choice.by_kind && instance.visible_to(player).contains(own[0] as usize) => {
-                        tokens.push(self.thing(Kind::Card, self.kinds.of(CardId::new(own[0] as usize), &outlook.known)))
-                    }
-                    Type::CARD => self.card(instance, &outlook, CardId::new(own[0] as usize), tokens),
-                    Type::CARDS => self.cards(instance, &outlook, Bits::from_words(own), tokens),
-                    Type::NUMBER => self.number(own[0] as i64, tokens),
-                    Type::One(kind) => tokens.push(self.thing(kind, own[0] as usize)),
-                    _ => {}
-                }
+        let (outlook, Spellings { tokens, moves }) = (Outlook::of(instance, player), out);
+        let Ok(()) = instance.vm.moves.try_each_run::<Infallible>(program, |offer, fixed, first, inner| {
+            let choices = offer.action.map_or(&[][..], |action| &program.model.actions[action].choices);
+            let (earlier, last) = choices.split_at(choices.len() - offer.free.min(1));
+            let (begun, mut rest) = (tokens.len(), fixed);
+            tokens.extend(self.actions.get(offer.action.map_or(0, |action| action + 1)).map(|&token| token as u32));
+            for choice in earlier {
+                let width = program.layout.words(program.model.type_of(choice.local));
+                self.choice(instance, &outlook, choice, rest.split_off(..width).unwrap_or(&[first]), tokens);
             }
-            out.moves.push(start..tokens.len() as u32);
+            // The moves of a run differ only in their last choice.
+            let shared = begun..tokens.len();
+            let direct = last.first().and_then(|choice| self.token_of_zero(program.model.type_of(choice.local)));
+            for member in inner.iter().enumerate().flat_map(|(word, &bits)| sets::members(word, bits)) {
+                let start = tokens.len() as u32;
+                (!shared.is_empty()).then(|| tokens.extend_from_within(shared.clone()));
+                match direct {
+                    Some(zero) => tokens.push((zero + member as i64) as u32),
+                    None => {
+                        last.iter().for_each(|choice| self.choice(instance, &outlook, choice, &[member as u64], tokens))
+                    }
+                }
+                moves.push(start..tokens.len() as u32);
+            }
+            Ok(())
         });
+    }
+
+    #[inline(always)]
+    fn choice(
+        &self,
+        instance: &GameInstance,
+        outlook: &Outlook,
+        choice: &Choice,
+        words: &[u64],
+        tokens: &mut Vec<u32>,
+    ) {
+        let card = || CardId::new(words[0] as usize);
+        match instance.program.model.type_of(choice.local) {
+            Type::CARD
+                if choice.by_kind
+                    && instance.to_move().is_some_and(|player| instance.visible_to(player).contains(card())) =>
+            {
+                tokens.push(self.thing(Kind::Card, self.kinds.of(card(), &outlook.known)))
+            }
+            Type::CARD => self.card(instance, outlook, card(), tokens),
+            Type::CARDS => self.cards(instance, outlook, Bits::from_words(words), tokens),
+            Type::NUMBER => self.number(words[0] as i64, tokens),
+            Type::One(kind) => tokens.push(self.thing(kind, words[0] as usize)),
+            _ => {}
+        }
+    }
+
+    /// For a type whose every value is one token: the one that 0 would have.
+    #[inline]
+    fn token_of_zero(&self, ty: Type) -> Option<i64> {
+        match ty {
+            Type::NUMBER if self.done == self.names.len() => {
+                Some(i64::from(self.thing(Kind::Number, 0)) - self.numbers.start())
+            }
+            Type::One(Kind::Number | Kind::Card) => None,
+            Type::One(kind) => Some(self.thing(kind, 0).into()),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -124,11 +168,15 @@ impl Vocabulary {
         self.things.iter().find(|(own, _)| *own == kind).map_or(0, |(_, first)| first + index) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&self, number: i64, tokens: &mut Vec<u32>) {
-        if self.numbers.contains(&number) {
-            return tokens.push(self.thing(Kind::Number, (number - self.numbers.start()) as usize));
+        match self.numbers.contains(&number) {
+            true => tokens.push(self.thing(Kind::Number, (number - self.numbers.start()) as usize)),
+            false => self.digits(number, tokens),
         }
+    }
+
+    fn digits(&self, number: i64, tokens: &mut Vec<u32>) {
         tokens.push((self.done + if number < 0 { 2 } else { 1 }) as u32);
         tokens.extend(
             number.unsigned_abs().to_string().bytes().map(|digit| self.thing(Kind::Number, usize::from(digit - b'0'))),
@@ -144,7 +192,7 @@ impl Vocabulary {
             None => self.thing(Kind::Cell, place.index()),
         };
         tokens.extend([self.thing(Kind::Card, self.kinds.of(card, &outlook.known)), lying]);
-        let above = memory.pile(&instance.program.layout, place).skip_while(|&other| other != card).skip(1);
+        let above = memory.pile_from_top(&instance.program.layout, place).take_while(|&other| other != card);
         self.number(above.filter(|&other| !outlook.concealed.contains(other)).count() as i64, tokens);
     }
 
@@ -158,12 +206,6 @@ impl Vocabulary {
         each.sort_unstable();
         tokens.extend(each.into_iter().flatten().chain([self.done as u32]));
     }
-}
-
-fn joined<'a>(words: &'a mut Vec<u64>, fixed: &[u64], free: &[u64]) -> &'a [u64] {
-    words.clear();
-    words.extend(fixed.iter().chain(free));
-    words
 }
 
 /// The least and the most of some numbers, if those are fixed.

@@ -70,7 +70,7 @@ impl Episode {
     }
 
     fn offer(&mut self) {
-        self.instance.take_history();
+        self.instance.is_traced().then(|| self.instance.take_history());
         self.spaces.vocabulary.spell(&self.instance, &mut self.spellings);
         self.left.clear();
         self.left.extend(0..self.spellings.moves.len() as u32);
@@ -104,9 +104,15 @@ impl Episode {
 
     /// Takes a token that it [allows](Self::allows). Gives the number of the move, if that has made one.
     pub fn step(&mut self, token: usize) -> Option<usize> {
-        self.left.retain(|&index| self.spellings.of(index as usize).get(self.depth) == Some(&(token as u32)));
+        // Unlike `retain`, this has no branch to mispredict.
+        let mut kept = 0;
+        for at in 0..self.left.len() {
+            self.left[kept] = self.left[at];
+            kept += usize::from(self.spellings.of(self.left[at] as usize).get(self.depth) == Some(&(token as u32)));
+        }
+        self.left.truncate(kept);
         self.depth += 1;
-        if self.pass_common_tokens() {
+        if kept > 1 && self.pass_common_tokens() {
             return None;
         }
         let index = self.left[0] as usize;

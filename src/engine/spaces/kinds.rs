@@ -9,6 +9,8 @@ use crate::model::CardId;
 #[derive(Clone)]
 pub struct CardKinds {
     of_card: TiVec<CardId, usize>,
+    /// The cards of each kind.
+    pub sets: Vec<Bits>,
     /// In a game with secrets the last is `?`, for a card that the player cannot name.
     pub names: Vec<String>,
 }
@@ -22,6 +24,7 @@ impl CardKinds {
         let names = faces.iter().map(|&face| world.faces[face].spellings[0].clone());
         Self {
             of_card: world.cards.iter().map(|card| faces.partition_point(|&face| face < card.face)).collect(),
+            sets: faces.iter().map(|&face| world.copies_of(face)).collect(),
             names: names.chain(program.has_secrets.then(|| "?".to_string())).collect(),
         }
     }

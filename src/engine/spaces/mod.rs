@@ -7,6 +7,7 @@ mod episode;
 mod kinds;
 mod observation;
 #[cfg(test)]
+#[path = "../../../tests/engine/spaces.rs"]
 mod tests;
 
 pub use episode::{Episode, Spaces};

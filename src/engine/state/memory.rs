@@ -81,6 +81,12 @@ impl Memory {
         std::iter::successors(above(&layout.node(place)), above).map(CardId::new)
     }
 
+    /// A place's card, if it has just one.
+    #[cfg(any(test, feature = "python"))]
+    pub fn lone_card(&self, layout: &Layout, place: PlaceId) -> Option<CardId> {
+        self.top(layout, place).filter(|&top| top == self.id(field(layout.node(place), layout::ABOVE)))
+    }
+
     #[cfg(any(test, feature = "python"))]
     pub fn pile_from_top(&self, layout: &Layout, place: PlaceId) -> impl Iterator<Item = CardId> {
         let below = |card: &CardId| {

@@ -89,8 +89,9 @@ def batch(
     house_rules: Sequence[str] = (),
     settings: Mapping[str, int | bool | str] | None = None,
     reward: Literal["outcome", "score"] = "outcome",
+    threads: int | None = None,
 ) -> Batch:
     """So many games that are stepped together, with the actions and observations of `env`."""
     from .batches import Batch
 
-    return Batch(_loaded(game, house_rules, settings), size, reward)
+    return Batch(_loaded(game, house_rules, settings), size, reward, threads)

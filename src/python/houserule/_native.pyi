@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 from . import Bot
 
 __all__ = [
+    "BatchStepper",
     "BuiltInBot",
-    "Episodes",
     "Error",
     "Game",
     "IllegalMove",
     "Play",
     "Seat",
     "Spaces",
+    "Stepper",
     "__version__",
     "check",
     "games",
@@ -118,8 +119,8 @@ class Spaces:
     def __deepcopy__(self, _memo: object) -> Spaces: ...
 
 @final
-class Episodes:
-    def __new__(cls, game: Game, size: int, reward: str) -> Episodes: ...
+class Stepper:
+    def __new__(cls, game: Game, reward: str) -> Stepper: ...
     @property
     def spaces(self) -> Spaces: ...
     def reset(self, seed: int | None) -> int: ...
@@ -128,14 +129,21 @@ class Episodes:
     def ending(self) -> tuple[list[float], bool]: ...
     def view(self, player: int) -> _Json: ...
     def drawing(self, player: int) -> str: ...
-    def step_all(
-        self, actions: NDArray[np.int64] | None
-    ) -> tuple[
-        NDArray[np.float32],
-        NDArray[np.int8],
-        NDArray[np.int64],
-        NDArray[np.float32],
-        NDArray[np.bool_],
-        NDArray[np.bool_],
-    ]: ...
-    def __deepcopy__(self, _memo: object) -> Episodes: ...
+    def __deepcopy__(self, _memo: object) -> Stepper: ...
+
+_Stepped: TypeAlias = tuple[
+    NDArray[np.float32],
+    NDArray[np.int8],
+    NDArray[np.int64],
+    NDArray[np.float32],
+    NDArray[np.bool_],
+    NDArray[np.bool_],
+]
+
+@final
+class BatchStepper:
+    def __new__(cls, game: Game, size: int, reward: str, threads: int | None) -> BatchStepper: ...
+    @property
+    def spaces(self) -> Spaces: ...
+    def reset(self, seed: int | None) -> _Stepped: ...
+    def step(self, actions: NDArray[np.int64]) -> _Stepped: ...

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._native import Episodes, Game
+from ._native import BatchStepper, Game
 
 
 class Step(NamedTuple):
@@ -27,20 +27,21 @@ class Step(NamedTuple):
 class Batch:
     """`houserule.batch` makes one."""
 
-    def __init__(self, game: Game, size: int, reward: Literal["outcome", "score"]) -> None:
-        self._episodes = Episodes(game, size, reward)
+    def __init__(
+        self, game: Game, size: int, reward: Literal["outcome", "score"], threads: int | None
+    ) -> None:
+        self._stepper = BatchStepper(game, size, reward, threads)
         self.game = game
         self.size = size
-        self.spaces = self._episodes.spaces
+        self.spaces = self._stepper.spaces
 
     def reset(self, seed: int | None = None) -> Step:
         """Begins new games. Without a seed, they are the next ones of the last seed."""
-        self._episodes.reset(seed)
-        return Step(*self._episodes.step_all(None))
+        return Step(*self._stepper.reset(seed))
 
     def step(self, actions: ArrayLike) -> Step:
         """Takes one action in each game. If any is illegal, none is taken."""
         numbers = np.asarray(actions).astype(np.int64, casting="same_kind", copy=False)
         if numbers.ndim != 1:
             raise ValueError(f"the actions must have the shape ({self.size},), not {numbers.shape}")
-        return Step(*self._episodes.step_all(numbers))
+        return Step(*self._stepper.step(numbers))

@@ -7,7 +7,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from ._native import Episodes, Game
+from ._native import Game, Stepper
 
 Observation = dict[str, NDArray[Any]]
 
@@ -28,10 +28,10 @@ class Env(AECEnv[str, Any, Any]):
         modes = ["ansi", "human"]
         if render_mode is not None and render_mode not in modes:
             raise ValueError(f"the render modes are {modes}")
-        self._episodes = Episodes(game, 1, reward)
+        self._stepper = Stepper(game, reward)
         self._seats = {name: seat for seat, name in enumerate(game.players)}
         self.game = game
-        self.spaces = self._episodes.spaces
+        self.spaces = self._stepper.spaces
         self.metadata = {"name": game.title, "render_modes": modes, "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = game.players
@@ -55,7 +55,7 @@ class Env(AECEnv[str, Any, Any]):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deals as `houserule run --seed SEED` does, or else the next game of the last seed."""
         self.agents = list(self.possible_agents)
-        self.agent_selection = self.agents[self._episodes.reset(seed)]
+        self.agent_selection = self.agents[self._stepper.reset(seed)]
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -64,7 +64,7 @@ class Env(AECEnv[str, Any, Any]):
         self._is_over = False
 
     def observe(self, agent: str) -> Observation:
-        observation, mask = self._episodes.observe(self._seats[agent])
+        observation, mask = self._stepper.observe(self._seats[agent])
         return {"observation": observation, "action_mask": mask}
 
     def step(self, action: int | None) -> None:
@@ -75,7 +75,7 @@ class Env(AECEnv[str, Any, Any]):
             return
         if action is None:
             raise ValueError("the action can be None only once the game is over")
-        mover = self._episodes.step(action)
+        mover = self._stepper.step(action)
         if mover is None:
             self._end()
         else:
@@ -84,7 +84,7 @@ class Env(AECEnv[str, Any, Any]):
             self.render()
 
     def _end(self) -> None:
-        rewards, is_finished = self._episodes.ending()
+        rewards, is_finished = self._stepper.ending()
         self.rewards = dict(zip(self.agents, rewards, strict=True))
         self._cumulative_rewards = dict(self.rewards)
         self.terminations = dict.fromkeys(self.agents, is_finished)
@@ -93,11 +93,11 @@ class Env(AECEnv[str, Any, Any]):
 
     def view(self, agent: str) -> dict[str, Any]:
         """What the agent knows, as `Seat.view` gives it."""
-        return self._episodes.view(self._seats[agent])
+        return self._stepper.view(self._seats[agent])
 
     def render(self) -> str | None:
         """Draws the table as the agent to move knows it."""
-        drawing = self._episodes.drawing(self._seats[self.agent_selection])
+        drawing = self._stepper.drawing(self._seats[self.agent_selection])
         if self.render_mode != "human":
             return drawing
         print(drawing, end="\n\n")

@@ -29,7 +29,11 @@ export type Card = { up: boolean, name?: string, remembered?: boolean, owner?: n
  * What a piece is lettered with.
  */
 letters?: string, };
-export type Cell = { name: string, column: number, row: number,
+export type Cell = {
+/**
+ * Its further columns, in words.
+ */
+details: string, name: string, column: number, row: number,
 /**
  * To the right and up, with the nearest cells about 1 apart.
  */
@@ -116,7 +120,11 @@ export type Region = { name: string, owner: number | null, cells: Array<string>,
  * Which it is depends on the command.
  */
 export type Reply = Table | { version: number, comparison: ComparisonStatus | null, } | Preview | { move: string, chance: number | null, } | { example: string, } | { file: string, } | ComparisonStatus | { drawings: { [key in string]: Markup }, } | { rulebook: Markup, } | Explanation;
-export type Route = { name: string, ends: [string, string], kind: string | null, length: number, colour: string | null, oneWay: boolean,
+export type Route = { name: string, ends: [string, string], kind: string | null, length: number,
+/**
+ * Its further columns, in words.
+ */
+details: string, colour: string | null, oneWay: boolean,
 /**
  * Whether it is only the edge between two cells of a grid.
  */

@@ -80,6 +80,15 @@ fn broken_declarations_leave_the_rest_checked_and_cause_no_echoes() {
 }
 
 #[test]
+fn at_most_twenty_broken_lines_are_shown() {
+    let desk = Desk::new();
+    let mut editor = Editor::start(&desk);
+    for (lines, shown) in [(19, 19), (21, 20), (5_000, 20)] {
+        assert_eq!(editor.edit("g.rules", &(GAME.to_string() + &"zone ;\n".repeat(lines))).diagnostics(1).len(), shown);
+    }
+}
+
+#[test]
 fn places_are_right_after_emoji_decomposed_accents_and_windows_line_ends() {
     let desk = Desk::new();
     let mut editor = Editor::start(&desk);

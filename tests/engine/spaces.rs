@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::{Episode, Spaces};
-use crate::engine::{Limits, Rng, Seat};
+use crate::engine::{CardView, Limits, Rng, Seat, View};
 use crate::game::{Options, Rules};
 use crate::load::store::{Disk, shipped_games};
 use crate::model::PlayerId;
@@ -47,6 +47,29 @@ fn assert_each_move_has_one_way(name: &str, spaces: &Spaces, episode: &Episode) 
     assert_eq!((ways.len(), BTreeSet::from_iter(ways).len()), (count, count), "{name}");
 }
 
+fn assert_cards_are_as_viewed(name: &str, spaces: &Spaces, episode: &Episode) {
+    let (game, observer, player) = (episode.instance(), &spaces.observer, PlayerId::default());
+    let (view, (observation, _)) =
+        (View::of(game, game.is_traced().then_some(player)), observed(spaces, episode, player));
+    let [counts, order] =
+        [2, 3].map(|part| observation[observer.parts[part].start..].chunks(observer.parts[part].shape[1]));
+    for ((&place, counts), order) in observer.places.iter().zip(counts).zip(order) {
+        let (kinds, pile) = (&observer.kinds.names, &view.piles[place]);
+        for column in 0..counts.len() {
+            let fits = |card: &CardView| match kinds.get(column) {
+                Some(kind) => card.card.map_or("?", |card| game.world().card_name(card)) == kind,
+                None if column == counts.len() - 1 => card.face_up,
+                None => card.owner == Some(PlayerId::new(column - kinds.len())),
+            };
+            let expected = [
+                pile.iter().filter(|card| fits(card)).count(),
+                pile.iter().rev().position(fits).map_or(0, |above| above + 1),
+            ];
+            assert_eq!([counts[column] as usize, order[column] as usize], expected, "{name}: {place:?}, {column}");
+        }
+    }
+}
+
 #[test]
 fn in_every_shipped_game_each_move_has_one_spelling_and_nothing_hidden_is_observed() {
     for name in shipped_games().into_iter().filter(|name| !name.starts_with("breach-") && !name.starts_with("gatewar-"))
@@ -56,6 +79,7 @@ fn in_every_shipped_game_each_move_has_one_spelling_and_nothing_hidden_is_observ
                 assert_each_move_has_one_way(name, spaces, episode);
             }
             let game = episode.instance();
+            assert_cards_are_as_viewed(name, spaces, episode);
             for player in game.world().players.keys().filter(|_| game.is_traced()) {
                 let imagined =
                     Seat::of(game, player).unwrap().imagine(3).ok().filter(|other| other.to_move() == game.to_move());
