@@ -140,6 +140,7 @@ fn was_interrupted(status: ExitStatus) -> bool {
 
 /// It must die of the signal: a shell's loop goes on after a process that merely exits with 130.
 #[track_caller]
+#[cfg_attr(not(unix), allow(dead_code))]
 pub fn assert_interrupted(status: ExitStatus) {
     assert!(was_interrupted(status), "it ended with {status}");
 }

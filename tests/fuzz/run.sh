@@ -14,7 +14,9 @@ find faults -name "$target-*" -exec cp {} "$corpus" \;
 
 case $target in
 rules | format | lsp)
-    cp ../language/*.rules ../mistakes/*.rules ../lab/games/*.rules ../play/*.rules "$corpus"
+    for file in ../language/*.rules ../mistakes/*.rules ../lab/games/*.rules ../play/*.rules seeds/*.rules; do
+        cp "$file" "$corpus/${file//[.\/]/-}.rules"
+    done
     cat dictionaries/rules.dict >>"$dictionary"
     grep '^k_' ../../grammar/rules.pest | grep -o '"[a-z]*"' >>"$dictionary"
     if [ "$target" = lsp ]; then
@@ -25,7 +27,7 @@ rules | format | lsp)
     ;;
 workbook) cp ../cli/tables/*.xlsx ../cli/tables/*.ods "$corpus" ;;
 record) cp ../play/records/*.toml "$corpus" ;;
-experiment) cp seeds/study.toml ../cli/lab/kept/*.toml ../../docs/studies/*.toml "$corpus" ;;
+experiment) cp seeds/*.toml ../cli/lab/kept/*.toml ../../docs/studies/*.toml "$corpus" ;;
 protocol) cp seeds/protocol.jsonl "$corpus" ;;
 shards) cat ../cli/lab/kept/shard-*.json >"$corpus/both" ;;
 esac

@@ -6,6 +6,7 @@ mod desk;
 mod dice;
 mod formulas;
 mod games;
+mod journeys;
 mod layouts;
 mod mutations;
 mod phrases;
@@ -126,7 +127,7 @@ fn the_optimiser_changes_no_crowded_game(seed: u64) {
 
     #[test]
     fn formatting_changes_no_generated_game(seed: u64) {
-        for game in [games::game(seed), games::formulas_with_examples(seed), secrets::game(seed)] {
+        for game in [games::game(seed), games::formulas_with_examples(seed), secrets::game(seed), journeys::game(seed)] {
             on_trial(seed, layouts::spoilt(&game, &mut Dice::new(seed)), layouts::formatting_is_harmless);
         }
     }
@@ -139,6 +140,18 @@ fn the_optimiser_changes_no_crowded_game(seed: u64) {
             let desk = Desk::with("g.rules", text);
             assert!(desk.ok("rulebook g.rules").contains("MOVES"));
             assert!(desk.json("print g.rules --html g.html")["cards"].as_u64() >= Some(20));
+        });
+    }
+
+    #[test]
+    fn the_optimiser_changes_no_journey_and_no_strategy(seed: u64) {
+        on_trial(seed, journeys::game(seed), move |text| {
+            trials::optimiser_changes_nothing(&generated(text), &Options::default(), seed, 3);
+            let desk = Desk::with("g.rules", text);
+            desk.ok("test g.rules");
+            let played = |passes: &str| desk.ok(&format!("run g.rules --bots strategy:plan --games 3 --seed 1 {passes}"));
+            assert_eq!(played(""), played("--no-pass all"));
+            desk.ok("run g.rules --bots ismcts:10:plan --from later --seed 1");
         });
     }
 

@@ -4,7 +4,9 @@ mod list;
 mod notation;
 mod sieve;
 
-pub use list::{MoveList, header_word};
+pub use list::MoveList;
+#[cfg(target_arch = "x86_64")]
+pub use list::header_word;
 pub use notation::Notation;
 pub use sieve::{Draw, Effort, Sieve};
 
