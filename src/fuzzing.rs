@@ -14,7 +14,7 @@ use crate::bytecode::Passes;
 use crate::game::{Game, Options, Rules};
 use crate::lab::experiment::{self, RunOptions};
 use crate::lab::shards::{self, Joining, ShardResult};
-use crate::lab::{Plan, Progress, Results};
+use crate::lab::{Goal, Plan, Progress, Results};
 use crate::load::store::Store;
 use crate::load::toml::Document;
 use crate::protocol::Engine;
@@ -69,11 +69,12 @@ pub fn record(bytes: &[u8]) {
     });
 }
 
-/// Reads an experiment, and runs a little of it if its bots do not think.
+/// Reads an experiment, and runs a little of it, unless it tunes or its bots think or learn.
 pub fn experiment(bytes: &[u8]) {
     refusable(|| {
         let mut study = experiment::read(&SHIPPED, &Document::new("study.toml", bytes)?, &RunOptions::default())?;
-        if study.arms.iter().flat_map(|arm| &arm.variant.bots).all(|bot| !bot.has_estimates()) {
+        let is_quick = |bot: &Spec| *bot.last_resort() == Spec::Random;
+        if study.arms.iter().flat_map(|arm| &arm.variant.bots).all(is_quick) && !matches!(study.goal, Goal::Tuning(_)) {
             study.plan = Plan { games: Some(2), skill: None, yardstick: None, limits: SHORT, ..study.plan };
             report(&study.run(&Progress::default(), &AtomicBool::new(false))?);
         }

@@ -11,6 +11,8 @@ mod results;
 mod run;
 mod stats;
 
+#[cfg(any(fuzzing, test))]
+pub use plan::Goal;
 pub use plan::{Arm, Plan, Replay, Shard, Sides, Study, Sweep, Target, Tuning, Variant, experiment};
 pub use results::{Halt, Results, shards};
 pub use run::perft;

@@ -17,7 +17,7 @@ pub struct Study {
     pub arms: Vec<Arm>,
     pub plan: Plan,
     pub(in crate::lab) factors: Option<Factors>,
-    pub(in crate::lab) goal: Goal,
+    pub goal: Goal,
 }
 
 /// What a study's games are for.

@@ -86,7 +86,13 @@ export function drawRouteHandles(
   return board.routes.map((route) => {
     const [x, y] = courseOf(board, centres, route).label;
     const { facts, others } = stateOf(scene, route);
-    const words = [route.name, route.kind, route.colour, route.details, ...facts.map(({ name, value }) => `${name} ${value}`)];
+    const words = [
+      route.name,
+      route.kind,
+      route.colour,
+      route.details,
+      ...facts.map(({ name, value }) => `${name} ${value}`),
+    ];
     const label = spaced(words.filter(Boolean).join(", "));
     const notes = [
       route.length !== 1 && String(route.length),
