@@ -8,7 +8,7 @@ trap 'rm -rf "$place"' EXIT
 python3 -m venv "$place/env"
 export PATH="$place/env/bin:$PATH" HOUSERULE_CACHE="$place/cache"
 pip install --quiet --requirement "$root/tests/python/requirements.txt"
-maturin build --quiet --release --manifest-path "$root/Cargo.toml" --out "$place"
+pip wheel --quiet --no-deps --wheel-dir "$place" "$root"
 pip install --quiet "$place"/*.whl
 
 cd "$place"

@@ -31,7 +31,7 @@ fn dice_and_routes() {
     limit(512, &[513, 20_000], "at most 512", |places| {
         game(format!("place 1..{places}\nroute {}", numbered(400, " - ", |at| (at % 399 + 1).to_string())))
     });
-    limit(512, &[513, 20_000], "at most 512 routes", |routes| {
+    limit(512, &[513, 4_000], "at most 512 routes", |routes| {
         game(format!("place A, B\nroutes {{\nfrom, to\n{}}}", "A, B\n".repeat(routes)))
     });
 }

@@ -1,5 +1,7 @@
 //! Writes games on a map, with a market, a strategy and an example that begins part of the way through.
 
+use std::collections::BTreeSet;
+
 use super::dice::Dice;
 
 const WAYS: [&str; 7] = [
@@ -39,10 +41,13 @@ pub fn game(seed: u64) -> String {
     let places = dice.pick(&[3, 6, 12, 64, 70]);
     let rows: String = (1..=places).map(|place| format!("T{place}, {}\n", dice.roll(0..=3))).collect();
     let mut text = format!("game \"Journey\"\nplayers ann, bob\nplaces {{\nname, alms\n{rows}}}\n");
+    let mut joined = BTreeSet::new();
     for number in 0..dice.pick(&[2, 5, 20, 80]) {
         let (from, kind, link) = (dice.roll(1..=places), ["road", "ferry"][number % 2], dice.pick(&["-", "-", "->"]));
         let to = (from + dice.roll(0..=places - 2)) % places + 1;
-        text += &format!("route {kind}: T{from} {link} T{to} length {}\n", dice.roll(0..=4));
+        if joined.insert((kind, from.min(to), from.max(to))) {
+            text += &format!("route {kind}: T{from} {link} T{to} length {}\n", dice.roll(0..=4));
+        }
     }
     let advice: Vec<&str> = ADVICE.into_iter().filter(|_| dice.percent(50)).collect();
     let (ways, gain, more) = (dice.pick(&WAYS), dice.pick(&GAINS), dice.pick(&GAINS));

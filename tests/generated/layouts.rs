@@ -18,7 +18,9 @@ pub fn spoilt(text: &str, dice: &mut Dice) -> String {
         };
         let is_describable = ["action ", "effect ", "zone ", "define "].iter().any(|word| line.starts_with(word));
         lines.extend((is_describable && dice.percent(30)).then(|| "\"Some  words, with a # in them.\"".to_string()));
-        lines.push(words + &if dice.percent(10) { format!("#note {number} {{ \"") } else { String::new() });
+        // A table ends at any brace, even one in a comment.
+        let signs = if is_describable { "{ \"" } else { "(" };
+        lines.push(words + &if dice.percent(10) { format!("#note {number} {signs}") } else { String::new() });
         lines.extend(dice.percent(10).then(|| dice.pick(&["", "\n", " # a  comment", "\t"]).to_string()));
     }
     lines.join(dice.pick(&["\n", "\r\n"]))

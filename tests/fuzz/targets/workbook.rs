@@ -10,7 +10,7 @@ fuzz_target!(|bytes: &[u8]| houserule::fuzzing::workbook(bytes));
 
 // A change to packed bytes only breaks a checksum, so most changes are to one file inside.
 fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
-    match repacked(&bytes[..size], seed as usize).filter(|changed| changed.len() <= most && seed % 10 > 0) {
+    match repacked(&bytes[..size], seed as usize).filter(|changed| changed.len() <= most && !seed.is_multiple_of(10)) {
         Some(changed) => {
             bytes[..changed.len()].copy_from_slice(&changed);
             changed.len()
