@@ -146,6 +146,7 @@ pub const PARSER_STACK_BYTES: usize = 16 << 20;
 
 /// The parts of a game with errors in their spelling that an editor is told of at once.
 pub const FAULTS_IN_AN_EDITOR: usize = 20;
+pub const EDITOR_MESSAGE_BYTES: usize = 32 << 20;
 /// The games of a batch in Python, and the numbers in all their observations.
 #[cfg(feature = "python")]
 pub const BATCH_GAMES: usize = 16_384;

@@ -11,6 +11,7 @@ mod reports;
 mod requests;
 mod server;
 mod text;
+mod transport;
 mod workspace;
 
 use lsp_server::{Connection, Message};
@@ -23,7 +24,7 @@ pub use workspace::Workspace;
 
 /// Serves one editor on standard input and output. Gives whether it said goodbye.
 pub fn serve() -> anyhow::Result<bool> {
-    let (connection, threads) = Connection::stdio();
+    let (connection, threads) = transport::stdio();
     match stack::for_compiling(move || converse(&connection)).map_err(Problems::from)? {
         Ok(was_shut_down) => Ok(threads.join().map(|()| was_shut_down)?),
         Err(error) if error.channel_is_disconnected() => Ok(threads.join().map(|()| false)?),

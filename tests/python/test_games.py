@@ -96,6 +96,8 @@ def test_a_bot_is_shown_only_its_own_hand():
 @pytest.mark.parametrize("is_thinking", [False, True])
 def test_a_long_call_lets_other_threads_run_and_heeds_ctrl_c(is_thinking):
     game = houserule.load("chess")
+    # A job in the background starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         if is_thinking:

@@ -4,7 +4,7 @@ mod client;
 
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, assert_says};
+use crate::desk::{Desk, Reply, assert_says};
 use client::{Editor, edited, marked};
 
 const GAME: &str = r#"game "Snap"
@@ -258,6 +258,25 @@ fn an_example_is_run_from_its_line() {
         &editor.notices.iter().rfind(|notice| notice.method == "window/showMessage").unwrap().params.to_string(),
         "Failed",
     );
+}
+
+#[test]
+fn a_message_of_the_greatest_length_is_read_and_a_longer_one_ends_the_server() {
+    let (desk, opening) = (Desk::new(), r#"{"id":1,"method":"initialize","params":{}}"#);
+    let reply = |length: u64| {
+        desk.write(
+            "input",
+            format!("Content-Length: {length}\r\n\r\n{opening}{}", " ".repeat((32 << 20) - opening.len())),
+        );
+        Reply::from(desk.command("lsp").stdin(std::fs::File::open(desk.path("input")).unwrap()).output().unwrap())
+    };
+    assert_says(&reply(32 << 20).out, "hoverProvider");
+    for refusal in [(32 << 20) + 1, u64::MAX].map(reply) {
+        assert_eq!(
+            (refusal.status, &*refusal.err),
+            (1, "error: a message from the editor can have at most 33554432 bytes\n")
+        );
+    }
 }
 
 #[test]
